@@ -1,5 +1,6 @@
 /* memory.h: allocation, growable lists and the assertion that stays on.
- * Every size is bounded before it gets here, so running out of memory is a crash, not an outcome. */
+ * Every size is bounded before it gets here, so running out of memory is a crash, not an outcome.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -38,8 +39,8 @@ __attribute__((returns_nonnull)) void *list_grow(void *items, size_t *capacity, 
 #define LIST_RESERVE(list, wanted)                                                                 \
     ((list)->items && (wanted) <= (list)->capacity                                                 \
          ? (void)0                                                                                 \
-         : (void)((list)->items = list_grow((list)->items, &(list)->capacity, wanted,              \
-                                            sizeof *(list)->items)))
+         : (void)((list)->items =                                                                  \
+                      list_grow((list)->items, &(list)->capacity, wanted, sizeof *(list)->items)))
 
 /* Items beyond the old count hold whatever was there. */
 #define LIST_RESIZE(list, size) (LIST_RESERVE(list, size), (void)((list)->count = (size)))

@@ -1,0 +1,52 @@
+/* valley.h: a valley as a host describes it, and the layout that a seed makes of it. */
+#pragma once
+
+#include "proto/layout.h"
+
+/* Times are whole ticks, or ticks per hundred sheep, so that no rounding decides a raid. */
+typedef struct {
+    uint32_t claim_ticks, claim_ticks_per_100; /* unmarked sheep */
+    uint32_t raid_ticks, raid_ticks_per_100;   /* someone else's */
+    uint32_t longest_ticks;
+    uint32_t bark_window_ticks;
+    float bark_reach_m;
+    float lead;           /* over the next dog, to be in control */
+    float least_pressure; /* per sheep, likewise */
+    float defence;        /* the share of a raider's pressure that stops it */
+} MarkRules;
+
+/* How sheep come into the valley. */
+typedef struct {
+    uint32_t flock_least, flock_most;
+    uint32_t sheep_per_dog; /* over a day */
+    uint32_t least_dogs;    /* an emptier valley is stocked as if it had this many */
+    uint32_t loose_most;    /* what the lanes will carry; releases wait above it */
+    uint32_t keep_loose;    /* if not 0, replaces all of the above but the flock sizes */
+    float dawn_share;
+    float nearest_m;   /* to the valley's centre */
+    float crowd_share; /* of `keep_loose`, kept within `crowd_m` of the centre */
+    float crowd_m;
+} SupplyRules;
+
+typedef struct {
+    char name[NAME_CAPACITY];
+    float size_m;
+    float band_m;
+    uint32_t ponds, trees;
+    uint32_t ring_count; /* the fold's fence, then the hedges from the inside out */
+    Ring rings[RINGS_MAX];
+    DogRules dog;
+    MarkRules marks;
+    SupplyRules supply;
+} Valley;
+
+void valley_wire(Wire *wire, Valley *valley);
+
+/* Stretches the ground to `size_m`. Openings keep their width and their spacing, and the numbers
+ * of sheep and obstacles follow the area. */
+void valley_resize(Valley *valley, float size_m);
+
+/* Null for a valley that can be played, or else why not. */
+const char *valley_fault(const Valley *valley);
+
+void valley_lay_out(const Valley *valley, uint32_t seed, Layout *layout);

@@ -1,0 +1,36 @@
+/* bench.h: runs a Room at full speed, and says what each part of a tick cost. */
+#pragma once
+
+#include "common/sim/simd.h"
+#include "common/sim/valley.h"
+#include "shard/stopwatch.h"
+
+enum { BENCH_WARM_UP_TICKS = 150 };
+
+typedef struct {
+    Valley valley; /* already resized; `crowd` for the fold scenario, unless another was named */
+    uint32_t dogs;
+    uint32_t sheep; /* kept loose; 0 for an ordinary day */
+    uint32_t ticks; /* measured, after the warm-up */
+    uint32_t shards;
+    uint32_t seed;
+    Simd simd;
+} BenchConfig;
+
+/* Times are thread CPU, in milliseconds a tick. */
+typedef struct {
+    uint64_t hash;
+    const char *simd;
+    uint32_t sheep, dogs;
+    double tick_ms, step_ms, critical_ms, gateway_ms;
+    double shard_ms[SHARDS_MAX]; /* the first includes what the lead does alone */
+    double phases_ms[PHASE_COUNT];
+    uint64_t crossings;    /* sheep and dogs handed from shard to shard */
+    uint64_t chunks_moved; /* by the balancer, the warm-up included */
+    double moving_share;
+    uint64_t bytes, plain_bytes;
+    uint32_t home, scorers; /* so far that day */
+} BenchResult;
+
+const char *bench_phase_name(Phase phase);
+void bench_run(const BenchConfig *config, BenchResult *result);

@@ -1,0 +1,75 @@
+/* control.h: the types of all cluster messages, and the messages that form the cluster. */
+#pragma once
+
+#include "proto/units.h"
+
+enum {
+    LINK_VERSION = 1,  /* of these messages; every process must share it */
+    RULES_VERSION = 1, /* of the simulation; every shard must share it */
+    LEAD_NODE = 1,
+};
+
+typedef enum {
+    /* Between any two processes. */
+    CLUSTER_GREETING = 1,
+    CLUSTER_ADMISSION,
+    CLUSTER_REFUSAL,
+    CLUSTER_ROSTER,
+    CLUSTER_HEARTBEAT,
+
+    /* From the lead to a shard: tick.h. */
+    CLUSTER_DEAL,
+    CLUSTER_STOCK,
+    CLUSTER_ORDERS,
+    CLUSTER_VERDICT,
+    CLUSTER_DISMISSAL,
+    /* From a shard to a shard. */
+    CLUSTER_BORDER,
+    /* From a gateway to a shard: feed.h. */
+    CLUSTER_WATCH,
+
+    /* From a shard to the lead. */
+    CLUSTER_CENSUS,
+    CLUSTER_REPORT,
+    CLUSTER_CHECKPOINT,
+    CLUSTER_BROKEN,
+    CLUSTER_DRAIN,
+    /* From a gateway to the lead: seating.h. */
+    CLUSTER_REQUESTS,
+
+    /* To a gateway. */
+    CLUSTER_FEED,
+    CLUSTER_LAYOUT,
+    CLUSTER_ANSWERS,
+    CLUSTER_NEWS,
+    CLUSTER_STANDINGS,
+} ClusterType;
+
+typedef enum { ROLE_SHARD, ROLE_GATEWAY, ROLE_COUNT } Role;
+
+/* How a process introduces itself. */
+typedef struct {
+    NodeId id;
+    Role role;
+    uint32_t pid;
+    char host[HOST_CAPACITY];
+    char address[ADDRESS_CAPACITY];
+} Card;
+void card_wire(Wire *wire, Card *card);
+
+/* The dialler's first message, and the answer of one who admits it. The versions come first and
+ * stay there, so that any two builds can tell each other that they differ. */
+typedef struct {
+    uint16_t link_version, rules_version;
+    uint64_t boot; /* of the lead that gave the ids; 0 when asking the lead for one */
+    NodeId to;     /* who the sender takes the receiver for, or names it */
+    Card card;
+} Greeting;
+void greeting_wire(Wire *wire, Greeting *greeting);
+
+typedef LIST(Card) Cards;
+void roster_wire(Wire *wire, Cards *shards);
+
+/* The peers that the sender has a link to. */
+typedef LIST(NodeId) NodeIds;
+void heartbeat_wire(Wire *wire, NodeIds *linked);

@@ -1,0 +1,97 @@
+/* layout.h: the valley as everyone is told it: its ground, and how a dog runs.
+ * The lead draws it from a seed. Shards, gateways and clients get it as data, so only the lead
+ * needs to know how it was drawn. */
+#pragma once
+
+#include "proto/units.h"
+
+enum { RINGS_MAX = 32, OPENINGS_MAX = 8192, OBSTACLES_MAX = 16384 };
+
+typedef struct {
+    float arrive_per_s; /* wanted speed for each metre to the cursor */
+    float top_speed;
+    float acceleration;
+    uint16_t bark_cooldown_ticks;
+} DogRules;
+
+/* A circle of hedge round the valley's centre. Ring 0 is the fold's fence. */
+typedef struct {
+    float radius_m;
+    float thickness_m;
+    float opening_m; /* the clear width of each gap or gate */
+    uint16_t opening_count;
+} Ring;
+
+typedef enum { OBSTACLE_POND, OBSTACLE_TREE, OBSTACLE_KIND_COUNT } ObstacleKind;
+
+typedef struct {
+    ObstacleKind kind;
+    Vec centre;
+    float radius_m;
+} Obstacle;
+
+typedef struct {
+    uint16_t side;  /* chunks along each edge of the square that holds the valley */
+    float radius_m; /* of the ground, a disc in the middle of that square */
+    float band_m;   /* of trodden grass, outside the fold's fence */
+    DogRules dog;
+    LIST(Ring) rings;   /* from the inside out */
+    LIST(Vec) openings; /* their middles, ring by ring, in order of bearing from east to south */
+    LIST(Obstacle) obstacles;
+} Layout;
+
+void layout_wire(Wire *wire, Layout *layout);
+void layout_copy(Layout *to, const Layout *from);
+void layout_free(Layout *layout);
+
+/* The first of a ring's openings. */
+const Vec *layout_openings(const Layout *layout, size_t ring);
+
+static inline Vec layout_centre(const Layout *layout) {
+    float middle = (float)layout->side * (CHUNK_M / 2.0f);
+    return (Vec){middle, middle};
+}
+
+static inline size_t layout_chunk_count(const Layout *layout) {
+    return (size_t)layout->side * layout->side;
+}
+
+/* The row or column of chunks at a coordinate; the nearest, if it lies outside. */
+static inline int chunk_line(int side, float metres) {
+    int line = (int)(metres * (1.0f / CHUNK_M));
+    return CLAMP(line, 0, side - 1);
+}
+
+static inline ChunkId chunk_at(int side, Vec place) {
+    return (ChunkId)(chunk_line(side, place.y) * side + chunk_line(side, place.x));
+}
+
+static inline Vec chunk_corner(int side, ChunkId chunk) {
+    int column = (int)chunk % side, row = (int)chunk / side;
+    return (Vec){(float)(column * CHUNK_M), (float)(row * CHUNK_M)};
+}
+
+typedef struct {
+    Vec low, high;
+} Box;
+
+/* A rectangle of chunks, edges included. */
+typedef struct {
+    int left, top, right, bottom;
+} ChunkRange;
+
+static inline ChunkRange chunks_under(int side, Box box) {
+    return (ChunkRange){chunk_line(side, box.low.x), chunk_line(side, box.low.y),
+                        chunk_line(side, box.high.x), chunk_line(side, box.high.y)};
+}
+
+static inline ChunkId chunk_after(int side, ChunkRange range, ChunkId chunk) {
+    bool row_ends = (int)chunk % side == range.right;
+    return chunk + (ChunkId)(row_ends ? side - range.right + range.left : 1);
+}
+
+/* Declares `chunk` as each chunk of a range in turn, row by row. */
+#define CHUNKS_EACH(chunk, side, range)                                                            \
+    for (ChunkId chunk = (ChunkId)((range).top * (side) + (range).left);                           \
+         chunk <= (ChunkId)((range).bottom * (side) + (range).right);                              \
+         chunk = chunk_after(side, range, chunk))

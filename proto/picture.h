@@ -1,0 +1,97 @@
+/* picture.h: what a player is shown of one chunk, and the records that keep it up to date.
+ * A chunk has two pictures: its animals, drawn by the shard that owns it, and its flock summaries,
+ * drawn by the gateway. A record is encoded once and the same bytes go to everyone who watches. */
+#pragma once
+
+#include "proto/tracks.h"
+#include "proto/units.h"
+
+typedef enum { PICTURE_ANIMALS, PICTURE_FLOCKS, PICTURE_KIND_COUNT } PictureKind;
+
+enum {
+    ANIMAL_UNITS_PER_M = 16,
+    FLOCK_UNITS_PER_M = 2,
+};
+
+enum { SHEEP_MARK, SHEEP_LOOK, SHEEP_TRAIT_COUNT };
+
+/* A sheep's look: its age and its size, each from 0 to 3, and two flags. */
+enum {
+    LOOK_AGE_MASK = 3,
+    LOOK_SIZE_SHIFT = 2,
+    LOOK_BELL = 1 << 4,
+    LOOK_ARRIVING = 1 << 5,
+};
+
+/* A dog's id is its seat. Both traits count round from 0 to 255. */
+enum {
+    DOG_BARKS,
+    DOG_TENANCY, /* changes when the seat passes to someone else */
+    DOG_TRAIT_COUNT
+};
+
+enum {
+    FLOCK_COUNT,
+    FLOCK_RADIUS, /* whole metres from its place that hold every sheep */
+    FLOCK_OWNER,
+    FLOCK_TAKER, /* whose ring is filling, if anyone's */
+    FLOCK_RING,  /* how full, out of RING_FULL */
+    FLOCK_TRAIT_COUNT
+};
+enum { RING_FULL = 15 };
+
+typedef struct {
+    Tracks sheep, dogs; /* of PICTURE_ANIMALS */
+    Tracks flocks;      /* of PICTURE_FLOCKS */
+} Picture;
+
+typedef enum {
+    RECORD_DELTA, /* changes the picture that is held */
+    RECORD_FULL,  /* replaces it, or starts it */
+    RECORD_DROP,  /* it is no longer sent: forget it */
+    RECORD_ACTION_COUNT,
+} RecordAction;
+
+typedef struct {
+    ChunkId chunk;
+    PictureKind kind;
+    RecordAction action;
+    Span body; /* none for a drop */
+} Record;
+
+void record_wire(Wire *wire, Record *record);
+
+/* Replaces `body` with the delta from `before` to `after`, and sets the steps in `after`.
+ * A `checked` delta ends with a checksum of `after`. */
+TrackDelta picture_delta(Bytes *body, PictureKind kind, const Picture *before, Picture *after,
+                         bool checked);
+
+/* Replaces `body` with a full copy. */
+void picture_full(Bytes *body, PictureKind kind, Picture *picture);
+
+typedef enum {
+    APPLIED,
+    APPLIED_AND_VERIFIED,
+    APPLY_MISMATCH,  /* the result differs from what the sender has */
+    APPLY_MALFORMED, /* the picture is left empty */
+} Applied;
+
+Applied picture_apply(Picture *picture, const Record *record);
+
+void picture_clear(Picture *picture);
+void picture_free(Picture *picture);
+
+static inline Vec animal_place(Vec corner, const Track *track) {
+    return (Vec){corner.x + ((float)track->x + 0.5f) / ANIMAL_UNITS_PER_M,
+                 corner.y + ((float)track->y + 0.5f) / ANIMAL_UNITS_PER_M};
+}
+
+static inline Vec flock_place(Vec corner, const Track *track) {
+    return (Vec){corner.x + ((float)track->x + 0.5f) / FLOCK_UNITS_PER_M,
+                 corner.y + ((float)track->y + 0.5f) / FLOCK_UNITS_PER_M};
+}
+
+/* A coordinate in the units of a layer, counted from the edge of its chunk. */
+static inline int16_t track_units(float metres, int units_per_m) {
+    return (int16_t)((int)(metres * (float)units_per_m) & (CHUNK_M * units_per_m - 1));
+}

@@ -1,0 +1,195 @@
+/* player.h: the messages between a gateway and a client, as docs/protocol.md describes them.
+ * Each is one binary WebSocket message: a type byte, then the fields. A client skips message
+ * types that it does not know, and bytes after the fields that it knows, so both can be added. */
+#pragma once
+
+#include "proto/layout.h"
+
+#define PLAYER_SUBPROTOCOL "hirsel.v1"
+
+enum {
+    CLIENT_MESSAGE_MAX = 512,
+    INPUTS_UNACKED_MAX = 15,
+    SNAPSHOTS_UNACKED_MAX = 15,
+    VIEW_WIDTH_M = 128,
+    VIEW_HEIGHT_M = 72,
+    VIEW_MAX_M = 320,
+    VIEW_SHEEP_MAX = 1200,
+    WHO_MAX = 128,
+    STANDINGS_MAX = 10,
+    AIM_UNITS_PER_M = 64,
+};
+
+typedef enum {
+    CLIENT_HELLO = 1,
+    CLIENT_INPUTS,
+    CLIENT_VIEW,
+    CLIENT_WHO,
+    CLIENT_GOODBYE, /* gives the seat up at once; it has no fields */
+} ClientType;
+
+typedef enum {
+    SERVER_WELCOME = 1,
+    SERVER_SNAPSHOT,
+    SERVER_FAREWELL,
+    SERVER_NAMES,
+    SERVER_STANDINGS,
+    SERVER_OVERVIEW,
+    SERVER_PAUSED, /* the valley has stopped, until the next snapshot; it has no fields */
+} ServerType;
+
+/* Starts a message with its type byte. */
+Wire message_start(Wire wire, unsigned type);
+
+/* Reads the type byte; 0 if there is none. */
+unsigned message_type(Wire *wire);
+
+typedef struct {
+    Kind kind;
+    Key token;    /* from an earlier welcome, to resume that seat; or blank */
+    Key identity; /* a secret that the client makes once and keeps; or blank */
+    bool has_near;
+    Vec near; /* where a new dog should start, instead of somewhere quiet */
+    char name[NAME_CAPACITY];
+} Hello;
+void hello_wire(Wire *wire, Hello *hello);
+
+enum { BUTTON_BARK = 1, BUTTONS_ALL = BUTTON_BARK };
+
+/* One step of a dog. The aim is the cursor's offset from the dog, so any value is a fair one. */
+typedef struct {
+    int16_t aim_x, aim_y;
+    uint8_t buttons;
+} Input;
+void input_wire(Wire *wire, Input *input);
+
+/* Inputs are numbered from 1 for the life of a seat. */
+typedef struct {
+    uint32_t first;
+    uint8_t count;
+    Input inputs[INPUTS_UNACKED_MAX];
+} InputRun;
+void input_run_wire(Wire *wire, InputRun *run);
+
+typedef struct {
+    uint8_t snapshots_seen; /* on this connection, counting round from 0 to 255 */
+    InputRun run;           /* may be empty */
+} Inputs;
+void inputs_wire(Wire *wire, Inputs *inputs);
+
+enum { WANT_STANDINGS = 1, WANT_OVERVIEW = 2, WANTS_ALL = 3 };
+
+typedef struct {
+    uint16_t width_m, height_m;
+    uint8_t wants;
+    bool has_centre; /* otherwise the view follows the dog */
+    Vec centre;
+} View;
+void view_wire(Wire *wire, View *view);
+
+typedef LIST(Seat) Seats;
+void who_wire(Wire *wire, Seats *seats);
+
+/* Followed by the Layout. It may come again at any time, and then everything starts afresh. */
+typedef struct {
+    Seat seat; /* none for a watcher */
+    Key token;
+    bool resumed;
+    uint32_t applied; /* the next input to send is the one after this */
+    char name[NAME_CAPACITY];
+} Welcome;
+void welcome_wire(Wire *wire, Welcome *welcome);
+
+/* Everything that a dog's next step depends on. */
+typedef struct {
+    Vec place, velocity;
+} Motion;
+void motion_wire(Wire *wire, Motion *motion);
+
+/* The raid on a player's sheep that is nearest to succeeding. */
+typedef struct {
+    uint32_t flock;
+    Vec place;
+    Seat raider;
+    uint8_t ring;
+} Alert;
+void alert_wire(Wire *wire, Alert *alert);
+
+typedef struct {
+    uint32_t number;
+    Tick ends_at;
+} Day;
+void day_wire(Wire *wire, Day *day);
+
+/* Followed by chunk records to the end of the message. */
+typedef struct {
+    Tick tick;
+    bool has_dog, has_score, has_day, has_alert; /* score and day come when they change */
+    uint32_t applied;
+    Motion dog;
+    uint32_t score;
+    Day day;
+    Alert alert;
+} Snapshot;
+void snapshot_wire(Wire *wire, Snapshot *snapshot);
+
+typedef enum {
+    FAREWELL_BAD_MESSAGE,
+    FAREWELL_FULL,
+    FAREWELL_REPLACED,
+    FAREWELL_RESTARTING,
+    FAREWELL_TOO_SLOW,
+    FAREWELL_REASON_COUNT,
+} FarewellReason;
+
+/* The last message on a connection that the gateway ends. */
+typedef struct {
+    uint8_t reason;
+    char text[120];
+} Farewell;
+void farewell_wire(Wire *wire, Farewell *farewell);
+
+typedef struct {
+    Seat seat;
+    uint8_t tenancy;
+    Kind kind;
+    char name[NAME_CAPACITY];
+} Nameplate;
+void nameplate_wire(Wire *wire, Nameplate *nameplate);
+
+typedef LIST(Nameplate) Nameplates;
+void names_wire(Wire *wire, Nameplates *names);
+
+typedef struct {
+    Nameplate who;
+    uint32_t score;
+} Standing;
+
+typedef struct {
+    uint32_t day;
+    bool final; /* the day has ended */
+    uint32_t dogs;
+    uint8_t count;
+    Standing best[STANDINGS_MAX];
+} Standings;
+void standings_wire(Wire *wire, Standings *standings);
+
+/* Places are in whole metres. */
+typedef struct {
+    uint32_t id;
+    uint16_t x, y, count;
+    Seat owner;
+} FlockDot;
+
+typedef struct {
+    Seat seat;
+    uint16_t x, y;
+} DogDot;
+
+typedef struct {
+    Tick tick;
+    LIST(FlockDot) flocks;
+    LIST(DogDot) dogs;
+} Overview;
+void overview_wire(Wire *wire, Overview *overview);
+void overview_free(Overview *overview);

@@ -1,0 +1,61 @@
+/* lead.h: the core that keeps the clock, the ledger and the map.
+ * It closes a frame when every shard has reported, judges each census, and starts a new epoch
+ * from its checkpoint when a shard is lost. It shares a process, and a mesh, with the first shard.
+ */
+#pragma once
+
+#include "common/mesh.h"
+#include "common/sim/valley.h"
+
+typedef struct {
+    Valley valley; /* `--sheep` is valley.supply.keep_loose */
+    uint32_t seed;
+    uint32_t day_ticks;
+    uint32_t max_players;
+    uint32_t house_dogs;
+    uint32_t grace_ticks; /* how long a seat outlives its connection */
+} LeadConfig;
+
+typedef struct {
+    Card card;
+    bool working; /* it has been given a place in the map */
+    bool draining;
+    uint32_t chunks, sheep, dogs;
+    float load_ms; /* CPU per tick over the last second */
+} ShardStatus;
+
+typedef struct {
+    Card card;
+    uint32_t players;
+} GatewayStatus;
+
+typedef struct {
+    Tick tick; /* the last that every shard has finished; the counts below are of that tick */
+    float ticks_per_s;
+    bool paused;
+    bool saving;
+    uint32_t day;
+    float day_remaining_s;
+    uint32_t recoveries;
+    uint32_t players; /* connected seats, bots among them */
+    uint32_t bots, house_dogs;
+    uint32_t spawned, loose, home;
+    size_t shard_count, gateway_count;
+    ShardStatus shards[SHARDS_MAX]; /* the lead's own is LEAD_NODE */
+    GatewayStatus gateways[GATEWAYS_MAX];
+} Status;
+
+typedef struct Lead Lead;
+
+void lead_status(const Lead *lead, Status *status);
+
+/* Starts moving a shard's ground to the others. Null, or else why it cannot. */
+const char *lead_drain(Lead *lead, NodeId shard);
+
+/* For the node that holds it. */
+Lead *lead_create(const LeadConfig *config, Mesh *mesh);
+void lead_destroy(Lead *lead);
+void lead_peer_up(Lead *lead, const Card *peer);
+void lead_peer_down(Lead *lead, const Card *peer);
+bool lead_receive(Lead *lead, NodeId from, ClusterType type, Wire *wire);
+Micros lead_poll(Lead *lead, Micros now);
