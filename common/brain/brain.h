@@ -1,0 +1,22 @@
+/* brain.h: a dog that herds by itself.
+ * It sees only what a player is sent, in whatever order, and returns only what a player sends. */
+#pragma once
+
+#include "common/view/sight.h"
+
+typedef struct {
+    uint32_t seed;
+    bool raider;
+    float leash_m; /* if not 0, it stays within this of the fold's centre */
+} BrainConfig;
+
+typedef struct Brain Brain;
+
+Brain *brain_create(BrainConfig config);
+void brain_destroy(Brain *brain);
+
+/* Called once a snapshot. The input is meant for every step until the next. */
+Input brain_think(Brain *brain, const Sight *sight);
+
+/* What it is doing, in a word or two. */
+const char *brain_reason(const Brain *brain);

@@ -1,0 +1,33 @@
+#include "common/sim/dog.h"
+
+#include "common/sim/vec.h"
+
+Vec dog_confine(const Layout *layout, Vec place) {
+    Vec centre = layout_centre(layout), offset = vec_sub(place, centre);
+    float limit_m = layout->radius_m - 1, distance_m = vec_length(offset);
+    return distance_m > limit_m ? vec_along(centre, offset, limit_m / distance_m) : place;
+}
+
+void dog_move(Motion *motion, const Layout *layout, Input input) {
+    const DogRules *rules = &layout->dog;
+    Vec aim = {(float)input.aim_x / AIM_UNITS_PER_M, (float)input.aim_y / AIM_UNITS_PER_M};
+    Vec wanted = vec_cap(vec_scale(aim, rules->arrive_per_s), rules->top_speed);
+    Vec change = vec_cap(vec_sub(wanted, motion->velocity), rules->acceleration * TICK_S);
+    motion->velocity = vec_add(motion->velocity, change);
+    motion->place = dog_confine(layout, vec_along(motion->place, motion->velocity, TICK_S));
+}
+
+void dog_step(Dog *dog, const Layout *layout, Input input, Tick tick) {
+    dog_move(&dog->motion, layout, input);
+    dog->applied++;
+    bool rested = dog->barked_at == 0 || tick - dog->barked_at >= layout->dog.bark_cooldown_ticks;
+    if ((input.buttons & BUTTON_BARK) && rested) {
+        dog->barked_at = tick;
+        dog->barks++;
+    }
+}
+
+Input dog_aim(Vec offset, uint8_t buttons) {
+    Vec aim = vec_cap(vec_scale(offset, AIM_UNITS_PER_M), INT16_MAX - 1);
+    return (Input){(int16_t)floorf(aim.x + 0.5f), (int16_t)floorf(aim.y + 0.5f), buttons};
+}

@@ -1,0 +1,30 @@
+/* herd.h: the sheep of one chunk, a column for each field, in order of id.
+ * Columns are padded to a whole number of vectors, so the step may read and write past the count.
+ */
+#pragma once
+
+#include "proto/animals.h"
+
+typedef struct {
+    size_t count, capacity;
+#define FIELD(type, wired, name) type *name;
+    SHEEP_FIELDS(FIELD)
+#undef FIELD
+} Herd;
+
+void herd_insert(Herd *herd, const Sheep *sheep);
+Sheep herd_get(const Herd *herd, size_t index);
+void herd_remove(Herd *herd, size_t index);
+/* Leaves it empty, and ready for use. */
+void herd_free(Herd *herd);
+
+static inline Vec herd_place(const Herd *herd, size_t index) {
+    return (Vec){herd->x[index], herd->y[index]};
+}
+
+static inline SheepGhost herd_ghost(const Herd *herd, size_t index) {
+    return (SheepGhost){herd_place(herd, index),
+                        {herd->velocity_x[index], herd->velocity_y[index]},
+                        {herd->felt_x[index], herd->felt_y[index]},
+                        herd->fear[index]};
+}

@@ -1,0 +1,82 @@
+#include "proto/seating.h"
+
+static void claim_wire(Wire *wire, Claim *claim) {
+    wire_varint(wire, &claim->ticket);
+    WIRE_ENUM(wire, &claim->kind, KIND_WATCHER);
+    key_wire(wire, &claim->resume);
+    key_wire(wire, &claim->token);
+    key_wire(wire, &claim->identity);
+    wire_bool(wire, &claim->has_near);
+    vec_wire(wire, &claim->near);
+    wire_text(wire, claim->name, sizeof claim->name);
+}
+
+static void parting_wire(Wire *wire, Parting *parting) {
+    seat_wire(wire, &parting->seat);
+    wire_varint(wire, &parting->ticket);
+    wire_bool(wire, &parting->for_good);
+}
+
+static void seat_inputs_wire(Wire *wire, SeatInputs *inputs) {
+    seat_wire(wire, &inputs->seat);
+    input_run_wire(wire, &inputs->run);
+}
+
+void requests_wire(Wire *wire, Requests *requests) {
+    WIRE_LIST(wire, &requests->claims, SEATS_MAX, claim_wire);
+    WIRE_LIST(wire, &requests->partings, SEATS_MAX, parting_wire);
+    WIRE_LIST(wire, &requests->inputs, (size_t)SEATS_MAX * INPUTS_UNACKED_MAX, seat_inputs_wire);
+}
+
+void requests_free(Requests *requests) {
+    LIST_FREE(&requests->claims);
+    LIST_FREE(&requests->partings);
+    LIST_FREE(&requests->inputs);
+}
+
+static void answer_wire(Wire *wire, Answer *answer) {
+    WIRE_ENUM(wire, &answer->kind, ANSWER_KIND_COUNT);
+    wire_varint(wire, &answer->ticket);
+    seat_wire(wire, &answer->seat);
+    wire_varint(wire, &answer->applied);
+    wire_varint(wire, &answer->tick);
+}
+
+void answers_wire(Wire *wire, Answers *answers) {
+    names_wire(wire, &answers->names);
+    WIRE_LIST(wire, &answers->answers, (size_t)SEATS_MAX * 4, answer_wire);
+}
+
+void answers_free(Answers *answers) {
+    LIST_FREE(&answers->names);
+    LIST_FREE(&answers->answers);
+}
+
+static void flock_news_wire(Wire *wire, FlockNews *flock) {
+    wire_u32(wire, &flock->id);
+    vec_wire(wire, &flock->place);
+    wire_u16(wire, &flock->count);
+    wire_u16(wire, &flock->radius_m);
+    seat_wire(wire, &flock->owner);
+    seat_wire(wire, &flock->taker);
+    seat_wire(wire, &flock->robbed);
+    wire_u8(wire, &flock->ring);
+}
+
+static void dog_news_wire(Wire *wire, DogNews *dog) {
+    seat_wire(wire, &dog->seat);
+    vec_wire(wire, &dog->place);
+    wire_varint(wire, &dog->score);
+}
+
+void news_wire(Wire *wire, News *news) {
+    wire_varint(wire, &news->tick);
+    day_wire(wire, &news->day);
+    WIRE_LIST(wire, &news->flocks, SHEEP_MAX, flock_news_wire);
+    WIRE_LIST(wire, &news->dogs, SEATS_MAX, dog_news_wire);
+}
+
+void news_free(News *news) {
+    LIST_FREE(&news->flocks);
+    LIST_FREE(&news->dogs);
+}

@@ -1,0 +1,90 @@
+/* seating.h: what passes between a gateway and the lead.
+ * When its link comes up a gateway is sent CLUSTER_LAYOUT (a Layout), then Answers with every
+ * nameplate. CLUSTER_STANDINGS (a Standings) comes every two seconds and at the end of a day. All
+ * that the lead says of a tick arrives before that tick's feed from the lead's own shard. */
+#pragma once
+
+#include "proto/player.h"
+
+/* Asks for the seat that `resume` opens, or if there is none, for a new one that `token` will
+ * open. The keys are digests. */
+typedef struct {
+    uint32_t ticket; /* chosen by the gateway; not 0 */
+    Kind kind;       /* a player or a bot */
+    Key resume, token, identity;
+    bool has_near;
+    Vec near;
+    char name[NAME_CAPACITY];
+} Claim;
+
+/* The connection has gone. It counts only while the seat is still held under that ticket. */
+typedef struct {
+    Seat seat;
+    uint32_t ticket;
+    bool for_good; /* or else the seat is kept for its grace period */
+} Parting;
+
+/* The lead ignores inputs that it already has, or that leave a hole, or that overflow its queue,
+ * or that come from a gateway that does not hold the seat. */
+typedef struct {
+    Seat seat;
+    InputRun run;
+} SeatInputs;
+
+typedef struct {
+    LIST(Claim) claims;
+    LIST(Parting) partings;
+    LIST(SeatInputs) inputs;
+} Requests;
+void requests_wire(Wire *wire, Requests *requests);
+void requests_free(Requests *requests);
+
+typedef enum {
+    ANSWER_SEATED, /* in a new seat; or, with ticket 0, a house dog is this gateway's to drive */
+    ANSWER_RESUMED,
+    ANSWER_FULL,
+    ANSWER_EVICTED, /* the seat was resumed under another ticket, or the house dog has gone */
+    ANSWER_KIND_COUNT,
+} AnswerKind;
+
+/* On seating, the lead's queue is empty and `applied` is the dog's as of `tick`. Feeds of earlier
+ * ticks may show the seat's last tenant. */
+typedef struct {
+    AnswerKind kind;
+    uint32_t ticket;
+    Seat seat;
+    uint32_t applied;
+    Tick tick;
+} Answer;
+
+typedef struct {
+    Nameplates names; /* of seats that were taken; apply these first */
+    LIST(Answer) answers;
+} Answers;
+void answers_wire(Wire *wire, Answers *answers);
+void answers_free(Answers *answers);
+
+typedef struct {
+    uint32_t id;
+    Vec place;
+    uint16_t count, radius_m; /* the count stops at 65,535 */
+    Seat owner, taker;
+    Seat robbed; /* whose sheep the taker would get, if anyone's */
+    uint8_t ring;
+} FlockNews;
+
+typedef struct {
+    Seat seat;
+    Vec place;
+    uint32_t score;
+} DogNews;
+
+/* After each census. Flocks are in order of id, and dogs in order of seat. */
+typedef struct {
+    Tick tick;
+    Day day;
+    LIST(FlockNews) flocks;
+    LIST(DogNews) dogs;
+} News;
+void news_wire(Wire *wire, News *news);
+void news_free(News *news);

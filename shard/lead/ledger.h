@@ -1,0 +1,42 @@
+/* ledger.h: all lasting state that is not on a sheep or a dog: the day, seats, flocks and scores.
+ * Only frames, censuses and reports change it, so replaying the frames rebuilds it exactly. */
+#pragma once
+
+#include "common/sim/flocks.h"
+#include "proto/frame.h"
+
+typedef struct {
+    bool taken;
+    Join join;        /* who took it */
+    uint32_t applied; /* inputs */
+    uint32_t score;
+    Vec place;      /* at the last census */
+    Tick barked_at; /* likewise */
+    Tick busy_at;   /* when it last owned a flock or was sent one, or else when it joined */
+} SeatEntry;
+
+typedef struct {
+    Tick tick;
+    Day day;
+    Tick dawn_at;
+    uint32_t next_sheep;
+    uint32_t spawned, home; /* since dawn */
+    LIST(SeatEntry) seats;  /* by Seat; the first is never taken */
+    Flocks flocks;
+} Ledger;
+
+void ledger_apply(Ledger *ledger, const Frame *frame);
+void ledger_credit(Ledger *ledger, Seat mark, uint32_t sheep);
+
+/* Null unless that seat is taken. */
+static inline SeatEntry *ledger_seat(const Ledger *ledger, Seat seat) {
+    bool taken = seat < ledger->seats.count && ledger->seats.items[seat].taken;
+    return taken ? &ledger->seats.items[seat] : NULL;
+}
+
+void ledger_standings(const Ledger *ledger, Standings *standings);
+Nameplate ledger_nameplate(const SeatEntry *entry);
+
+void ledger_wire(Wire *wire, Ledger *ledger);
+uint64_t ledger_hash(Ledger *ledger);
+void ledger_free(Ledger *ledger);
