@@ -1,14 +1,117 @@
+# make          builds build/hirsel
+# make run      installs what is missing, builds, and starts a valley
+# make test     installs what is missing, and runs every test, plain and under sanitizers
+# make lint     checks format, C and shell; `make format` mends the first
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
-FLAGS := -std=c11 -D_GNU_SOURCE -I. -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -MMD -MP
-SOURCES := $(shell find proto common shard gateway loadtest -name '*.c')
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+JOBS ?= $(shell nproc)
+SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 
-all: $(OBJECTS)
+# Without -ffp-contract=off, compilers fuse multiplies and adds, and the valley's bits differ.
+LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -ffp-contract=off -fno-math-errno
+WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
+AVX2 := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),-mavx2)
+LIBRARIES := -luv -lnng -lwslay -lsodium -lmd -ljansson -linih -lutf8proc -lm -pthread
 
-$(BUILD)/%_avx2.o: FLAGS += -mavx2
+ifdef SANITIZE
+INSTRUMENT := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+else
+# No symbol of jemalloc's own is used, so the linker has to be told to keep it.
+ALLOCATOR := -Wl,--push-state,--no-as-needed -ljemalloc -Wl,--pop-state
+endif
+
+# Older Debian and Ubuntu ship llhttp only as C sources.
+ifeq ($(wildcard /usr/include/llhttp.h),)
+LANGUAGE += -isystem /usr/share/include/llhttp
+LLHTTP := $(patsubst /usr/share/%.c,$(BUILD)/%.o,$(wildcard /usr/share/llhttp/*.c))
+else
+LIBRARIES += -lllhttp
+endif
+
+find = $(sort $(shell find $(1) -name node_modules -prune -o -name '$(2)' -print))
+FOLDERS := proto common shard gateway loadtest deploy
+MAIN := deploy/cli/main.c
+SOURCES := $(filter-out $(MAIN),$(call find,$(FOLDERS),*.c))
+EMBEDDED := $(call find,common/valleys,*.ini)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o $(LLHTTP)
+ARCHIVE := $(BUILD)/libhirsel.a
+
+SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(call find,tests/support,*.c))
+TESTS := $(patsubst %.c,%,$(call find,tests,*_test.c))
+TEST_SCRIPTS := $(call find,tests,*_test.sh)
+
+C_FILES := $(call find,$(FOLDERS) tests,*.[ch])
+SCRIPTS := .ci/run $(call find,deploy tests,*.sh)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INSTRUMENT) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(INSTRUMENT) $(CFLAGS) $(LDFLAGS)
+
+.PHONY: all objects test-programs run test lint tidy format clean always
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/hirsel
+objects: $(OBJECTS)
+test-programs: $(BUILD)/hirsel $(TESTS:%=$(BUILD)/%)
+
+$(BUILD)/hirsel: $(MAIN:%.c=$(BUILD)/%.o) $(ARCHIVE)
+	$(LINK) $^ $(ALLOCATOR) $(LIBRARIES) -o $@
+
+$(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(BUILD)/libsupport.a $(ARCHIVE)
+	$(LINK) $^ -lcmocka $(LIBRARIES) -o $@
+
+$(ARCHIVE): $(OBJECTS)
+$(BUILD)/libsupport.a: $(SUPPORT)
+$(BUILD)/%.a:
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/%_avx2.o $(BUILD)/%_avx2.tidy: LANGUAGE += $(AVX2)
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(FLAGS) $(CFLAGS) -c $< -o $@
+	$(COMPILE) -c $< -o $@
 
--include $(OBJECTS:.o=.d)
+$(BUILD)/llhttp/%.o: /usr/share/llhttp/%.c
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(CFLAGS) -w -c $< -o $@
+
+# Written afresh each time, so that a removed file is noticed, but replaced only if it differs.
+$(BUILD)/embedded_files.c: always
+	@mkdir -p $(@D)
+	@deploy/embed.sh $(EMBEDDED) > $@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c
+	$(COMPILE) -c $< -o $@
+
+run:
+	@deploy/install-packages.sh build
+	@$(SUBMAKE) -s all
+	@exec $(BUILD)/hirsel up --shards 2 --house-dogs 12 $(ARGS)
+
+test:
+	@deploy/install-packages.sh build test
+	@echo "Building the tests: plain, under sanitizers, and with clang."
+	@$(SUBMAKE) -s test-programs
+	@$(SUBMAKE) -s test-programs BUILD=$(BUILD)/sanitized SANITIZE=1 CFLAGS='-O1 -g'
+	@$(SUBMAKE) -s all BUILD=$(BUILD)/clang CC=clang
+	@tests/run.sh $(BUILD) $(TESTS) $(TEST_SCRIPTS)
+
+lint:
+	@deploy/install-packages.sh build test lint
+	@clang-format --dry-run --Werror $(C_FILES)
+	shellcheck $(SCRIPTS)
+	@$(SUBMAKE) -k tidy
+
+tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
+$(BUILD)/%.tidy: %.c .clang-tidy $(filter %.h,$(C_FILES))
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) > $@ 2>&1 || { cat $@; exit 1; }
+
+format:
+	@clang-format -i $(C_FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(patsubst %.c,$(BUILD)/%.d,$(filter %.c,$(C_FILES)) embedded_files.c)

@@ -1,0 +1,37 @@
+/* address.h: HOST:PORT and URLs, as people type them. An IPv6 host goes in square brackets. */
+#pragma once
+
+#include "common/os/problem.h"
+#include "proto/units.h"
+
+#include <sys/socket.h>
+
+typedef struct {
+    char host[256]; /* without brackets */
+    uint16_t port;  /* 0 asks a listener to take any that is free */
+} Address;
+
+typedef struct {
+    char text[ADDRESS_CAPACITY];
+} AddressText;
+
+bool address_parse(const char *text, Address *address, Problem *problem);
+AddressText address_text(const Address *address);
+
+/* Blocks while a name is looked up. IPv4 is preferred. */
+bool address_resolve(const Address *address, struct sockaddr_storage *resolved, Problem *problem);
+Address address_of(const struct sockaddr_storage *resolved);
+
+/* 0.0.0.0 or [::]: good to listen on, but not to hand out. */
+bool address_is_wildcard(const Address *address);
+/* Replaces the host with this machine's on its local network, if it is on one. */
+bool address_find_lan(Address *address);
+
+typedef struct {
+    Address address;
+    struct sockaddr_storage resolved;
+    char path[256]; /* "/" if there was none */
+} Url;
+
+/* Takes ws://, http:// or no scheme, and resolves the host. */
+bool url_parse(const char *text, Url *url, Problem *problem);

@@ -1,0 +1,23 @@
+/* problem.h: why something could not be done, as one line for a person. */
+#pragma once
+
+#include "proto/memory.h"
+
+typedef struct {
+    char text[512];
+} Problem;
+
+/* The arguments may include the problem's own text, to put something in front of it. */
+__attribute__((format(printf, 2, 3))) void problem_set(Problem *problem, const char *format, ...);
+
+/* Sets the problem and is false, so that a failure takes one `return`. */
+#define FAIL(problem, ...) (problem_set(problem, __VA_ARGS__), false)
+
+/* Finds the name that a mistyped word was most likely meant to be. Start it with only `word`,
+ * and offer it every name; `nearest` stays null if none is close. */
+typedef struct {
+    const char *word;
+    const char *nearest;
+    size_t distance;
+} Suggestion;
+void suggestion_offer(Suggestion *suggestion, const char *name);

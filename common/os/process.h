@@ -1,0 +1,28 @@
+/* process.h: what a process asks of the system for itself. */
+#pragma once
+
+#include "common/os/problem.h"
+
+#include <uv.h>
+
+enum { EXIT_USAGE = 2, EXIT_THRESHOLD = 99 }; /* beside EXIT_SUCCESS and EXIT_FAILURE */
+
+/* Ignores SIGPIPE and starts libsodium. Call it before anything else in common/os. */
+void process_start(void);
+
+/* Raises the limit on open files as far as it will go, and returns it. */
+size_t process_raise_file_limit(void);
+
+/* Calls `stop` for each SIGINT or SIGTERM. It does not keep the loop alive. */
+typedef struct {
+    void (*stop)(void *context);
+    void *context;
+    uv_signal_t signals[2];
+} StopSignals;
+void process_catch_stop(uv_loop_t *loop, StopSignals *signals);
+
+/* Tells a supervisor of the process's state through NOTIFY_SOCKET, as sd_notify does. */
+void process_notify(const char *state);
+
+/* Closes every handle that is still open, and then the loop. */
+void process_close_loop(uv_loop_t *loop);

@@ -1,0 +1,60 @@
+/* settings.h: one table gives a command its flags, variables, file keys, defaults and --help.
+ * A row names a field of the caller's struct. A server's setting comes from `--name VALUE` or
+ * `--name=VALUE`, else HIRSEL_NAME, else the --config file, else its default. */
+#pragma once
+
+#include "common/os/address.h"
+
+#include <stdio.h>
+
+enum { SETTING_TEXTS_MAX = 64 };
+
+typedef struct {
+    const char *items[SETTING_TEXTS_MAX];
+    size_t count;
+} Texts;
+
+typedef enum {
+    SETTING_SWITCH,   /* bool; the flag needs no value */
+    SETTING_NUMBER,   /* uint32_t, from `least` to `most` */
+    SETTING_DURATION, /* Micros likewise, written as 500ms, 30s, 10m or 1h30m */
+    SETTING_CHOICE,   /* an enum: the place of the word in `shape`, such as "auto|off" */
+    SETTING_ADDRESS,  /* Address */
+    SETTING_TEXT,     /* const char * */
+    SETTING_TEXTS,    /* Texts; the flag may be repeated */
+    SETTING_OPERANDS, /* Texts: the arguments that are not flags */
+} SettingType;
+
+typedef struct {
+    const char *name;
+    SettingType type;
+    size_t offset;
+    const char *shape;    /* of the value, for --help: "N", "HOST:PORT" */
+    const char *fallback; /* the default, as it would be typed; null leaves the field alone */
+    const char *help;
+    uint64_t least, most;
+    unsigned commands; /* in a table that several share, the bits of those that take it */
+} Setting;
+
+typedef struct {
+    const char *command; /* "up" */
+    const char *about;
+    const Setting *table;
+    size_t count;
+    unsigned bit; /* this command's, or 0 if the table is its own */
+    bool layered; /* takes variables and --config as well as flags */
+} Usage;
+
+/* Fills `values` from the arguments after the command's name. If it returns false, it has printed
+ * the help or a complaint, and the command exits with `*status`. Texts last as long as the process.
+ */
+bool settings_read(const Usage *usage, int argc, char **argv, void *values, int *status);
+
+/* The same, printing nothing. */
+bool settings_parse(const Usage *usage, int argc, char **argv, void *values, Problem *problem);
+void settings_help(const Usage *usage, FILE *out);
+
+/* Adds flags that hand the command with bit `to` every setting that it shares with this one and
+ * that is not at its default. The caller frees them. */
+typedef LIST(char *) Arguments;
+void settings_forward(const Usage *usage, unsigned to, const void *values, Arguments *arguments);
