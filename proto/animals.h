@@ -17,7 +17,8 @@
     FIELD(float, f32, felt_x) /* the dogs' push, last tick */                                      \
     FIELD(float, f32, felt_y)                                                                      \
     FIELD(float, f32, pressure)                                                                    \
-    FIELD(uint32_t, u32, presser) /* the seat that pressed hardest */                              \
+    FIELD(uint32_t, u32, presser)       /* the seat that pressed hardest */                        \
+    FIELD(int32_t, i32, squeezed_ticks) /* pressed from all sides, with nowhere to go */           \
     FIELD(int32_t, i32, bolt_ticks)                                                                \
     FIELD(float, f32, bolt_x)                                                                      \
     FIELD(float, f32, bolt_y)                                                                      \

@@ -8,11 +8,35 @@ enum {
     CHUNK_CELLS = CHUNK_M / CELL_M,
 };
 
+#define VERGE_M 2.0f      /* at the valley's edge, for dogs only: they can get behind any sheep */
+#define WALL_REACH_M 2.5f /* from its surface, within which a sheep minds a wall */
+
+typedef enum { WALL_HEDGE, WALL_OBSTACLE, WALL_EDGE } WallKind;
+
+/* Everything within `radius_m` of a line, which for a pond or a tree has no length. */
+typedef struct {
+    Vec from, to;
+    float radius_m;
+    float per_length_squared; /* 0 if it has none */
+    WallKind kind;
+    Vec opening;    /* of a hedge: the middle of the nearest */
+    float funnel_m; /* from there, within which the hedge turns sheep toward it */
+} Wall;
+
+/* What the sheep of one chunk can meet. */
+typedef struct {
+    LIST(Wall) walls;
+    LIST(Vec) gates;   /* in the band: just inside each gate that may be the nearest */
+    uint8_t *partings; /* for each cell, a bit for each neighbour; null if no hedge is near */
+} Ground;
+
 typedef struct Terrain Terrain;
 
 /* The layout must outlive it. */
 Terrain *terrain_create(const Layout *layout);
 void terrain_destroy(Terrain *terrain);
+
+const Ground *terrain_ground(const Terrain *terrain, ChunkId chunk);
 
 /* Whether `place` is on the ground with no wall within `clearance_m`, which is at most 16. */
 bool terrain_is_clear(const Terrain *terrain, Vec place, float clearance_m);

@@ -49,4 +49,5 @@ void valley_resize(Valley *valley, float size_m);
 /* Null for a valley that can be played, or else why not. */
 const char *valley_fault(const Valley *valley);
 
+/* Replaces `layout`, which is zeroed or holds an earlier one. */
 void valley_lay_out(const Valley *valley, uint32_t seed, Layout *layout);

@@ -1,0 +1,60 @@
+#include "common/sim/herd.h"
+
+#include "common/sim/simd.h"
+
+enum { COLUMN_COUNT = sizeof(Sheep) / sizeof(uint32_t) };
+
+/* All columns lie in one block, which starts with the ids. An odd number of vectors to a column
+ * keeps them from competing for the same lines of the cache. */
+static void grow(Herd *herd) {
+    Herd grown = {.count = herd->count, .capacity = herd->capacity * 2 + LANES_MAX};
+    uint32_t *column = NEW(uint32_t, grown.capacity * COLUMN_COUNT);
+#define FIELD(type, wired, name)                                                                   \
+    grown.name = (type *)column;                                                                   \
+    column += grown.capacity;
+    SHEEP_FIELDS(FIELD)
+#undef FIELD
+    for (size_t field = 0; herd->count && field < COLUMN_COUNT; field++)
+        memcpy(grown.id + field * grown.capacity, herd->id + field * herd->capacity,
+               herd->count * sizeof *herd->id);
+    free(herd->id);
+    *herd = grown;
+}
+
+/* Moves the sheep from index `from` onward, so that they start at `to`. */
+static void shift(Herd *herd, size_t to, size_t from) {
+    for (size_t field = 0; from < herd->count && field < COLUMN_COUNT; field++) {
+        uint32_t *column = herd->id + field * herd->capacity;
+        memmove(column + to, column + from, (herd->count - from) * sizeof *column);
+    }
+}
+
+void herd_insert(Herd *herd, const Sheep *sheep) {
+    if (herd->count == herd->capacity)
+        grow(herd);
+    size_t index = herd->count;
+    while (index > 0 && herd->id[index - 1] > sheep->id)
+        index--;
+    shift(herd, index + 1, index);
+    herd->count++;
+#define FIELD(type, wired, name) herd->name[index] = sheep->name;
+    SHEEP_FIELDS(FIELD)
+#undef FIELD
+}
+
+Sheep herd_get(const Herd *herd, size_t index) {
+#define FIELD(type, wired, name) .name = herd->name[index],
+    return (Sheep){SHEEP_FIELDS(FIELD)};
+#undef FIELD
+}
+
+void herd_remove(Herd *herd, size_t index) {
+    REQUIRE(index < herd->count);
+    shift(herd, index, index + 1);
+    herd->count--;
+}
+
+void herd_free(Herd *herd) {
+    free(herd->id);
+    *herd = (Herd){0};
+}

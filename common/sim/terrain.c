@@ -1,0 +1,189 @@
+#include "common/sim/terrain.h"
+
+#include "common/sim/vec.h"
+
+#define SAG_M 0.1f        /* how far a straight piece may stray from its circle */
+#define FUNNEL_M 10.0f    /* of hedge on either side of an opening */
+#define GATE_DEPTH_M 3.0f /* sheep aim this far in, so that they walk right through */
+#define EDGE_RADIUS_M 1.0f
+#define CHUNK_DIAGONAL_M (1.415f * CHUNK_M)
+
+struct Terrain {
+    const Layout *layout;
+    size_t chunk_count;
+    Ground *grounds; /* by ChunkId */
+};
+
+static float wall_distance(const Wall *wall, Vec place) {
+    Vec line = vec_sub(wall->to, wall->from), offset = vec_sub(place, wall->from);
+    float share = vec_dot(offset, line) * wall->per_length_squared;
+    return vec_length(vec_along(offset, line, -CLAMP(share, 0.0f, 1.0f))) - wall->radius_m;
+}
+
+static Box wall_box(const Wall *wall, float margin_m) {
+    return (Box){
+        {MIN(wall->from.x, wall->to.x) - margin_m, MIN(wall->from.y, wall->to.y) - margin_m},
+        {MAX(wall->from.x, wall->to.x) + margin_m, MAX(wall->from.y, wall->to.y) + margin_m}};
+}
+
+static bool straddles(Vec from, Vec to, Vec a, Vec b) {
+    Vec line = vec_sub(to, from);
+    return (vec_cross(line, vec_sub(a, from)) > 0) != (vec_cross(line, vec_sub(b, from)) > 0);
+}
+
+static Vec cell_middle(int column, int row) {
+    return (Vec){((float)column + 0.5f) * CELL_M, ((float)row + 0.5f) * CELL_M};
+}
+
+/* Each pair of touching cells is kept once, with the one that comes first in reading order. */
+static unsigned parting_bit(int across, int down) {
+    return 1u << (down * 3 + across - 1);
+}
+
+static Ground *cell_ground(const Terrain *terrain, unsigned column, unsigned row) {
+    unsigned side = terrain->layout->side;
+    if (column >= side * CHUNK_CELLS || row >= side * CHUNK_CELLS)
+        return NULL;
+    return &terrain->grounds[row / CHUNK_CELLS * side + column / CHUNK_CELLS];
+}
+
+static unsigned cell_index(unsigned column, unsigned row) {
+    return row % CHUNK_CELLS * CHUNK_CELLS + column % CHUNK_CELLS;
+}
+
+static void part_cell(Terrain *terrain, const Wall *wall, int column, int row) {
+    static const int ONWARD[][2] = {{1, 0}, {-1, 1}, {0, 1}, {1, 1}};
+    Ground *ground = cell_ground(terrain, (unsigned)column, (unsigned)row);
+    for (size_t way = 0; ground && way < COUNT_OF(ONWARD); way++) {
+        int across = ONWARD[way][0], down = ONWARD[way][1];
+        Vec here = cell_middle(column, row), next = cell_middle(column + across, row + down);
+        if (!straddles(wall->from, wall->to, here, next) ||
+            !straddles(here, next, wall->from, wall->to))
+            continue;
+        if (!ground->partings)
+            ground->partings = NEW(uint8_t, (size_t)CHUNK_CELLS * CHUNK_CELLS);
+        ground->partings[cell_index((unsigned)column, (unsigned)row)] |= parting_bit(across, down);
+    }
+}
+
+static void add_wall(Terrain *terrain, Wall wall) {
+    int side = terrain->layout->side;
+    Vec line = vec_sub(wall.to, wall.from);
+    wall.per_length_squared = vec_dot(line, line) > 0 ? 1 / vec_dot(line, line) : 0;
+    ChunkRange near = chunks_under(side, wall_box(&wall, wall.radius_m + WALL_REACH_M));
+    CHUNKS_EACH (chunk, side, near)
+        *LIST_PUSH(&terrain->grounds[chunk].walls) = wall;
+    if (wall.kind != WALL_HEDGE)
+        return;
+    Box box = wall_box(&wall, 2 * CELL_M);
+    for (int row = (int)box.low.y / CELL_M; row <= (int)box.high.y / CELL_M; row++)
+        for (int column = (int)box.low.x / CELL_M; column <= (int)box.high.x / CELL_M; column++)
+            part_cell(terrain, &wall, column, row);
+}
+
+/* Straight pieces like `wall`, from its `from` round the valley's centre. Returns their end. */
+static Vec add_arc(Terrain *terrain, Wall wall, float radians) {
+    Vec centre = layout_centre(terrain->layout), spoke = vec_sub(wall.from, centre);
+    int pieces = 1 + (int)(radians * sqrtf(vec_length(spoke) / (8 * SAG_M)));
+    for (int piece = 1; piece <= pieces; piece++) {
+        Vec turn = vec_bearing(radians * (float)piece / (float)pieces);
+        wall.to = vec_add(centre, vec_turn(spoke, turn));
+        add_wall(terrain, wall);
+        wall.from = wall.to;
+    }
+    return wall.from;
+}
+
+/* The hedge between two openings is laid in halves, each leading to the nearer. */
+static void add_ring(Terrain *terrain, const Ring *ring, const Vec *openings) {
+    Vec centre = layout_centre(terrain->layout);
+    float to_hedge = (ring->opening_m + ring->thickness_m) / 2 / ring->radius_m;
+    float half = MAX(TURN / 2 / (float)ring->opening_count - to_hedge, 0.0f);
+    for (int index = 0; index < ring->opening_count; index++) {
+        Vec spoke = vec_turn(vec_sub(openings[index], centre), vec_bearing(to_hedge));
+        Wall wall = {.from = vec_add(centre, spoke),
+                     .radius_m = ring->thickness_m / 2,
+                     .kind = WALL_HEDGE,
+                     .opening = openings[index],
+                     .funnel_m = ring->opening_m / 2 + FUNNEL_M};
+        wall.from = add_arc(terrain, wall, half);
+        wall.opening = openings[(index + 1) % ring->opening_count];
+        add_arc(terrain, wall, half);
+    }
+}
+
+static void list_gates(Terrain *terrain, ChunkId chunk) {
+    const Layout *layout = terrain->layout;
+    const Ring *fence = &layout->rings.items[0];
+    Vec centre = layout_centre(layout);
+    Vec middle = vec_along(chunk_corner(layout->side, chunk), (Vec){1, 1}, CHUNK_M / 2.0f);
+    if (box_distance(box_around(middle, CHUNK_M / 2.0f), centre) > fence->radius_m + layout->band_m)
+        return;
+    const Vec *gates = layout_openings(layout, 0);
+    float nearest_m = VALLEY_MAX_M;
+    for (int gate = 0; gate < fence->opening_count; gate++)
+        nearest_m = MIN(nearest_m, vec_distance(middle, gates[gate]));
+    for (int gate = 0; gate < fence->opening_count; gate++)
+        if (vec_distance(middle, gates[gate]) <= nearest_m + CHUNK_DIAGONAL_M)
+            *LIST_PUSH(&terrain->grounds[chunk].gates) =
+                vec_along(gates[gate], vec_unit(vec_sub(centre, gates[gate])), GATE_DEPTH_M);
+}
+
+Terrain *terrain_create(const Layout *layout) {
+    Terrain *terrain = NEW(Terrain, 1);
+    *terrain =
+        (Terrain){layout, layout_chunk_count(layout), NEW(Ground, layout_chunk_count(layout))};
+    for (size_t ring = 0; ring < layout->rings.count; ring++)
+        add_ring(terrain, &layout->rings.items[ring], layout_openings(layout, ring));
+    LIST_EACH (obstacle, &layout->obstacles)
+        add_wall(terrain, (Wall){.from = obstacle->centre,
+                                 .to = obstacle->centre,
+                                 .radius_m = obstacle->radius_m,
+                                 .kind = WALL_OBSTACLE});
+    Vec east = vec_add(layout_centre(layout), (Vec){layout->radius_m - VERGE_M + EDGE_RADIUS_M, 0});
+    add_arc(terrain, (Wall){.from = east, .radius_m = EDGE_RADIUS_M, .kind = WALL_EDGE}, TURN);
+    for (ChunkId chunk = 0; layout->rings.count && chunk < layout_chunk_count(layout); chunk++)
+        list_gates(terrain, chunk);
+    return terrain;
+}
+
+void terrain_destroy(Terrain *terrain) {
+    if (!terrain)
+        return;
+    for (ChunkId chunk = 0; chunk < terrain->chunk_count; chunk++) {
+        Ground *ground = &terrain->grounds[chunk];
+        LIST_FREE(&ground->walls);
+        LIST_FREE(&ground->gates);
+        free(ground->partings);
+    }
+    free(terrain->grounds);
+    free(terrain);
+}
+
+const Ground *terrain_ground(const Terrain *terrain, ChunkId chunk) {
+    return &terrain->grounds[chunk];
+}
+
+bool terrain_is_clear(const Terrain *terrain, Vec place, float clearance_m) {
+    const Layout *layout = terrain->layout;
+    if (vec_distance(place, layout_centre(layout)) > layout->radius_m - VERGE_M)
+        return false;
+    ChunkRange near = chunks_under(layout->side, box_around(place, clearance_m));
+    CHUNKS_EACH (chunk, layout->side, near)
+        LIST_EACH (wall, &terrain->grounds[chunk].walls)
+            if (wall_distance(wall, place) < clearance_m)
+                return false;
+    return true;
+}
+
+bool terrain_parts(const Terrain *terrain, int column, int row, int next_column, int next_row) {
+    if (next_row < row || (next_row == row && next_column < column)) {
+        SWAP(column, next_column);
+        SWAP(row, next_row);
+    }
+    const Ground *ground = cell_ground(terrain, (unsigned)column, (unsigned)row);
+    if (!ground || !ground->partings || (column == next_column && row == next_row))
+        return false;
+    return ground->partings[cell_index((unsigned)column, (unsigned)row)] &
+           parting_bit(next_column - column, next_row - row);
+}
