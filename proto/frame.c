@@ -1,0 +1,51 @@
+#include "proto/frame.h"
+
+static void taken_seat_wire(Wire *wire, Seat *seat) {
+    seat_wire(wire, seat);
+    wire_check(wire, *seat != SEAT_NONE);
+}
+
+void join_wire(Wire *wire, Join *join) {
+    taken_seat_wire(wire, &join->seat);
+    wire_u8(wire, &join->tenancy);
+    WIRE_ENUM(wire, &join->kind, KIND_COUNT);
+    vec_wire(wire, &join->place);
+    key_wire(wire, &join->token);
+    key_wire(wire, &join->identity);
+    wire_text(wire, join->name, sizeof join->name);
+}
+
+static void step_wire(Wire *wire, Step *step) {
+    taken_seat_wire(wire, &step->seat);
+    input_wire(wire, &step->input);
+}
+
+static void delivery_wire(Wire *wire, Delivery *delivery) {
+    wire_u32(wire, &delivery->release.first_id);
+    wire_u16(wire, &delivery->release.count);
+    vec_wire(wire, &delivery->release.place);
+    seat_wire(wire, &delivery->seat);
+}
+
+void frame_wire(Wire *wire, Frame *frame) {
+    wire_u32(wire, &frame->tick);
+    wire_bool(wire, &frame->dawn);
+    if (frame->dawn)
+        day_wire(wire, &frame->day);
+    WIRE_LIST(wire, &frame->leaves, SEATS_MAX, taken_seat_wire);
+    WIRE_LIST(wire, &frame->steps, (size_t)SEATS_MAX * 2, step_wire);
+    WIRE_LIST(wire, &frame->joins, SEATS_MAX, join_wire);
+    WIRE_LIST(wire, &frame->deliveries, SHEEP_MAX, delivery_wire);
+}
+
+void frame_clear(Frame *frame) {
+    frame->dawn = false;
+    frame->leaves.count = frame->steps.count = frame->joins.count = frame->deliveries.count = 0;
+}
+
+void frame_free(Frame *frame) {
+    LIST_FREE(&frame->leaves);
+    LIST_FREE(&frame->steps);
+    LIST_FREE(&frame->joins);
+    LIST_FREE(&frame->deliveries);
+}

@@ -1,0 +1,47 @@
+#include "proto/tick.h"
+
+void stamp_wire(Wire *wire, Stamp *stamp) {
+    wire_u32(wire, &stamp->epoch);
+    wire_u32(wire, &stamp->tick);
+}
+
+void orders_wire(Wire *wire, Orders *orders) {
+    wire_bool(wire, &orders->live);
+    wire_bool(wire, &orders->checkpoint);
+    wire_bool(wire, &orders->has_map);
+}
+
+void cargo_wire(Wire *wire, Cargo *cargo) {
+    WIRE_LIST(wire, &cargo->sheep, SHEEP_MAX, sheep_wire);
+    WIRE_LIST(wire, &cargo->dogs, SEATS_MAX, dog_wire);
+}
+
+void cargo_free(Cargo *cargo) {
+    LIST_FREE(&cargo->sheep);
+    LIST_FREE(&cargo->dogs);
+}
+
+void lot_wire(Wire *wire, Lot *lot) {
+    wire_varint(wire, &lot->chunk);
+    wire_span(wire, &lot->cargo);
+}
+
+static void chunk_work_wire(Wire *wire, ChunkWork *work) {
+    wire_varint(wire, &work->chunk);
+    wire_varint(wire, &work->work);
+}
+
+void report_wire(Wire *wire, Report *report) {
+    wire_varint(wire, &report->sheep);
+    wire_varint(wire, &report->dogs);
+    wire_varint(wire, &report->cpu_us);
+    wire_varint(wire, &report->wall_us);
+    wire_u64(wire, &report->hash);
+    WIRE_LIST(wire, &report->homes, SHEEP_MAX, seat_wire);
+    WIRE_LIST(wire, &report->work, CHUNKS_MAX, chunk_work_wire);
+}
+
+void report_free(Report *report) {
+    LIST_FREE(&report->homes);
+    LIST_FREE(&report->work);
+}

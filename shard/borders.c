@@ -1,0 +1,206 @@
+#include "shard/borders.h"
+
+#include "common/sim/vec.h"
+
+static Slot owner_of(const Region *region, Vec place) {
+    return region->map.owners.items[chunk_at(region->map.side, place)];
+}
+
+/* The shards that need a ghost of something at `place`. */
+static SlotSet readers_of(const Region *region, Vec place, float reach_m) {
+    Box reach = box_around(place, reach_m - region->config.margin_cut_m);
+    return map_owners_under(&region->map, reach) & ~slot_bit(owner_of(region, place));
+}
+
+static void ghost_sheep(Region *region, SheepGhost ghost, SlotSet among) {
+    SlotSet readers = readers_of(region, ghost.place, SHEEP_REACH_M) & among;
+    SLOTS_EACH (slot, readers)
+        *LIST_PUSH(&region->parcels[slot].sheep) = ghost;
+}
+
+static void ghost_dog(Region *region, const Dog *dog, SlotSet among) {
+    SlotSet readers = readers_of(region, dog->motion.place, DOG_REACH_M) & among;
+    SLOTS_EACH (slot, readers)
+        *LIST_PUSH(&region->parcels[slot].dogs) = dog_ghost(dog);
+}
+
+/* Hands a sheep to its owner and its ghost to its readers, so far as they are `among`. */
+static void route_sheep(Region *region, const Sheep *sheep, SlotSet among) {
+    SheepGhost ghost = {{sheep->x, sheep->y},
+                        {sheep->velocity_x, sheep->velocity_y},
+                        {sheep->felt_x, sheep->felt_y},
+                        sheep->fear};
+    Slot owner = owner_of(region, ghost.place);
+    if (owner == region->slot)
+        herd_insert(&region->herds[chunk_at(region->map.side, ghost.place)], sheep);
+    else if (among & slot_bit(owner))
+        *LIST_PUSH(&region->parcels[owner].cargo.sheep) = *sheep;
+    ghost_sheep(region, ghost, among);
+}
+
+static void take_in_homecomers(Region *region, ChunkId chunk) {
+    Vec centre = layout_centre(&region->layout), corner = chunk_corner(region->map.side, chunk);
+    float fold_m = region->layout.rings.items[0].radius_m;
+    if (box_distance((Box){corner, {corner.x + CHUNK_M, corner.y + CHUNK_M}}, centre) > fold_m)
+        return;
+    Herd *herd = &region->herds[chunk];
+    for (size_t i = herd->count; i-- > 0;) {
+        if (vec_distance(herd_place(herd, i), centre) < fold_m - HOME_DEPTH_M) {
+            *LIST_PUSH(&region->homes) = (Seat)herd->mark[i];
+            herd_remove(herd, i);
+        }
+    }
+}
+
+static void loosen_strays(Region *region, ChunkId chunk) {
+    Herd *herd = &region->herds[chunk];
+    Vec low = chunk_corner(region->map.side, chunk), high = {low.x + CHUNK_M, low.y + CHUNK_M};
+    for (size_t i = herd->count; i-- > 0;) {
+        if (herd->x[i] < low.x || herd->x[i] >= high.x || herd->y[i] < low.y ||
+            herd->y[i] >= high.y) {
+            *LIST_PUSH(&region->loose.sheep) = herd_get(herd, i);
+            herd_remove(herd, i);
+        }
+    }
+}
+
+static void route_herd(Region *region, ChunkId chunk) {
+    Herd *herd = &region->herds[chunk];
+    take_in_homecomers(region, chunk);
+    if (!region_owns(region, chunk)) {
+        for (size_t i = 0; i < herd->count; i++)
+            *LIST_PUSH(&region->loose.sheep) = herd_get(herd, i);
+        herd_free(herd);
+        return;
+    }
+    loosen_strays(region, chunk);
+    if (region->owners_near[chunk] == slot_bit(region->slot))
+        return;
+    for (size_t i = 0; i < herd->count; i++)
+        ghost_sheep(region, herd_ghost(herd, i), region->tells);
+}
+
+static void route_dogs(Region *region, SlotSet among) {
+    size_t kept = 0;
+    LIST_EACH (dog, &region->dogs) {
+        ghost_dog(region, dog, among);
+        Slot owner = owner_of(region, dog->motion.place);
+        if (owner == region->slot)
+            region->dogs.items[kept++] = *dog;
+        else
+            *LIST_PUSH(&region->parcels[owner].cargo.dogs) = *dog;
+    }
+    region->dogs.count = kept;
+}
+
+/* A writes to B when A's old ground is near B's new ground. Both work that out alike. */
+static void change_map(Region *region, const Map *map) {
+    region->tells = region->hears = 0;
+    LIST_EACH (chunk, &region->ground)
+        region->tells |= map_owners_near(map, *chunk);
+    for (ChunkId chunk = 0; chunk < map->owners.count; chunk++) {
+        if (map->owners.items[chunk] == region->slot)
+            region->hears |= region->owners_near[chunk];
+    }
+    region->tells &= ~slot_bit(region->slot);
+    region->hears &= ~slot_bit(region->slot);
+    region_set_map(region, map);
+}
+
+void borders_route(Region *region, const Map *new_map) {
+    region->tells = region->hears = region->neighbours;
+    if (new_map)
+        change_map(region, new_map);
+
+    SlotSet among = region->tells | slot_bit(region->slot);
+    SLOTS_EACH (slot, among) {
+        Parcel *parcel = &region->parcels[slot];
+        parcel->cargo.sheep.count = parcel->cargo.dogs.count = 0;
+        parcel->sheep.count = parcel->dogs.count = 0;
+    }
+    region->homes.count = 0;
+    LIST_EACH (chunk, &region->occupied)
+        route_herd(region, *chunk);
+    LIST_EACH (sheep, &region->loose.sheep)
+        route_sheep(region, sheep, among);
+    route_dogs(region, among);
+}
+
+void borders_write(Region *region, unsigned to_slot, Wire *wire) {
+    Parcel *parcel = &region->parcels[to_slot];
+    cargo_wire(wire, &parcel->cargo);
+    WIRE_LIST(wire, &parcel->sheep, SHEEP_MAX, sheep_ghost_wire);
+    WIRE_LIST(wire, &parcel->dogs, SEATS_MAX, dog_ghost_wire);
+    region->crossings += parcel->cargo.sheep.count + parcel->cargo.dogs.count;
+}
+
+static bool on_the_map(const Region *region, Vec place) {
+    float size_m = (float)(region->map.side * CHUNK_M);
+    return place.x >= 0 && place.x < size_m && place.y >= 0 && place.y < size_m;
+}
+
+static void unload(Region *region, Wire *wire) {
+    cargo_wire(wire, &region->loose);
+    LIST_EACH (sheep, &region->loose.sheep) {
+        wire_check(wire, on_the_map(region, (Vec){sheep->x, sheep->y}));
+        if (!wire->failed)
+            route_sheep(region, sheep, slot_bit(region->slot));
+    }
+    LIST_EACH (dog, &region->loose.dogs) {
+        wire_check(wire, on_the_map(region, dog->motion.place));
+        if (wire->failed)
+            break;
+        ghost_dog(region, dog, slot_bit(region->slot));
+        if (owner_of(region, dog->motion.place) == region->slot)
+            region_add_dog(region, dog);
+    }
+}
+
+bool borders_read(Region *region, Wire *wire) {
+    Parcel *ghosts = &region->parcels[region->slot];
+    unload(region, wire);
+    for (size_t left = wire_count(wire, 0, SHEEP_MAX); left > 0; left--) {
+        SheepGhost *ghost = LIST_PUSH(&ghosts->sheep);
+        sheep_ghost_wire(wire, ghost);
+        wire_check(wire, on_the_map(region, ghost->place));
+    }
+    for (size_t left = wire_count(wire, 0, SEATS_MAX); left > 0; left--)
+        dog_ghost_wire(wire, LIST_PUSH(&ghosts->dogs));
+    return wire_done(wire);
+}
+
+/* Writes the loose cargo as one lot, and empties it. */
+static void save_lot(Region *region, ChunkId chunk, Bytes *scratch, Bytes *lots) {
+    scratch->count = 0;
+    Wire cargo = wire_writer(scratch), out = wire_writer(lots);
+    cargo_wire(&cargo, &region->loose);
+    lot_wire(&out, &(Lot){chunk, span_of(scratch)});
+    region->loose.sheep.count = region->loose.dogs.count = 0;
+}
+
+void borders_save(Region *region, Bytes *lots) {
+    Bytes scratch = {0};
+    region->loose.sheep.count = region->loose.dogs.count = 0;
+    const ChunkIds *occupied = region_occupied(region);
+    LIST_EACH (chunk, occupied) {
+        for (size_t i = 0; i < region->herds[*chunk].count; i++)
+            *LIST_PUSH(&region->loose.sheep) = herd_get(&region->herds[*chunk], i);
+        save_lot(region, *chunk, &scratch, lots);
+    }
+    LIST_EACH (dog, &region->dogs) {
+        *LIST_PUSH(&region->loose.dogs) = *dog;
+        save_lot(region, chunk_at(region->map.side, dog->motion.place), &scratch, lots);
+    }
+    LIST_FREE(&scratch);
+}
+
+bool borders_stock(Region *region, Wire *lots) {
+    while (wire_has_more(lots)) {
+        Lot lot = {0};
+        lot_wire(lots, &lot);
+        Wire cargo = wire_reader(lot.cargo);
+        unload(region, &cargo);
+        wire_check(lots, wire_done(&cargo));
+    }
+    return wire_done(lots);
+}

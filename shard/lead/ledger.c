@@ -1,0 +1,118 @@
+#include "shard/lead/ledger.h"
+
+#include "proto/hash.h"
+
+static void begin_day(Ledger *ledger, const Frame *frame) {
+    ledger->day = frame->day;
+    ledger->dawn_at = frame->tick;
+    ledger->next_sheep = ledger->spawned = ledger->home = 0;
+    ledger->flocks.all.count = 0;
+    LIST_EACH (entry, &ledger->seats)
+        entry->score = 0;
+}
+
+static void take_seat(Ledger *ledger, const Join *join) {
+    while (ledger->seats.count <= join->seat)
+        *LIST_PUSH(&ledger->seats) = (SeatEntry){0};
+    ledger->seats.items[join->seat] =
+        (SeatEntry){.taken = true, .join = *join, .place = join->place, .busy_at = ledger->tick};
+}
+
+void ledger_apply(Ledger *ledger, const Frame *frame) {
+    ledger->tick = frame->tick;
+    if (frame->dawn)
+        begin_day(ledger, frame);
+    LIST_EACH (seat, &frame->leaves) {
+        SeatEntry *entry = ledger_seat(ledger, *seat);
+        if (entry)
+            *entry = (SeatEntry){.join.tenancy = entry->join.tenancy};
+        flocks_forget(&ledger->flocks, *seat);
+    }
+    LIST_EACH (step, &frame->steps) {
+        SeatEntry *entry = ledger_seat(ledger, step->seat);
+        if (entry)
+            entry->applied++;
+    }
+    LIST_EACH (join, &frame->joins)
+        take_seat(ledger, join);
+    LIST_EACH (delivery, &frame->deliveries) {
+        ledger->spawned += delivery->release.count;
+        ledger->next_sheep = delivery->release.first_id + delivery->release.count;
+        SeatEntry *entry = ledger_seat(ledger, delivery->seat);
+        if (entry)
+            entry->busy_at = frame->tick;
+    }
+}
+
+void ledger_credit(Ledger *ledger, Seat mark, uint32_t sheep) {
+    ledger->home += sheep;
+    SeatEntry *entry = ledger_seat(ledger, mark);
+    if (entry)
+        entry->score += sheep;
+}
+
+Nameplate ledger_nameplate(const SeatEntry *entry) {
+    Nameplate plate = {
+        .seat = entry->join.seat, .tenancy = entry->join.tenancy, .kind = entry->join.kind};
+    text_copy(plate.name, sizeof plate.name, entry->join.name);
+    return plate;
+}
+
+void ledger_standings(const Ledger *ledger, Standings *standings) {
+    *standings = (Standings){.day = ledger->day.number};
+    LIST_EACH (entry, &ledger->seats) {
+        standings->dogs += entry->taken;
+        unsigned rank = standings->count;
+        while (rank > 0 && standings->best[rank - 1].score < entry->score)
+            rank--;
+        if (entry->score == 0 || rank == STANDINGS_MAX)
+            continue;
+        standings->count = (uint8_t)MIN(standings->count + 1, STANDINGS_MAX);
+        for (unsigned below = standings->count - 1u; below > rank; below--)
+            standings->best[below] = standings->best[below - 1];
+        standings->best[rank] = (Standing){ledger_nameplate(entry), entry->score};
+    }
+}
+
+static void seat_entry_wire(Wire *wire, SeatEntry *entry) {
+    wire_bool(wire, &entry->taken);
+    if (!entry->taken) {
+        wire_u8(wire, &entry->join.tenancy);
+        return;
+    }
+    join_wire(wire, &entry->join);
+    wire_u32(wire, &entry->applied);
+    wire_u32(wire, &entry->score);
+    vec_wire(wire, &entry->place);
+    wire_u32(wire, &entry->barked_at);
+    wire_u32(wire, &entry->busy_at);
+}
+
+void ledger_wire(Wire *wire, Ledger *ledger) {
+    wire_u32(wire, &ledger->tick);
+    day_wire(wire, &ledger->day);
+    wire_u32(wire, &ledger->dawn_at);
+    wire_u32(wire, &ledger->next_sheep);
+    wire_u32(wire, &ledger->spawned);
+    wire_u32(wire, &ledger->home);
+    WIRE_LIST(wire, &ledger->seats, SEATS_MAX + 1, seat_entry_wire);
+    for (size_t seat = 0; seat < ledger->seats.count; seat++) {
+        const SeatEntry *entry = &ledger->seats.items[seat];
+        wire_check(wire, !entry->taken || entry->join.seat == seat);
+    }
+    flocks_wire(wire, &ledger->flocks);
+}
+
+uint64_t ledger_hash(Ledger *ledger) {
+    Bytes bytes = {0};
+    Wire wire = wire_writer(&bytes);
+    ledger_wire(&wire, ledger);
+    uint64_t hash = hash_span(span_of(&bytes));
+    LIST_FREE(&bytes);
+    return hash;
+}
+
+void ledger_free(Ledger *ledger) {
+    LIST_FREE(&ledger->seats);
+    LIST_FREE(&ledger->flocks.all);
+}
