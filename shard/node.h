@@ -4,7 +4,7 @@
 
 #include "common/sim/simd.h"
 #include "shard/lead/lead.h"
-#include "shard/stopwatch.h"
+#include "shard/shard.h"
 
 typedef struct {
     MeshConfig mesh;
@@ -20,6 +20,7 @@ Node *node_create(const NodeConfig *config);
 void node_destroy(Node *node);
 
 Mesh *node_mesh(Node *node);
+const Shard *node_shard(const Node *node);
 /* Null in all but the lead. */
 Lead *node_lead(Node *node);
 const Stopwatch *node_stopwatch(const Node *node);

@@ -1,0 +1,91 @@
+#include "shard/node.h"
+
+struct Node {
+    Mesh *mesh;
+    Shard *shard;
+    Lead *lead;
+    Stopwatch stopwatch;
+};
+
+static void peer_up(void *core, const Card *peer) {
+    Node *node = core;
+    shard_peer_up(node->shard, peer);
+    if (node->lead)
+        lead_peer_up(node->lead, peer);
+}
+
+static void peer_down(void *core, const Card *peer) {
+    Node *node = core;
+    shard_peer_down(node->shard, peer);
+    if (node->lead)
+        lead_peer_down(node->lead, peer);
+}
+
+static bool receive(void *core, NodeId from, ClusterType type, Wire *wire) {
+    Node *node = core;
+    if (type >= CLUSTER_DEAL && type <= CLUSTER_WATCH)
+        return shard_receive(node->shard, from, type, wire);
+    stopwatch_start(&node->stopwatch);
+    bool understood = node->lead && lead_receive(node->lead, from, type, wire);
+    stopwatch_lap(&node->stopwatch, PHASE_LEAD);
+    return understood;
+}
+
+static Micros poll_cores(void *core, Micros now) {
+    Node *node = core;
+    shard_poll(node->shard);
+    if (!node->lead)
+        return NEVER;
+    stopwatch_start(&node->stopwatch);
+    Micros wake = lead_poll(node->lead, now);
+    stopwatch_lap(&node->stopwatch, PHASE_LEAD);
+    return wake;
+}
+
+Node *node_create(const NodeConfig *config) {
+    Node *node = NEW(Node, 1);
+    node->stopwatch.clock_ns = config->clock_ns;
+    node->mesh = mesh_create(&config->mesh, ROLE_SHARD,
+                             (MeshOwner){node, peer_up, peer_down, receive, poll_cores});
+    node->shard = shard_create(
+        node->mesh, (RegionConfig){.simd = config->simd, .margin_cut_m = config->margin_cut_m},
+        &node->stopwatch);
+    if (config->lead)
+        node->lead = lead_create(config->lead, node->mesh);
+    return node;
+}
+
+void node_destroy(Node *node) {
+    if (node->lead)
+        lead_destroy(node->lead);
+    shard_destroy(node->shard);
+    mesh_destroy(node->mesh);
+    free(node);
+}
+
+Mesh *node_mesh(Node *node) {
+    return node->mesh;
+}
+
+const Shard *node_shard(const Node *node) {
+    return node->shard;
+}
+
+Lead *node_lead(Node *node) {
+    return node->lead;
+}
+
+const Stopwatch *node_stopwatch(const Node *node) {
+    return &node->stopwatch;
+}
+
+void node_note_cost(Node *node, Micros cpu, Micros wall) {
+    shard_note_cost(node->shard, cpu, wall);
+}
+
+void node_drain(Node *node) {
+    if (node->lead)
+        outbox_post(mesh_outbox(node->mesh), POST_EXIT, 0);
+    else
+        shard_drain(node->shard);
+}

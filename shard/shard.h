@@ -1,0 +1,24 @@
+/* shard.h: takes a region through each tick, as the lead orders.
+ * It holds nothing that cannot be dealt to it again. */
+#pragma once
+
+#include "shard/audience.h"
+#include "shard/stopwatch.h"
+
+typedef struct Shard Shard;
+
+/* The config's seed is replaced by the lead's. */
+Shard *shard_create(Mesh *mesh, RegionConfig config, Stopwatch *stopwatch);
+void shard_destroy(Shard *shard);
+
+void shard_peer_up(Shard *shard, const Card *peer);
+void shard_peer_down(Shard *shard, const Card *peer);
+bool shard_receive(Shard *shard, NodeId from, ClusterType type, Wire *wire);
+void shard_poll(Shard *shard);
+
+void shard_note_cost(Shard *shard, Micros cpu, Micros wall);
+void shard_drain(Shard *shard);
+
+/* Null until it has been dealt in. */
+const Region *shard_region(const Shard *shard);
+FeedCounts shard_feed_counts(const Shard *shard);
