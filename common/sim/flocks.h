@@ -16,6 +16,11 @@ typedef struct {
     Tick parted_at;
 } Flock;
 
+static inline void flock_drop_ring(Flock *flock) {
+    flock->taker = flock->robbed = SEAT_NONE;
+    flock->ring_ticks = flock->ring_full_ticks = 0;
+}
+
 typedef struct {
     uint32_t last_id;
     LIST(Flock) all; /* in order of id */

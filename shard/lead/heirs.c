@@ -1,0 +1,130 @@
+#include "shard/lead/heirs.h"
+
+#include "common/sim/vec.h"
+
+/* The index of the old flock that a tally counts sheep from, or UNNUMBERED. */
+static uint32_t origin_of(const Heirs *heirs, const Tally *tally) {
+    bool counts = tally->kind == TALLY_ORIGIN && tally->amount > 0;
+    return counts ? numbering_find(&heirs->old_ids, tally->key) : UNNUMBERED;
+}
+
+/* Old flocks are in order of id, so the lower index wins a tie. */
+static void offer_origin(Bequest *best, uint32_t origin, uint32_t sheep) {
+    if (sheep > best->sheep || (sheep == best->sheep && origin < best->flock))
+        *best = (Bequest){origin, sheep};
+}
+
+static void trace_sheep(Heirs *heirs, FoundFlocks *found, const TallyList *tallies) {
+    LIST_EACH (tally, tallies) {
+        uint32_t origin = origin_of(heirs, tally);
+        if (origin == UNNUMBERED)
+            continue;
+        Found *flock = &found->items[tally->piece];
+        offer_origin(&flock->source, origin, tally->amount);
+        Bequest *heir = &heirs->heirs.items[origin];
+        if (tally->amount > heir->sheep ||
+            (tally->amount == heir->sheep &&
+             flock->whole.lowest_id < found->items[heir->flock].whole.lowest_id))
+            *heir = (Bequest){tally->piece, tally->amount};
+    }
+    for (uint32_t origin = 0; origin < heirs->heirs.count; origin++) {
+        Bequest heir = heirs->heirs.items[origin];
+        if (heir.sheep > 0)
+            offer_origin(&found->items[heir.flock].legacy, origin, heir.sheep);
+    }
+}
+
+static void inherit(Heirs *heirs, FoundFlocks *found, const Flocks *old) {
+    for (uint32_t origin = 0; origin < old->all.count; origin++) {
+        Bequest heir = heirs->heirs.items[origin];
+        if (heir.sheep == 0 || found->items[heir.flock].legacy.flock != origin)
+            continue;
+        found->items[heir.flock].flock = old->all.items[origin];
+        *LIST_PUSH(&heirs->order) = heir.flock;
+    }
+}
+
+static int compare_newcomers(const void *a, const void *b) {
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+/* Only here could the order of the flocks matter, so only these few are sorted. */
+static void name_newcomers(Heirs *heirs, FoundFlocks *found, Flocks *old, Tick tick) {
+    heirs->newcomers.count = 0;
+    for (uint32_t index = 0; index < found->count; index++)
+        if (found->items[index].legacy.sheep == 0)
+            *LIST_PUSH(&heirs->newcomers) =
+                (uint64_t)found->items[index].whole.lowest_id << 32 | index;
+    LIST_SORT(&heirs->newcomers, compare_newcomers);
+
+    /* Ids start again at a dawn long before they could run out. */
+    if (old->all.count == 0 && old->last_id > UINT32_MAX / 2)
+        old->last_id = 0;
+    LIST_EACH (newcomer, &heirs->newcomers) {
+        uint32_t index = (uint32_t)*newcomer;
+        Found *fresh = &found->items[index];
+        fresh->flock.id = ++old->last_id;
+        if (fresh->source.sheep > 0) {
+            fresh->flock.parent = old->all.items[fresh->source.flock].id;
+            fresh->flock.parted_at = tick;
+        }
+        *LIST_PUSH(&heirs->order) = index;
+    }
+}
+
+static void measure(Found *found) {
+    const Piece *whole = &found->whole;
+    Vec centre = sum_over(whole->place, (float)whole->count);
+    Vec corner = {MAX(centre.x - whole->box.low.x, whole->box.high.x - centre.x),
+                  MAX(centre.y - whole->box.low.y, whole->box.high.y - centre.y)};
+    found->flock.count = whole->count;
+    found->flock.centre = centre;
+    found->flock.radius_m = vec_length(corner);
+}
+
+/* The index of the flock that this one makes for: its parent's heir, or else itself. */
+static uint32_t goal_of(const Heirs *heirs, const FoundFlocks *found, uint32_t index, Tick tick) {
+    const Flock *flock = &found->items[index].flock;
+    if (flock->parent == 0 || tick - flock->parted_at >= PARTED_TICKS)
+        return index;
+    uint32_t parent = numbering_find(&heirs->old_ids, flock->parent);
+    if (parent == UNNUMBERED || heirs->heirs.items[parent].sheep == 0)
+        return index;
+    uint32_t heir = heirs->heirs.items[parent].flock;
+    bool near = vec_distance(flock->centre, found->items[heir].flock.centre) <= PARTED_REACH_M;
+    return near ? heir : index;
+}
+
+static void follow_parents(const Heirs *heirs, FoundFlocks *found, Tick tick) {
+    for (uint32_t index = 0; index < found->count; index++) {
+        Found *child = &found->items[index];
+        child->follows = goal_of(heirs, found, index, tick);
+        if (child->follows == index)
+            child->flock.parent = child->flock.parted_at = 0;
+        else
+            child->flock.parent = found->items[child->follows].flock.id;
+    }
+}
+
+void heirs_settle(Heirs *heirs, FoundFlocks *found, const TallyList *tallies, Flocks *old,
+                  Tick tick) {
+    heirs->order.count = 0;
+    LIST_ZERO(&heirs->heirs, old->all.count);
+    numbering_clear(&heirs->old_ids);
+    LIST_EACH (flock, &old->all)
+        numbering_add(&heirs->old_ids, flock->id);
+
+    trace_sheep(heirs, found, tallies);
+    inherit(heirs, found, old);
+    name_newcomers(heirs, found, old, tick);
+    LIST_EACH (flock, found)
+        measure(flock);
+    follow_parents(heirs, found, tick);
+}
+
+void heirs_free(Heirs *heirs) {
+    LIST_FREE(&heirs->order);
+    numbering_free(&heirs->old_ids);
+    LIST_FREE(&heirs->heirs);
+    LIST_FREE(&heirs->newcomers);
+}
