@@ -1,0 +1,84 @@
+#include "common/brain/choose.h"
+
+#include "common/brain/raid.h"
+
+static const float LOYALTY = 2.5f;
+static const float MINDING_M = 22; /* an owner this near its flock's edge is working it */
+static const float STRAGGLER_REACH_M = 35;
+
+/* Sheep for each second of running to them and walking them home. */
+static float worth(const Scene *scene, const SeenFlock *flock) {
+    float home_m = vec_distance(flock->place, scene->fold);
+    return (float)MIN(flock->count, 60) /
+           (vec_distance(flock->place, scene->dog) / 3 + home_m / 6 + 10);
+}
+
+static bool is_left_to_another(const Scene *scene, const SeenFlock *flock) {
+    if (flock->owner != SEAT_NONE)
+        return scene_has_rival(scene, flock->place, flock->radius_m + MINDING_M);
+    float distance_m = vec_distance(flock->place, scene->dog);
+    return scene_has_rival(scene, flock->place, MIN(distance_m, flock->radius_m + MINDING_M + 8));
+}
+
+/* What a flock is worth to this dog, as a share of its plain worth. */
+static float appeal(const Scene *scene, const SeenFlock *flock, Taste taste) {
+    bool is_mine = flock->owner == scene->sight->seat;
+    if (flock == taste.current)
+        return is_mine || flock->owner != SEAT_NONE || !is_left_to_another(scene, flock) ? LOYALTY
+                                                                                         : 0;
+    if (is_mine)
+        return 1.5f;
+    if (!is_left_to_another(scene, flock))
+        return 1;
+    if (taste.raids && raid_is_possible(scene, flock))
+        return 0.3f;
+    /* On a leash there may be no free flock, and lending a hand beats standing about. */
+    return taste.leash_m > 0 ? 0.1f : 0;
+}
+
+const SeenFlock *choose_flock(const Scene *scene, Taste taste) {
+    Pick best = {0};
+    LIST_EACH (flock, &scene->flocks) {
+        if (taste.shuns && flock->id == taste.shunned)
+            continue;
+        if (taste.leash_m > 0 && vec_distance(flock->place, scene->fold) > taste.leash_m - 6)
+            continue;
+        /* Looking for rivals is the dear part, so it is skipped for a flock that cannot win. */
+        float plain = worth(scene, flock);
+        bool is_favoured = flock == taste.current || flock->owner == scene->sight->seat;
+        if (is_favoured || pick_would_take(&best, flock, plain))
+            pick_offer(&best, flock, plain * appeal(scene, flock, taste));
+    }
+    return best.flock;
+}
+
+const SeenFlock *choose_straggler(const Scene *scene, const SeenFlock *flock) {
+    Pick nearest = {.score = -STRAGGLER_REACH_M};
+    float home_m = vec_distance(flock->place, scene->fold);
+    LIST_EACH (other, &scene->flocks) {
+        /* One that is ahead will be swept up on the way. */
+        float apart_m = vec_distance(other->place, flock->place);
+        if (other != flock && other->owner == scene->sight->seat &&
+            apart_m > flock->radius_m + other->radius_m + 5 &&
+            vec_distance(other->place, scene->fold) > home_m - apart_m / 2)
+            pick_offer(&nearest, other, -apart_m);
+    }
+    return nearest.flock;
+}
+
+Vec choose_post(const Scene *scene, Dice *dice, float leash_m) {
+    const Layout *layout = scene->sight->layout;
+    float fence_m = layout->rings.count ? layout->rings.items[0].radius_m : 0;
+    float farthest_m = leash_m > 0 ? MIN(leash_m - 4, layout->radius_m) : 0.95f * layout->radius_m;
+    float nearest_m = leash_m > 0 ? MIN(fence_m + 4, farthest_m) : 0.3f * layout->radius_m;
+    Vec outward = vec_unit(vec_sub(scene->dog, scene->fold));
+    if (vec_dot(outward, outward) == 0)
+        outward = (Vec){1, 0};
+    Vec post;
+    int tries = 3;
+    do {
+        Vec bearing = vec_turn(outward, vec_bearing(dice_between(dice, -0.5f, 0.5f)));
+        post = vec_along(scene->fold, bearing, dice_between(dice, nearest_m, farthest_m));
+    } while (--tries > 0 && scene_has_rival(scene, post, 15));
+    return post;
+}

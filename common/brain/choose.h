@@ -1,0 +1,22 @@
+/* choose.h: which flock is worth a dog's while, and where to wait when none is. */
+#pragma once
+
+#include "common/brain/scene.h"
+#include "proto/hash.h"
+
+typedef struct {
+    const SeenFlock *current; /* or null; it is kept unless another is much better */
+    bool raids;
+    bool shuns;
+    uint32_t shunned; /* a flock that was given up */
+    float leash_m;
+} Taste;
+
+/* Null if nothing in the survey is worth having. */
+const SeenFlock *choose_flock(const Scene *scene, Taste taste);
+
+/* A few of the dog's own sheep that have been left by `flock`, or null. */
+const SeenFlock *choose_straggler(const Scene *scene, const SeenFlock *flock);
+
+/* Somewhere out in the field, on the dog's own side of the valley and clear of other dogs. */
+Vec choose_post(const Scene *scene, Dice *dice, float leash_m);

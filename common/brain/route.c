@@ -1,0 +1,130 @@
+#include "common/brain/route.h"
+
+static const float WORTH_SWITCHING_M = 10;
+static const float POND_LOOKOUT_M = 25;
+
+size_t route_rings_inside(const Layout *layout, float from_fold_m) {
+    size_t count = 0;
+    while (count < layout->rings.count && layout->rings.items[count].radius_m - 1 < from_fold_m)
+        count++;
+    return count;
+}
+
+static size_t nearest_opening(const Layout *layout, size_t ring, Vec place) {
+    const Vec *openings = layout_openings(layout, ring);
+    size_t nearest = 0;
+    float least = FAR_M * FAR_M;
+    for (size_t i = 0; i < layout->rings.items[ring].opening_count; i++) {
+        Vec apart = vec_sub(openings[i], place);
+        if (vec_dot(apart, apart) < least) {
+            least = vec_dot(apart, apart);
+            nearest = i;
+        }
+    }
+    return nearest;
+}
+
+/* To an opening and on to the nearest in the next ring; from there all ways are much alike. */
+static float way_length_m(const Layout *layout, size_t ring, Vec from, Vec opening) {
+    float length_m = vec_distance(from, opening);
+    if (ring == 0 || layout->rings.items[ring - 1].opening_count == 0)
+        return length_m;
+    Vec next = layout_openings(layout, ring - 1)[nearest_opening(layout, ring - 1, opening)];
+    return length_m + vec_distance(opening, next);
+}
+
+static void choose_opening(Route *route, const Layout *layout, Vec from, bool keeps_ring) {
+    size_t ring = route->rings_left - 1, count = layout->rings.items[ring].opening_count;
+    if (count == 0) {
+        route->opening = layout_centre(layout);
+        return;
+    }
+    float least_m =
+        keeps_ring ? way_length_m(layout, ring, from, route->opening) - WORTH_SWITCHING_M : FAR_M;
+    size_t before_nearest = nearest_opening(layout, ring, from) + count - 1;
+    for (size_t i = 0; i < 3; i++) {
+        Vec opening = layout_openings(layout, ring)[(before_nearest + i) % count];
+        float length_m = way_length_m(layout, ring, from, opening);
+        if (length_m < least_m) {
+            least_m = length_m;
+            route->opening = opening;
+        }
+    }
+}
+
+/* Trees are left out: a flock parts round one and closes again. */
+static Obstacle pond_ahead(const Layout *layout, Vec from, Vec to) {
+    Obstacle first = {0};
+    float least_m = POND_LOOKOUT_M;
+    LIST_EACH (obstacle, &layout->obstacles) {
+        if (obstacle->kind != OBSTACLE_POND)
+            continue;
+        Vec offset = vec_sub(obstacle->centre, from);
+        float gap_m = vec_length(offset) - obstacle->radius_m;
+        if (gap_m < least_m && vec_dot(offset, vec_sub(to, from)) > 0) {
+            least_m = gap_m;
+            first = *obstacle;
+        }
+    }
+    return first;
+}
+
+static size_t rings_left(const Scene *scene, const Huddle *huddle) {
+    return route_rings_inside(scene->sight->layout, huddle->outermost_m);
+}
+
+void route_plan(Route *route, const Scene *scene, const Huddle *huddle) {
+    const Layout *layout = scene->sight->layout;
+    size_t left = rings_left(scene, huddle);
+    bool keeps_ring = route->planned && left == route->rings_left;
+    route->planned = true;
+    route->rings_left = left;
+    if (left == 0)
+        route->opening = scene->fold;
+    else
+        choose_opening(route, layout, huddle->centre, keeps_ring);
+    route->pond = pond_ahead(layout, huddle->centre, route->opening);
+}
+
+Vec route_skirt(Vec way, Vec offset, float radius_m) {
+    float distance_m = vec_length(offset), beside_m = vec_cross(way, offset);
+    if (vec_dot(way, offset) <= 0 || fabsf(beside_m) >= radius_m)
+        return way;
+    float sine = MIN(1, radius_m / distance_m);
+    return vec_turn(vec_unit(offset), (Vec){sqrtf(1 - sine * sine), beside_m > 0 ? -sine : sine});
+}
+
+/* The farther a flock is off the opening's axis, the farther in front of the opening it aims, so it
+ * curves on to the axis and goes through square. */
+static Vec way_through(const Ring *ring, Vec fold, Vec opening, const Huddle *huddle) {
+    Vec axis = vec_unit(vec_sub(opening, fold)), offset = vec_sub(huddle->centre, opening);
+    float before_m = vec_dot(offset, axis), beside_m = fabsf(vec_cross(axis, offset));
+    float clearance_m = MIN(huddle->radius_m, 8) + 3;
+    float slack_m = MAX(1, ring->opening_m / 2 - huddle->radius_m);
+    bool faces_opening = beside_m < ring->opening_m / 2;
+    float lead_m = MIN(1.5f * (beside_m - slack_m) - 4, clearance_m + 2);
+    if (faces_opening)
+        lead_m = MIN(lead_m, before_m - 4);
+    Vec way = vec_unit(vec_sub(vec_along(opening, axis, lead_m), huddle->centre));
+    if (faces_opening)
+        return way;
+
+    /* Along the hedge, and never into it. */
+    Vec outward = vec_unit(vec_sub(huddle->centre, fold));
+    float room_m = vec_distance(huddle->centre, fold) - ring->radius_m - clearance_m;
+    float excess = -vec_dot(way, outward) - MAX(room_m / 6, -0.4f);
+    return excess > 0 ? vec_unit(vec_along(way, outward, excess)) : way;
+}
+
+Vec route_way(Route *route, const Scene *scene, const Huddle *huddle) {
+    if (!route->planned || route->rings_left != rings_left(scene, huddle))
+        route_plan(route, scene, huddle);
+    if (route->rings_left == 0)
+        return vec_unit(vec_sub(scene->fold, huddle->centre));
+    const Ring *ring = &scene->sight->layout->rings.items[route->rings_left - 1];
+    Vec way = way_through(ring, scene->fold, route->opening, huddle);
+    if (route->pond.radius_m == 0)
+        return way;
+    return route_skirt(way, vec_sub(route->pond.centre, huddle->centre),
+                       route->pond.radius_m + MIN(huddle->radius_m, 8) + 1);
+}

@@ -1,0 +1,171 @@
+#include "common/brain/scene.h"
+
+static const float SUMMARY_ERROR_M = 1.5f;
+static const float HUDDLE_MOST_M = 14; /* one dog has no hold on more than this */
+
+void scene_open(Scene *scene, const Sight *sight) {
+    scene->sight = sight;
+    scene->dog = sight->dog.place;
+    scene->fold = layout_centre(sight->layout);
+}
+
+void scene_free(Scene *scene) {
+    LIST_FREE(&scene->flocks);
+    LIST_FREE(&scene->sheep);
+}
+
+/* A walk over the chunks in sight that touch a box. */
+typedef struct {
+    const SeenChunk *next, *end;
+    unsigned side;
+    ChunkRange range;
+    Vec corner; /* of the chunk last returned */
+} Sweep;
+
+static Sweep sweep_start(const Sight *sight, Box box) {
+    return (Sweep){.next = sight->chunks,
+                   .end = sight->chunk_count ? sight->chunks + sight->chunk_count : sight->chunks,
+                   .side = sight->layout->side,
+                   .range = chunks_under(sight->layout->side, box)};
+}
+
+static const SeenChunk *sweep_next(Sweep *sweep) {
+    ChunkRange range = sweep->range;
+    while (sweep->next != sweep->end) {
+        const SeenChunk *seen = sweep->next++;
+        int column = (int)(seen->chunk % sweep->side), row = (int)(seen->chunk / sweep->side);
+        if (column >= range.left && column <= range.right && row >= range.top &&
+            row <= range.bottom) {
+            sweep->corner = (Vec){(float)(column * CHUNK_M), (float)(row * CHUNK_M)};
+            return seen;
+        }
+    }
+    return NULL;
+}
+
+static bool is_within(Vec a, Vec b, float reach_m) {
+    Vec apart = vec_sub(a, b);
+    return vec_dot(apart, apart) < reach_m * reach_m;
+}
+
+void scene_survey(Scene *scene, Box box) {
+    scene->flocks.count = 0;
+    Sweep sweep = sweep_start(scene->sight, box);
+    for (const SeenChunk *seen; (seen = sweep_next(&sweep));) {
+        if (!seen->flocks)
+            continue;
+        LIST_EACH (track, &seen->flocks->flocks) {
+            *LIST_PUSH(&scene->flocks) = (SeenFlock){
+                .id = track->id,
+                .count = track->traits[FLOCK_COUNT],
+                .place = flock_place(sweep.corner, track),
+                .radius_m = track->traits[FLOCK_RADIUS],
+                .owner = track->traits[FLOCK_OWNER],
+                .taker = track->traits[FLOCK_TAKER],
+            };
+        }
+    }
+}
+
+const SeenFlock *scene_flock(const Scene *scene, uint32_t id) {
+    LIST_EACH (flock, &scene->flocks) {
+        if (flock->id == id)
+            return flock;
+    }
+    return NULL;
+}
+
+const SeenFlock *scene_flock_at(const Scene *scene, Vec place) {
+    Pick pick = {.score = -3};
+    LIST_EACH (flock, &scene->flocks) {
+        pick_offer(&pick, flock, flock->radius_m - vec_distance(flock->place, place));
+    }
+    return pick.flock;
+}
+
+/* Sheep do not say which flock they are in. One inside its circle is taken for a member, unless it
+ * wears a third dog's mark. */
+static uint32_t gather_sheep(Scene *scene, Vec middle, float reach_m, Seat owner) {
+    uint32_t mine = 0;
+    Sweep sweep = sweep_start(scene->sight, box_around(middle, reach_m));
+    for (const SeenChunk *seen; (seen = sweep_next(&sweep));) {
+        if (!seen->animals)
+            continue;
+        LIST_EACH (track, &seen->animals->sheep) {
+            Vec place = animal_place(sweep.corner, track);
+            Seat mark = track->traits[SHEEP_MARK];
+            bool is_mine = mark == scene->sight->seat;
+            if (is_within(place, middle, reach_m) &&
+                (is_mine || mark == owner || mark == SEAT_NONE)) {
+                *LIST_PUSH(&scene->sheep) = place;
+                mine += is_mine;
+            }
+        }
+    }
+    return mine;
+}
+
+static Vec sheep_centre(const Scene *scene) {
+    int64_t x = 0, y = 0;
+    LIST_EACH (place, &scene->sheep) {
+        x += (int64_t)(place->x * ANIMAL_UNITS_PER_M);
+        y += (int64_t)(place->y * ANIMAL_UNITS_PER_M);
+    }
+    return vec_scale((Vec){(float)x, (float)y},
+                     1 / ((float)scene->sheep.count * ANIMAL_UNITS_PER_M));
+}
+
+static float distance_squared(Vec a, Vec b) {
+    return vec_dot(vec_sub(a, b), vec_sub(a, b));
+}
+
+Huddle scene_huddle(Scene *scene, const SeenFlock *flock) {
+    float radius_m = MIN(flock->radius_m, HUDDLE_MOST_M);
+    Vec middle = vec_add(flock->place,
+                         vec_cap(vec_sub(scene->dog, flock->place), flock->radius_m - radius_m));
+    scene->sheep.count = 0;
+    uint32_t mine = gather_sheep(scene, middle, radius_m + SUMMARY_ERROR_M, flock->owner);
+    if (scene->sheep.count == 0)
+        return (Huddle){.count = flock->count,
+                        .mine = flock->owner == scene->sight->seat ? flock->count : 0,
+                        .centre = middle,
+                        .radius_m = radius_m,
+                        .nearest_m = vec_distance(scene->dog, middle) - radius_m,
+                        .outermost_m = vec_distance(scene->fold, middle) + radius_m};
+
+    Vec centre = sheep_centre(scene);
+    float widest = 0, nearest = FAR_M, outermost = 0;
+    LIST_EACH (place, &scene->sheep) {
+        widest = MAX(widest, distance_squared(*place, centre));
+        nearest = MIN(nearest, distance_squared(*place, scene->dog));
+        outermost = MAX(outermost, distance_squared(*place, scene->fold));
+    }
+    return (Huddle){.count = (uint32_t)scene->sheep.count,
+                    .mine = mine,
+                    .centre = centre,
+                    .radius_m = sqrtf(widest),
+                    .nearest_m = sqrtf(nearest),
+                    .outermost_m = sqrtf(outermost)};
+}
+
+float scene_extent_m(const Scene *scene, const Huddle *huddle, Vec direction) {
+    float extent_m = scene->sheep.count ? 0 : huddle->radius_m;
+    LIST_EACH (place, &scene->sheep) {
+        extent_m = MAX(extent_m, vec_dot(vec_sub(*place, huddle->centre), direction));
+    }
+    return extent_m;
+}
+
+bool scene_has_rival(const Scene *scene, Vec place, float reach_m) {
+    Sweep sweep = sweep_start(scene->sight, box_around(place, reach_m));
+    for (const SeenChunk *seen; (seen = sweep_next(&sweep));) {
+        if (!seen->animals)
+            continue;
+        LIST_EACH (dog, &seen->animals->dogs) {
+            if (dog->id != scene->sight->seat &&
+                is_within(animal_place(sweep.corner, dog), place, reach_m))
+                return true;
+        }
+    }
+    return false;
+}

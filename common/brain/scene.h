@@ -1,0 +1,75 @@
+/* scene.h: what a brain makes of its sight: the flocks about it, and the sheep of one of them.
+ * The lists here follow the order of the sight's chunks, which means nothing. So whoever reads them
+ * takes only extremes, with ties to the lower id, and sums only integers. */
+#pragma once
+
+#include "common/sim/vec.h"
+#include "common/view/sight.h"
+
+#define FAR_M 1e6f
+
+/* As its summary has it: a little late, and good to about a metre. */
+typedef struct {
+    uint32_t id, count;
+    Vec place;
+    float radius_m;
+    Seat owner, taker;
+} SeenFlock;
+
+typedef struct {
+    const Sight *sight; /* good for one thought */
+    Vec dog, fold;
+    LIST(SeenFlock) flocks;
+    LIST(Vec) sheep; /* of the last huddle */
+} Scene;
+
+/* The sheep of a flock, or those on the dog's side of a very large one. */
+typedef struct {
+    uint32_t count;
+    uint32_t mine; /* that wear this dog's mark */
+    Vec centre;
+    float radius_m;
+    float nearest_m;   /* to the dog */
+    float outermost_m; /* from the middle of the fold */
+} Huddle;
+
+void scene_open(Scene *scene, const Sight *sight);
+void scene_free(Scene *scene);
+
+/* Lists the flocks in every chunk that touches `box`. */
+void scene_survey(Scene *scene, Box box);
+
+/* Null if the last survey did not find it. */
+const SeenFlock *scene_flock(const Scene *scene, uint32_t id);
+
+/* The flock that has swallowed whatever stood at `place`, or null. */
+const SeenFlock *scene_flock_at(const Scene *scene, Vec place);
+
+/* Picks out a flock's sheep. Where they are not sent, the summary stands in for them. */
+Huddle scene_huddle(Scene *scene, const SeenFlock *flock);
+
+/* How far the last huddle reaches from its centre in a direction. */
+float scene_extent_m(const Scene *scene, const Huddle *huddle, Vec direction);
+
+/* Whether another dog is within `reach_m` of a place. */
+bool scene_has_rival(const Scene *scene, Vec place, float reach_m);
+
+/* The best of the flocks offered so far. Start it with the score to beat. */
+typedef struct {
+    float score;
+    const SeenFlock *flock;
+} Pick;
+
+static inline bool pick_would_take(const Pick *pick, const SeenFlock *flock, float score) {
+    return score > pick->score ||
+           (score == pick->score && pick->flock && flock->id < pick->flock->id);
+}
+
+static inline void pick_offer(Pick *pick, const SeenFlock *flock, float score) {
+    if (pick_would_take(pick, flock, score))
+        *pick = (Pick){score, flock};
+}
+
+static inline Tick ticks_in(float seconds) {
+    return (Tick)(seconds * TICKS_PER_S);
+}
