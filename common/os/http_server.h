@@ -26,6 +26,8 @@ HttpServer *http_server_start(uv_loop_t *loop, Address *address, HttpHandler *ha
                               void *context, Problem *problem);
 void http_server_stop(HttpServer *server);
 
+#define HTTP_PLAIN_TEXT "text/plain; charset=utf-8"
+
 /* `headers` are whole lines, each ending in CRLF. */
 void http_respond(HttpRequest *request, int status, const char *type, const char *headers,
                   Span body);

@@ -7,6 +7,9 @@
 
 enum { EXIT_USAGE = 2, EXIT_THRESHOLD = 99 }; /* beside EXIT_SUCCESS and EXIT_FAILURE */
 
+/* A supervisor puts its own pid in this variable, and its children then die with it. */
+#define PARENT_VARIABLE "HIRSEL_PARENT_PID"
+
 /* Ignores SIGPIPE and starts libsodium. Call it before anything else in common/os. */
 void process_start(void);
 

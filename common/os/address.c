@@ -1,0 +1,113 @@
+#include "common/os/address.h"
+
+#include <ctype.h>
+#include <netdb.h>
+#include <stdio.h>
+#include <uv.h>
+
+static bool is_host(const char *host, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if (!isalnum((unsigned char)host[i]) && !strchr(".-_:%", host[i]))
+            return false;
+    return length > 0;
+}
+
+bool address_parse(const char *text, Address *address, Problem *problem) {
+    const char *colon = strrchr(text, ':');
+    if (!colon || strchr(colon, ']'))
+        return FAIL(problem, "'%s' has no port; write HOST:PORT", text);
+    const char *host = text;
+    size_t length = (size_t)(colon - text);
+    if (length >= 2 && text[0] == '[' && colon[-1] == ']') {
+        host++;
+        length -= 2;
+    } else if (memchr(text, ':', length) && is_host(host, length)) {
+        return FAIL(problem, "'%s' needs brackets round its IPv6 host, as in [::1]:8080", text);
+    }
+    if (length >= sizeof address->host || !is_host(host, length))
+        return FAIL(problem, "'%s' is not HOST:PORT, such as 127.0.0.1:8080", text);
+
+    char *end;
+    unsigned long port = strtoul(colon + 1, &end, 10);
+    if (!isdigit((unsigned char)colon[1]) || *end || port > UINT16_MAX)
+        return FAIL(problem, "the port of '%s' is not a number from 0 to 65535", text);
+    *address = (Address){.port = (uint16_t)port};
+    memcpy(address->host, host, length);
+    return true;
+}
+
+AddressText address_text(const Address *address) {
+    AddressText out;
+    (void)snprintf(out.text, sizeof out.text, strchr(address->host, ':') ? "[%s]:%u" : "%s:%u",
+                   address->host, address->port);
+    return out;
+}
+
+bool address_resolve(const Address *address, struct sockaddr_storage *resolved, Problem *problem) {
+    char port[8];
+    (void)snprintf(port, sizeof port, "%u", address->port);
+    struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV}, *found;
+    int error = getaddrinfo(address->host, port, &hints, &found);
+    if (error)
+        return FAIL(problem, "cannot find host %s: %s", address->host, gai_strerror(error));
+    const struct addrinfo *best = found;
+    for (const struct addrinfo *other = found->ai_next; other; other = other->ai_next)
+        if (best->ai_family != AF_INET && other->ai_family == AF_INET)
+            best = other;
+    memset(resolved, 0, sizeof *resolved);
+    memcpy(resolved, best->ai_addr, best->ai_addrlen);
+    freeaddrinfo(found);
+    return true;
+}
+
+Address address_of(const struct sockaddr_storage *resolved) {
+    Address address = {0};
+    char port[8];
+    if (getnameinfo((const struct sockaddr *)resolved, sizeof *resolved, address.host,
+                    sizeof address.host, port, sizeof port, NI_NUMERICHOST | NI_NUMERICSERV) == 0)
+        address.port = (uint16_t)strtoul(port, NULL, 10);
+    return address;
+}
+
+bool address_is_wildcard(const Address *address) {
+    return strcmp(address->host, "0.0.0.0") == 0 || strcmp(address->host, "::") == 0;
+}
+
+bool address_find_lan(Address *address) {
+    uv_interface_address_t *interfaces;
+    int count;
+    if (uv_interface_addresses(&interfaces, &count) != 0)
+        return false;
+    bool found = false;
+    for (int i = 0; i < count && !found; i++) {
+        const struct sockaddr_in *own = &interfaces[i].address.address4;
+        found = !interfaces[i].is_internal && own->sin_family == AF_INET &&
+                uv_ip4_name(own, address->host, sizeof address->host) == 0;
+    }
+    uv_free_interface_addresses(interfaces, count);
+    return found;
+}
+
+bool url_parse(const char *text, Url *url, Problem *problem) {
+    const char *authority = text;
+    if (strncasecmp(text, "ws://", 5) == 0 || strncasecmp(text, "http://", 7) == 0)
+        authority = strstr(text, "://") + 3;
+    else if (strstr(text, "://"))
+        return FAIL(problem, "'%s' must start with ws:// or http://; TLS is not spoken", text);
+
+    size_t length = strcspn(authority, "/");
+    const char *path = authority[length] ? authority + length : "/";
+    if (length > sizeof url->address.host || strlen(path) >= sizeof url->path)
+        return FAIL(problem, "the URL is too long: %s", text);
+    for (const char *letter = path; *letter; letter++)
+        if (!isgraph((unsigned char)*letter))
+            return FAIL(problem, "the path of '%s' has a character that needs %%-escaping", text);
+    text_copy(url->path, sizeof url->path, path);
+
+    char host_and_port[ADDRESS_CAPACITY];
+    bool has_port = memchr(authority, ':', length) && authority[length - 1] != ']';
+    (void)snprintf(host_and_port, sizeof host_and_port, "%.*s%s", (int)length, authority,
+                   has_port ? "" : ":80");
+    return address_parse(host_and_port, &url->address, problem) &&
+           address_resolve(&url->address, &url->resolved, problem);
+}

@@ -1,0 +1,65 @@
+#include "common/os/http_client.h"
+
+#include "common/os/http_message.h"
+#include "common/os/process.h"
+#include "common/os/tcp.h"
+
+#include <stdio.h>
+
+typedef struct {
+    Tcp *tcp;
+    HttpMessage message;
+    Problem *problem;
+} Fetch;
+
+static void on_received(void *owner, Span bytes) {
+    Fetch *fetch = owner;
+    HttpProgress progress = http_message_feed(&fetch->message, &bytes);
+    if (progress == HTTP_MALFORMED)
+        problem_set(fetch->problem, "the answer is not HTTP");
+    else if (progress == HTTP_OVERSIZED)
+        problem_set(fetch->problem, "the answer is too large");
+    if (progress != HTTP_PARTIAL)
+        tcp_abort(fetch->tcp);
+}
+
+static void on_alarm(void *owner) {
+    Fetch *fetch = owner;
+    problem_set(fetch->problem, "no answer in %d s", HTTP_CLIENT_MS / 1000);
+    tcp_abort(fetch->tcp);
+}
+
+static void on_closed(void *owner, const char *why) {
+    Fetch *fetch = owner;
+    problem_set(fetch->problem, "%s", why);
+}
+
+bool http_fetch(const Address *address, const char *method, const char *path,
+                HttpResponse *response, Problem *problem) {
+    static const TcpEvents events = {on_received, NULL, on_alarm, on_closed, SIZE_MAX};
+    *response = (HttpResponse){0};
+    struct sockaddr_storage resolved;
+    if (!address_resolve(address, &resolved, problem))
+        return false;
+
+    uv_loop_t loop;
+    REQUIRE(uv_loop_init(&loop) == 0);
+    Fetch fetch = {.problem = problem};
+    http_message_start(&fetch.message, HTTP_RESPONSE, HTTP_CLIENT_RESPONSE_MAX);
+    fetch.tcp = tcp_dial(&loop, &resolved, &events, &fetch);
+    tcp_set_alarm(fetch.tcp, HTTP_CLIENT_MS);
+    char *request;
+    REQUIRE(asprintf(&request, "%s %s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n\r\n", method,
+                     path, address_text(address).text) > 0);
+    tcp_send(fetch.tcp, span_of_text(request));
+    free(request);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    process_close_loop(&loop);
+
+    if (fetch.message.whole) {
+        response->status = fetch.message.parser.status_code;
+        SWAP(response->body, fetch.message.body);
+    }
+    http_message_free(&fetch.message);
+    return fetch.message.whole;
+}

@@ -1,0 +1,15 @@
+/* http_client.h: one HTTP request, waited for, as an operator's command needs. */
+#pragma once
+
+#include "common/os/address.h"
+
+enum { HTTP_CLIENT_MS = 5000, HTTP_CLIENT_RESPONSE_MAX = 16 << 20 };
+
+typedef struct {
+    int status;
+    Bytes body; /* the caller's to free */
+} HttpResponse;
+
+/* False if no whole response came; any status counts as one. */
+bool http_fetch(const Address *address, const char *method, const char *path,
+                HttpResponse *response, Problem *problem);

@@ -1,0 +1,71 @@
+#include "common/os/process.h"
+
+#include <sodium.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+void process_start(void) {
+    (void)signal(SIGPIPE, SIG_IGN);
+    REQUIRE(sodium_init() >= 0);
+
+    const char *parent = getenv(PARENT_VARIABLE);
+    if (parent) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != strtol(parent, NULL, 10)) /* it died before we could ask */
+            exit(EXIT_FAILURE);
+    }
+}
+
+size_t process_raise_file_limit(void) {
+    struct rlimit limit;
+    REQUIRE(getrlimit(RLIMIT_NOFILE, &limit) == 0);
+    struct rlimit raised = {limit.rlim_max, limit.rlim_max};
+    return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    (void)number;
+    StopSignals *signals = handle->data;
+    signals->stop(signals->context);
+}
+
+void process_catch_stop(uv_loop_t *loop, StopSignals *signals) {
+    static const int numbers[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        uv_signal_t *handle = &signals->signals[i];
+        REQUIRE(uv_signal_init(loop, handle) == 0);
+        handle->data = signals;
+        uv_signal_start(handle, on_signal, numbers[i]);
+        uv_unref((uv_handle_t *)handle);
+    }
+}
+
+void process_notify(const char *state) {
+    const char *path = getenv("NOTIFY_SOCKET");
+    struct sockaddr_un to = {.sun_family = AF_UNIX};
+    if (!path || strlen(path) >= sizeof to.sun_path)
+        return;
+    text_copy(to.sun_path, sizeof to.sun_path, path);
+    if (path[0] == '@')
+        to.sun_path[0] = '\0';
+    int sender = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    if (sender < 0)
+        return;
+    sendto(sender, state, strlen(state), 0, (struct sockaddr *)&to,
+           (socklen_t)(offsetof(struct sockaddr_un, sun_path) + strlen(path)));
+    close(sender);
+}
+
+static void close_handle(uv_handle_t *handle, void *context) {
+    (void)context;
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+void process_close_loop(uv_loop_t *loop) {
+    uv_walk(loop, close_handle, NULL);
+    uv_run(loop, UV_RUN_DEFAULT);
+    REQUIRE(uv_loop_close(loop) == 0);
+}

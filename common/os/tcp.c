@@ -1,0 +1,209 @@
+#include "common/os/tcp.h"
+
+enum { READ_BYTES = 65536 };
+
+typedef enum { STATE_DIALING, STATE_OPEN, STATE_LINGERING, STATE_GONE } State;
+
+struct Tcp {
+    uv_tcp_t handle;
+    uv_timer_t timer;
+    union { /* one at a time */
+        uv_connect_t connect;
+        uv_write_t write;
+        uv_shutdown_t shutdown;
+    } request;
+    State state;
+    const TcpEvents *events; /* null once the owner has let go */
+    void *owner;
+    const char *why; /* it closed */
+    Bytes writing;   /* lent to libuv */
+    Bytes waiting;   /* behind that */
+};
+
+static uv_stream_t *stream_of(Tcp *tcp) {
+    return (uv_stream_t *)&tcp->handle;
+}
+
+static void on_timer_closed(uv_handle_t *handle) {
+    Tcp *tcp = handle->data;
+    if (tcp->events)
+        tcp->events->closed(tcp->owner, tcp->why);
+    LIST_FREE(&tcp->writing);
+    LIST_FREE(&tcp->waiting);
+    free(tcp);
+}
+
+static void on_stream_closed(uv_handle_t *handle) {
+    Tcp *tcp = handle->data;
+    uv_close((uv_handle_t *)&tcp->timer, on_timer_closed);
+}
+
+/* The owner hears of it later, from the loop. */
+static void drop(Tcp *tcp, const char *why) {
+    if (tcp->state == STATE_GONE)
+        return;
+    tcp->state = STATE_GONE;
+    tcp->why = why;
+    uv_timer_stop(&tcp->timer);
+    uv_close((uv_handle_t *)&tcp->handle, on_stream_closed);
+}
+
+static bool survives(Tcp *tcp, int result) {
+    if (result < 0)
+        drop(tcp, result == UV_EOF ? "the other end closed the connection" : uv_strerror(result));
+    return tcp->state != STATE_GONE;
+}
+
+static void lend_buffer(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer) {
+    static _Thread_local char shared[READ_BYTES];
+    (void)handle;
+    (void)wanted;
+    *buffer = (uv_buf_t){.base = shared, .len = sizeof shared};
+}
+
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
+    Tcp *tcp = stream->data;
+    if (survives(tcp, (int)size) && size > 0 && tcp->events)
+        tcp->events->received(tcp->owner, (Span){(const uint8_t *)buffer->base, (size_t)size});
+}
+
+void tcp_set_reading(Tcp *tcp, bool reading) {
+    if (tcp->state == STATE_DIALING || tcp->state == STATE_GONE)
+        return;
+    if (reading)
+        (void)uv_read_start(stream_of(tcp), lend_buffer, on_read);
+    else
+        uv_read_stop(stream_of(tcp));
+}
+
+static void write_waiting(Tcp *tcp);
+
+static void on_written(uv_write_t *request, int result) {
+    Tcp *tcp = request->handle->data;
+    LIST_FREE(&tcp->writing);
+    if (!survives(tcp, result))
+        return;
+    write_waiting(tcp);
+    if (tcp_queued(tcp) == 0 && tcp->events && tcp->events->drained)
+        tcp->events->drained(tcp->owner);
+}
+
+static void write_waiting(Tcp *tcp) {
+    if (tcp->state == STATE_DIALING || tcp->writing.count > 0)
+        return;
+    if (tcp->waiting.count > 0) {
+        SWAP(tcp->writing, tcp->waiting);
+        uv_buf_t buffer = {.base = (char *)tcp->writing.items, .len = tcp->writing.count};
+        survives(tcp, uv_write(&tcp->request.write, stream_of(tcp), &buffer, 1, on_written));
+    } else if (tcp->state == STATE_LINGERING) {
+        /* Closing with input unread would reset the connection, and lose the peer our last words.
+         * So close only our half, and read on until it closes its own. */
+        survives(tcp, uv_shutdown(&tcp->request.shutdown, stream_of(tcp), NULL));
+    }
+}
+
+void tcp_send(Tcp *tcp, Span bytes) {
+    if (tcp->state == STATE_GONE || bytes.size == 0)
+        return;
+    if (tcp->state == STATE_OPEN && tcp_queued(tcp) == 0) {
+        uv_buf_t buffer = {.base = (char *)bytes.data, .len = bytes.size};
+        int written = uv_try_write(stream_of(tcp), &buffer, 1);
+        if (written == UV_EAGAIN)
+            written = 0;
+        if (!survives(tcp, written) || (size_t)written == bytes.size)
+            return;
+        bytes = (Span){bytes.data + written, bytes.size - (size_t)written};
+    }
+    if (tcp_queued(tcp) + bytes.size > tcp->events->queue_max) {
+        drop(tcp, "the other end is too far behind");
+        return;
+    }
+    bytes_append(&tcp->waiting, bytes.data, bytes.size);
+    write_waiting(tcp);
+}
+
+size_t tcp_queued(const Tcp *tcp) {
+    return tcp->writing.count + tcp->waiting.count;
+}
+
+static Tcp *create(uv_loop_t *loop, const TcpEvents *events, void *owner) {
+    Tcp *tcp = NEW(Tcp, 1);
+    REQUIRE(uv_tcp_init(loop, &tcp->handle) == 0);
+    uv_timer_init(loop, &tcp->timer);
+    tcp->handle.data = tcp->timer.data = tcp;
+    tcp_hand_over(tcp, events, owner);
+    return tcp;
+}
+
+static void begin(Tcp *tcp, int result) {
+    if (!survives(tcp, result))
+        return;
+    tcp->state = STATE_OPEN;
+    uv_tcp_nodelay(&tcp->handle, 1);
+    tcp_set_reading(tcp, true);
+    write_waiting(tcp);
+}
+
+static void on_connected(uv_connect_t *request, int result) {
+    begin(request->handle->data, result);
+}
+
+Tcp *tcp_dial(uv_loop_t *loop, const struct sockaddr_storage *to, const TcpEvents *events,
+              void *owner) {
+    Tcp *tcp = create(loop, events, owner);
+    survives(tcp, uv_tcp_connect(&tcp->request.connect, &tcp->handle, (const struct sockaddr *)to,
+                                 on_connected));
+    return tcp;
+}
+
+Tcp *tcp_accept(uv_stream_t *listener, const TcpEvents *events, void *owner) {
+    Tcp *tcp = create(listener->loop, events, owner);
+    begin(tcp, uv_accept(listener, stream_of(tcp)));
+    return tcp;
+}
+
+void tcp_hand_over(Tcp *tcp, const TcpEvents *events, void *owner) {
+    tcp->events = events;
+    tcp->owner = owner;
+}
+
+static void on_alarm(uv_timer_t *timer) {
+    Tcp *tcp = timer->data;
+    if (tcp->events)
+        tcp->events->alarm(tcp->owner);
+    else
+        tcp_abort(tcp);
+}
+
+void tcp_set_alarm(Tcp *tcp, uint64_t after_ms) {
+    if (tcp->state != STATE_GONE)
+        uv_timer_start(&tcp->timer, on_alarm, after_ms, 0);
+}
+
+void tcp_set_send_buffer(Tcp *tcp, int bytes) {
+    (void)uv_send_buffer_size((uv_handle_t *)&tcp->handle, &bytes);
+}
+
+Address tcp_peer(const Tcp *tcp) {
+    struct sockaddr_storage peer = {0};
+    int size = sizeof peer;
+    (void)uv_tcp_getpeername(&tcp->handle, (struct sockaddr *)&peer, &size);
+    return address_of(&peer);
+}
+
+void tcp_close(Tcp *tcp) {
+    if (tcp->state != STATE_OPEN) {
+        tcp_abort(tcp);
+        return;
+    }
+    tcp->events = NULL;
+    tcp->state = STATE_LINGERING;
+    tcp_set_alarm(tcp, TCP_LINGER_MS);
+    tcp_set_reading(tcp, true);
+    write_waiting(tcp);
+}
+
+void tcp_abort(Tcp *tcp) {
+    tcp->events = NULL;
+    drop(tcp, NULL);
+}

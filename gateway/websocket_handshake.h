@@ -1,0 +1,15 @@
+/* websocket_handshake.h: the HTTP exchange that opens a WebSocket, from both ends. */
+#pragma once
+
+#include "common/os/http_server.h"
+
+typedef struct {
+    char text[25]; /* 16 bytes in base64 */
+} HandshakeKey;
+
+/* Agrees to the upgrade, or answers with an HTTP error that says what is wrong. */
+bool handshake_answer(HttpRequest *request, const char *subprotocol);
+
+HandshakeKey handshake_ask(Tcp *tcp, const Url *url, const char *subprotocol);
+bool handshake_check(const HttpMessage *response, const HandshakeKey *key, const char *subprotocol,
+                     Problem *problem);
