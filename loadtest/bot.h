@@ -1,0 +1,50 @@
+/* bot.h: one member of the swarm, with no I/O: a client, a brain, and the counting of what they
+ * see. */
+#pragma once
+
+#include "common/brain/brain.h"
+#include "common/view/client.h"
+#include "loadtest/tally.h"
+#include "proto/hash.h"
+
+enum { LONE_DECODER_EVERY = 16 };
+
+typedef struct {
+    Client client;
+    Brain *brain;
+    Tally *tally;
+    bool decodes_alone;
+
+    Timing timing;
+    Micros untimed_until;
+    Micros accounted_at, timed; /* how long its timing has run, as of when */
+    uint64_t bytes;             /* received in that time */
+
+    bool joined, refused, scored;
+    bool seated;    /* on this connection */
+    Micros lost_at; /* when the connection to a seat that it means to resume ended; or NEVER */
+    uint32_t day, score;
+} Bot;
+
+/* `layout` is the valley's, which the fold scenario needs before the bot can ask for a place. */
+void bot_init(Bot *bot, uint32_t index, const Plan *plan, const Layout *layout, Tally *tally);
+void bot_free(Bot *bot);
+
+void bot_opened(Bot *bot, Gallery *shared);
+void bot_closed(Bot *bot, Micros now);
+void bot_refused(Bot *bot);
+
+/* `wire_size` includes the message's framing. */
+Heard bot_receive(Bot *bot, Span message, size_t wire_size, Micros now);
+
+/* Thinks, if inputs are due, and makes them. Then send the client's messages. */
+void bot_act(Bot *bot, Micros now);
+
+/* The bot is away by its own choice: nothing is timed until the first snapshot after `until`. */
+void bot_excuse(Bot *bot, Micros now, Micros until);
+
+/* Gives up the seat. */
+void bot_leave(Bot *bot, Micros now);
+
+void bot_start_measuring(Bot *bot, Micros now);
+void bot_stop_measuring(Bot *bot, Micros now);

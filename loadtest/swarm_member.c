@@ -1,0 +1,179 @@
+#include "loadtest/swarm_member.h"
+
+#include "common/os/clock.h"
+#include "common/os/log.h"
+
+enum {
+    MESSAGE_MAX = 1 << 22,
+    SILENCE_MS = 10000, /* after which a gateway counts as gone */
+    RETRY_FIRST_MS = 50,
+    RETRY_DOUBLINGS_MAX = 5,
+    CATCH_UP_MS = 500, /* after a stall, while old snapshots are still arriving */
+};
+
+typedef enum { WHIM_DROP, WHIM_LEAVE, WHIM_STALL, WHIM_COUNT } Whim;
+
+static Micros some_time(Member *member, uint32_t least_ms, uint32_t most_ms) {
+    return MILLISECONDS(least_ms + dice_below(&member->dice, most_ms - least_ms + 1));
+}
+
+static void enter(Member *member, MemberState state, Micros wake_at) {
+    member->state = state;
+    member->wake_at = wake_at;
+}
+
+static void play(Member *member, Micros now) {
+    bool churning = member->venue->plan->scenario == SCENARIO_CHURN;
+    enter(member, MEMBER_PLAYING, churning ? now + some_time(member, 200, 20000) : NEVER);
+}
+
+static void flush(Member *member) {
+    for (Span message; client_next_message(&member->bot.client, &message);)
+        websocket_send(member->socket, message);
+}
+
+static void disconnect(Member *member, Micros now) {
+    if (member->socket)
+        websocket_abort(member->socket);
+    member->socket = NULL;
+    bot_closed(&member->bot, now);
+}
+
+static void leave(Member *member, Micros now) {
+    bot_leave(&member->bot, now);
+    flush(member);
+    websocket_set_reading(member->socket, true);
+    websocket_close(member->socket, WEBSOCKET_NORMAL, "");
+    member->socket = NULL;
+}
+
+/* Tries the next gateway, at a random time so that a crowd does not all dial at once. */
+static void lose_connection(Member *member, const char *why, Micros now) {
+    Venue *venue = member->venue;
+    venue->tally.disconnects += member->bot.seated;
+    text_escape(venue->tally.trouble, sizeof venue->tally.trouble, why);
+    disconnect(member, now);
+    member->target = (member->target + 1) % venue->targets.count;
+    uint32_t delay_ms = RETRY_FIRST_MS << MIN(member->failures, RETRY_DOUBLINGS_MAX);
+    member->failures++;
+    if (venue->going_home)
+        enter(member, MEMBER_HOME, NEVER);
+    else
+        enter(member, MEMBER_WAITING, now + some_time(member, delay_ms / 2, delay_ms));
+}
+
+static void on_opened(void *owner) {
+    Member *member = owner;
+    member->opened = true;
+    bot_opened(&member->bot, &member->venue->targets.items[member->target].gallery);
+    flush(member);
+}
+
+static size_t framed_size(size_t size) {
+    return size + (size < 126 ? 2 : size <= UINT16_MAX ? 4 : 10);
+}
+
+static void on_message(void *owner, Span message) {
+    Member *member = owner;
+    Micros now = clock_now();
+    Heard heard = bot_receive(&member->bot, message, framed_size(message.size), now);
+    if (heard == HEARD_FAREWELL) {
+        lose_connection(member, member->bot.client.farewell.text, now);
+    } else if (heard == HEARD_NONSENSE) {
+        lose_connection(member, "the gateway sent a message that makes no sense", now);
+    } else if (heard == HEARD_WELCOME && member->venue->going_home) {
+        member_go_home(member, now);
+    } else {
+        if (heard == HEARD_WELCOME && member->state == MEMBER_JOINING) {
+            member->failures = 0;
+            play(member, now);
+        }
+        bot_act(&member->bot, now);
+        flush(member);
+    }
+}
+
+static void on_closed(void *owner, const char *why) {
+    Member *member = owner;
+    member->socket = NULL;
+    lose_connection(member, why, clock_now());
+}
+
+static void dial(Member *member) {
+    static const WebSocketConfig config = {
+        .subprotocol = PLAYER_SUBPROTOCOL,
+        .message_max = MESSAGE_MAX,
+        .idle_ms = SILENCE_MS,
+        .opened = on_opened,
+        .message = on_message,
+        .closed = on_closed,
+    };
+    Venue *venue = member->venue;
+    member->opened = false;
+    member->socket =
+        websocket_dial(&venue->loop, &venue->targets.items[member->target].url, &config, member);
+    enter(member, MEMBER_JOINING, NEVER);
+}
+
+static void follow_whim(Member *member, Micros now) {
+    Tally *tally = &member->venue->tally;
+    Whim whim = member->whims++ % WHIM_COUNT;
+    if (whim == WHIM_DROP) {
+        tally->drops++;
+        enter(member, MEMBER_AWAY, now + some_time(member, 100, 1000));
+        bot_excuse(&member->bot, now, now);
+        disconnect(member, member->wake_at);
+    } else if (whim == WHIM_LEAVE) {
+        tally->leaves++;
+        enter(member, MEMBER_AWAY, now + some_time(member, 200, 2000));
+        leave(member, now);
+    } else {
+        tally->stalls++;
+        enter(member, MEMBER_STALLED, now + some_time(member, 500, 3000));
+        bot_excuse(&member->bot, now, member->wake_at + MILLISECONDS(CATCH_UP_MS));
+        websocket_set_reading(member->socket, false);
+    }
+}
+
+void member_init(Member *member, Venue *venue, uint32_t index, const Layout *layout,
+                 Micros join_at) {
+    *member = (Member){
+        .state = MEMBER_AWAY,
+        .wake_at = join_at,
+        .venue = venue,
+        .dice = dice_for(venue->plan->seed, 1, index),
+        .whims = index,
+    };
+    /* Shifted after each round of lone decoders, so that every gateway gets its share of them. */
+    size_t targets = venue->targets.count;
+    member->target = (index + (targets % 2 ? 0 : index / LONE_DECODER_EVERY)) % targets;
+    bot_init(&member->bot, index, venue->plan, layout, &venue->tally);
+}
+
+void member_wake(Member *member, Micros now) {
+    if (member->state == MEMBER_PLAYING) {
+        follow_whim(member, now);
+    } else if (member->state == MEMBER_STALLED) {
+        websocket_set_reading(member->socket, true);
+        play(member, now);
+    } else {
+        dial(member);
+    }
+}
+
+void member_go_home(Member *member, Micros now) {
+    bool holds_seat = !key_is_blank(member->bot.client.hello.token);
+    if (member->bot.seated) {
+        leave(member, now);
+        enter(member, MEMBER_HOME, NEVER);
+    } else if (!holds_seat && !(member->socket && member->opened)) {
+        member_abandon(member);
+    } else if (!member->socket) {
+        dial(member);
+    }
+}
+
+void member_abandon(Member *member) {
+    disconnect(member, NEVER);
+    enter(member, MEMBER_HOME, NEVER);
+}

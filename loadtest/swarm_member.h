@@ -1,0 +1,54 @@
+/* swarm_member.h: a bot's connection: when it dials, where, and what it does when that ends. */
+#pragma once
+
+#include "gateway/websocket.h"
+#include "loadtest/bot.h"
+
+typedef struct {
+    Url url;
+    Gallery gallery;
+} Target;
+
+/* What all members share. */
+typedef struct {
+    uv_loop_t loop;
+    const Plan *plan;
+    LIST(Target) targets;
+    Tally tally;
+    bool going_home; /* connect only to give a seat up */
+} Venue;
+
+typedef enum {
+    MEMBER_AWAY,    /* by its own choice; it dials at `wake_at` */
+    MEMBER_WAITING, /* to try again at `wake_at` */
+    MEMBER_JOINING,
+    MEMBER_PLAYING, /* in churn, until `wake_at` */
+    MEMBER_STALLED, /* it reads nothing until `wake_at` */
+    MEMBER_HOME,
+} MemberState;
+
+typedef struct {
+    MemberState state;
+    Micros wake_at;
+    Venue *venue;
+    WebSocket *socket;
+    bool opened;
+    size_t target;
+    unsigned failures; /* in a row */
+    unsigned whims;    /* picks its next in churn */
+    Dice dice;
+    Bot bot;
+} Member;
+
+/* The member must not move afterwards. */
+void member_init(Member *member, Venue *venue, uint32_t index, const Layout *layout,
+                 Micros join_at);
+
+/* Call once `wake_at` has come. */
+void member_wake(Member *member, Micros now);
+
+/* Gives its seat up, first resuming it if need be. The venue must be going home. */
+void member_go_home(Member *member, Micros now);
+
+/* Drops whatever connection is left. */
+void member_abandon(Member *member);

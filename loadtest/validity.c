@@ -1,0 +1,68 @@
+#include "loadtest/validity.h"
+
+/* A slow server leaves the swarm's loop idle and punctual, and a machine that is merely busy makes
+ * it late by a few time slices, so neither comes near these. */
+#define LAG_MAX MILLISECONDS(500)
+#define LAGGING_SHARE_MAX 0.05
+#define CPU_SHARE_MAX 0.9
+
+/* Loose enough for a gateway to be killed in a short run. */
+#define MISSING_SHARE_MAX 0.25
+
+#define NEAR_FOLD_SHARE_MIN 0.99
+#define MOVING_SHARE_MIN 0.25
+
+#define SWARM_ADVICE "give it a core of its own, or use fewer bots"
+#define FOLD_ADVICE "the fold scenario needs a server started with --valley crowd"
+
+static bool swarm_kept_up(const Measures *measures, Problem *reason) {
+    double lagging = ratio(measures->lagging, measures->elapsed);
+    double cpu = ratio(measures->cpu, measures->elapsed);
+    if (measures->lag_us.max > LAG_MAX)
+        return FAIL(reason, "the swarm fell behind: it was held up for %.0f ms; " SWARM_ADVICE,
+                    ratio(measures->lag_us.max, MILLISECONDS(1)));
+    if (lagging > LAGGING_SHARE_MAX)
+        return FAIL(reason, "the swarm fell behind for %.0f%% of the time; " SWARM_ADVICE,
+                    100 * lagging);
+    if (cpu > CPU_SHARE_MAX)
+        return FAIL(reason, "the swarm fell behind: it used %.0f%% of its one core; use fewer bots",
+                    100 * cpu);
+    return true;
+}
+
+static bool bots_were_there(const Plan *plan, const Tally *tally, Problem *reason) {
+    double missing = ratio(tally->measures.missing, tally->measures.elapsed * plan->bots);
+    if (tally->joined < plan->bots)
+        problem_set(reason, "only %u of %u bots got a seat", tally->joined, plan->bots);
+    else if (missing > MISSING_SHARE_MAX)
+        problem_set(reason, "bots were without a seat for %.0f%% of the time", 100 * missing);
+    else if (tally->measures.waits.gap_us.count == 0)
+        problem_set(reason, "no bot was ever sent a snapshot");
+    else
+        return true;
+    return tally->trouble[0] ? FAIL(reason, "%s (last: %s)", reason->text, tally->trouble) : false;
+}
+
+static bool fold_was_crowded(const Measures *measures, Problem *reason) {
+    double sheep = ratio(measures->sheep_seen, measures->sights);
+    double near = ratio(measures->sights_near_fold, measures->sights);
+    double moving = ratio(measures->sheep_moving, measures->sheep_sampled);
+    if (sheep <= FOLD_SHEEP_MIN)
+        return FAIL(reason, "bots were sent %.0f sheep on average, not over %d; " FOLD_ADVICE,
+                    sheep, FOLD_SHEEP_MIN);
+    if (near < NEAR_FOLD_SHARE_MIN)
+        return FAIL(reason,
+                    "bots were within %d m of the fold for only %.1f%% of the time; " FOLD_ADVICE,
+                    FOLD_LEASH_M, 100 * near);
+    if (moving < MOVING_SHARE_MIN)
+        return FAIL(reason, "only %.0f%% of the sheep in view were moving; " FOLD_ADVICE,
+                    100 * moving);
+    return true;
+}
+
+bool validity_judge(const Plan *plan, const Tally *tally, Problem *reason) {
+    if (!tally->ramped)
+        return FAIL(reason, "it was stopped during the ramp, and the figures are the ramp's");
+    return swarm_kept_up(&tally->measures, reason) && bots_were_there(plan, tally, reason) &&
+           (plan->scenario != SCENARIO_FOLD || fold_was_crowded(&tally->measures, reason));
+}
