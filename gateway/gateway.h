@@ -6,6 +6,13 @@
 
 #include "common/mesh.h"
 
+enum {
+    WATCHERS_MAX = 256,  /* on one gateway */
+    HELLO_WAIT_S = 10,   /* from a connection's opening to its hello */
+    WELCOME_WAIT_S = 30, /* and to its welcome, when the lead is away */
+    SKIPPED_MAX_S = 60,  /* of snapshots skipped in a row, before a reader is given up */
+};
+
 /* What a core cannot do with libc alone. */
 typedef struct {
     void *context;
@@ -18,7 +25,22 @@ typedef struct {
 typedef struct {
     MeshConfig mesh;
     GatewayHooks hooks;
+
+    /* For measuring; all may be left zero. */
+    uint64_t (*clock_ns)(void); /* times the brains */
+    bool house_snapshots;       /* build and count each house dog's bytes, as if it had a socket */
+    float house_leash_m;        /* keep house dogs within this of the fold's centre */
 } GatewayConfig;
+
+/* Totals since the gateway started. */
+typedef struct {
+    uint64_t brain_ns;
+    uint64_t snapshots, snapshot_bytes; /* without WebSocket framing */
+    uint64_t sheep_sent;                /* one by one, summed over those snapshots */
+    uint64_t skipped;                   /* snapshots that a slow reader was not sent */
+    uint64_t repairs;                   /* chunks that had to be asked for afresh */
+    uint64_t bad_messages;
+} GatewayCounts;
 
 /* Small and reused, so a shell can index an array by it. It is free again once the core has
  * posted POST_PLAYER_CLOSE for it or has been told that it closed; empty the outbox before
@@ -33,6 +55,8 @@ Mesh *gateway_mesh(Gateway *gateway);
 
 /* Whether snapshots are flowing, so that a player who came now could play. */
 bool gateway_ready(const Gateway *gateway);
+
+GatewayCounts gateway_counts(const Gateway *gateway);
 
 ConnectionId gateway_opened(Gateway *gateway, Micros now);
 /* At most CLIENT_MESSAGE_MAX bytes. */
