@@ -1,0 +1,52 @@
+/* bulletin.h: what the lead has said of the whole valley, ready to pass on.
+ * Whatever goes to many players is kept as a finished message. */
+#pragma once
+
+#include "proto/seating.h"
+
+/* A message that replaces the one before. A player is sent it when it has an older edition. */
+typedef struct {
+    uint32_t edition;
+    Bytes message; /* empty while there is none */
+} Notice;
+
+typedef enum { NOTICE_FINAL, NOTICE_STANDINGS, NOTICE_OVERVIEW, NOTICE_COUNT } NoticeKind;
+
+typedef struct {
+    bool present, has_alert;
+    uint32_t score;
+    Alert alert;
+} SeatNews;
+
+typedef struct {
+    Layout layout;
+    Bytes layout_bytes;    /* empty until there is one */
+    Nameplates nameplates; /* by seat */
+
+    bool has_news;
+    News news;
+    LIST(SeatNews) seats;
+
+    Notice notices[NOTICE_COUNT];
+    Tick overview_second; /* of the news that the overview was made from */
+    Overview overview;    /* scratch */
+    News incoming;        /* scratch */
+} Bulletin;
+
+void bulletin_free(Bulletin *bulletin);
+
+/* Each reads a message from the lead, and is false, with nothing changed, if it is malformed. */
+bool bulletin_read_layout(Bulletin *bulletin, Wire *wire, bool *changed);
+bool bulletin_read_news(Bulletin *bulletin, Wire *wire);
+bool bulletin_read_standings(Bulletin *bulletin, Wire *wire);
+
+void bulletin_add_names(Bulletin *bulletin, const Nameplates *names);
+
+/* Null for a seat that nobody has had. */
+const Nameplate *bulletin_nameplate(const Bulletin *bulletin, Seat seat);
+
+/* Null unless the seat was in a census at or after `since`. */
+const SeatNews *bulletin_seat(const Bulletin *bulletin, Seat seat, Tick since);
+
+/* The overview is encoded when it is first asked for in each second. */
+const Notice *bulletin_notice(Bulletin *bulletin, NoticeKind kind);

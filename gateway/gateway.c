@@ -1,0 +1,211 @@
+#include "gateway/gateway.h"
+
+#include "gateway/petitions.h"
+#include "gateway/publisher.h"
+
+#define PAUSED_AFTER MILLISECONDS(500)
+#define SWEEP_GAP MILLISECONDS(100)
+
+/* With more complete ticks waiting than this, the gateway is behind, and shows only the last. */
+enum { CATCH_UP_MAX = 3 };
+
+struct Gateway {
+    GatewayConfig config;
+    Mesh *mesh;
+    Bulletin bulletin;
+    Gallery gallery;
+    Intake intake;
+    Desk desk;
+    Petitions petitions;
+    Publisher publisher;
+    GatewayCounts counts;
+
+    Micros flowing_until; /* when the valley counts as paused, if no tick is published first */
+    Micros next_sweep_at;
+    bool draining;
+};
+
+static void peer_up(void *core, const Card *peer) {
+    Gateway *gateway = core;
+    if (peer->role == ROLE_SHARD)
+        intake_shard_up(&gateway->intake, peer->id);
+}
+
+static void peer_down(void *core, const Card *peer) {
+    Gateway *gateway = core;
+    intake_shard_down(&gateway->intake, peer->id);
+    if (peer->id == LEAD_NODE)
+        desk_close(&gateway->desk);
+}
+
+static bool read_layout(Gateway *gateway, Wire *wire) {
+    bool changed;
+    if (gateway->desk.open || !bulletin_read_layout(&gateway->bulletin, wire, &changed))
+        return false;
+    if (changed) {
+        gallery_reset(&gateway->gallery, gateway->bulletin.layout.side);
+        intake_watch(&gateway->intake, &(Bytes){0});
+    }
+    desk_open(&gateway->desk, changed);
+    return true;
+}
+
+static bool read_news(Gateway *gateway, Wire *wire) {
+    if (!gateway->desk.open || !bulletin_read_news(&gateway->bulletin, wire))
+        return false;
+    summaries_update(&gateway->gallery.summaries, gateway->gallery.side, &gateway->bulletin.news);
+    return true;
+}
+
+static bool receive(void *core, NodeId from, ClusterType type, Wire *wire) {
+    Gateway *gateway = core;
+    if (type == CLUSTER_FEED)
+        return intake_receive(&gateway->intake, from, wire->in);
+    if (from != LEAD_NODE)
+        return false;
+    switch (type) {
+    case CLUSTER_LAYOUT:
+        return read_layout(gateway, wire);
+    case CLUSTER_ANSWERS:
+        return desk_read_answers(&gateway->desk, wire);
+    case CLUSTER_NEWS:
+        return read_news(gateway, wire);
+    case CLUSTER_STANDINGS:
+        return bulletin_read_standings(&gateway->bulletin, wire);
+    default:
+        return false;
+    }
+}
+
+static void publish_ticks(Gateway *gateway, Micros now) {
+    size_t waiting = intake_complete(&gateway->intake);
+    bool only_last = waiting > CATCH_UP_MAX;
+    for (; waiting > 0; waiting--) {
+        intake_advance(&gateway->intake);
+        if (gateway->desk.open && (waiting == 1 || !only_last)) {
+            publisher_publish(&gateway->publisher);
+            gateway->flowing_until = now + PAUSED_AFTER;
+        }
+    }
+}
+
+static void mind_the_time(Gateway *gateway, Guest *guest, Micros now) {
+    if (guest->state == GUEST_SILENT) {
+        if (now >= guest->opened_at + SECONDS(HELLO_WAIT_S))
+            desk_dismiss(&gateway->desk, guest, FAREWELL_TOO_SLOW, "no hello came in time");
+    } else if (guest->welcomes == 0) {
+        if (now >= guest->opened_at + SECONDS(WELCOME_WAIT_S))
+            desk_dismiss(&gateway->desk, guest, FAREWELL_RESTARTING, "the valley is not running");
+    } else if (now >= gateway->flowing_until && !guest->told.paused && !guest_is_behind(guest)) {
+        guest->told.paused = true;
+        guest_send(guest, mesh_outbox(gateway->mesh), SERVER_PAUSED);
+    }
+}
+
+static void sweep(Gateway *gateway, Micros now) {
+    gateway->next_sweep_at = now + SWEEP_GAP;
+    LIST_EACH (guest, &gateway->desk.connections) {
+        if ((*guest)->state != GUEST_GONE)
+            mind_the_time(gateway, *guest, now);
+    }
+}
+
+static Micros poll_core(void *core, Micros now) {
+    Gateway *gateway = core;
+    publish_ticks(gateway, now);
+    intake_flush(&gateway->intake);
+    if (now >= gateway->next_sweep_at)
+        sweep(gateway, now);
+    Micros requests_at = desk_poll(&gateway->desk, now);
+    return MIN(requests_at, gateway->next_sweep_at);
+}
+
+Gateway *gateway_create(const GatewayConfig *config) {
+    Gateway *gateway = NEW(Gateway, 1);
+    gateway->config = *config;
+    Mesh *mesh = mesh_create(&config->mesh, ROLE_GATEWAY,
+                             (MeshOwner){gateway, peer_up, peer_down, receive, poll_core});
+    gateway->mesh = mesh;
+    gateway->gallery.log = mesh_outbox(mesh);
+    gateway->intake = (Intake){.mesh = mesh, .gallery = &gateway->gallery};
+    gateway->desk =
+        (Desk){.mesh = mesh, .config = &gateway->config, .bulletin = &gateway->bulletin};
+    gateway->petitions.desk = &gateway->desk;
+    gateway->publisher =
+        (Publisher){.desk = &gateway->desk, .intake = &gateway->intake, .counts = &gateway->counts};
+    return gateway;
+}
+
+void gateway_destroy(Gateway *gateway) {
+    mesh_destroy(gateway->mesh);
+    publisher_free(&gateway->publisher);
+    petitions_free(&gateway->petitions);
+    desk_free(&gateway->desk);
+    intake_free(&gateway->intake);
+    gallery_free(&gateway->gallery);
+    bulletin_free(&gateway->bulletin);
+    free(gateway);
+}
+
+Mesh *gateway_mesh(Gateway *gateway) {
+    return gateway->mesh;
+}
+
+bool gateway_ready(const Gateway *gateway) {
+    return gateway->desk.open && !gateway->draining &&
+           mesh_now(gateway->mesh) < gateway->flowing_until;
+}
+
+GatewayCounts gateway_counts(const Gateway *gateway) {
+    GatewayCounts counts = gateway->counts;
+    counts.repairs = gateway->gallery.repairs;
+    return counts;
+}
+
+ConnectionId gateway_opened(Gateway *gateway, Micros now) {
+    return desk_connect(&gateway->desk, now)->id;
+}
+
+static void send_elsewhere(Gateway *gateway, Guest *guest) {
+    desk_dismiss(&gateway->desk, guest, FAREWELL_RESTARTING,
+                 "this gateway is stopping; connect again to resume");
+}
+
+void gateway_message(Gateway *gateway, ConnectionId id, Span message) {
+    Guest *guest = desk_connection(&gateway->desk, id);
+    if (!guest)
+        return;
+    if (gateway->draining) {
+        send_elsewhere(gateway, guest);
+        return;
+    }
+    const char *fault = petitions_hear(&gateway->petitions, guest, message);
+    if (fault) {
+        gateway->counts.bad_messages++;
+        desk_dismiss(&gateway->desk, guest, FAREWELL_BAD_MESSAGE, fault);
+    }
+}
+
+void gateway_backed_up(Gateway *gateway, ConnectionId id, bool backed_up) {
+    Guest *guest = desk_connection(&gateway->desk, id);
+    if (guest)
+        guest->backed_up = backed_up;
+}
+
+void gateway_closed(Gateway *gateway, ConnectionId id) {
+    Guest *guest = desk_connection(&gateway->desk, id);
+    if (guest)
+        desk_part(&gateway->desk, guest, false);
+}
+
+void gateway_drain(Gateway *gateway) {
+    if (gateway->draining)
+        return;
+    gateway->draining = true;
+    LIST_EACH (guest, &gateway->desk.connections) {
+        if ((*guest)->state != GUEST_GONE)
+            send_elsewhere(gateway, *guest);
+    }
+    desk_flush(&gateway->desk);
+    outbox_post(mesh_outbox(gateway->mesh), POST_EXIT, 0);
+}

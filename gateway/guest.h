@@ -1,0 +1,89 @@
+/* guest.h: somebody whom a gateway serves: a player, a bot, a watcher or a house dog. */
+#pragma once
+
+#include "common/brain/brain.h"
+#include "gateway/bulletin.h"
+#include "gateway/gateway.h"
+#include "gateway/viewport.h"
+
+/* A dog's inputs that the valley has yet to apply, kept so that they can be sent again. */
+typedef struct {
+    uint32_t applied, forwarded, received; /* the last number at each stage */
+    Input ring[INPUTS_UNACKED_MAX + 1];
+} Backlog;
+
+/* What a client has been told since its welcome, so that only changes are sent. */
+typedef struct {
+    bool any_snapshot, any_score, paused;
+    Tick tick;
+    uint32_t score;
+    Day day;
+    uint32_t editions[NOTICE_COUNT];
+} Told;
+
+typedef enum {
+    GUEST_GONE,
+    GUEST_SILENT,  /* connected, with no hello yet */
+    GUEST_WAITING, /* for the lead: for the first time, or because its link was lost */
+    GUEST_PLAYING,
+} GuestState;
+
+typedef struct {
+    GuestState state;
+    Kind kind;
+    Seat seat;
+    Tick seated_at; /* what is said of earlier ticks may be about the seat's last tenant */
+    bool has_dog;
+    Motion dog;
+    Backlog backlog;
+    View view;
+    Viewport viewport;
+    Told told;
+
+    /* Of a connection. */
+    ConnectionId id;
+    Micros opened_at;
+    Hello hello;       /* its token is the one that opens the seat */
+    Key spare_token;   /* offered with a claim, in case that gets a new seat */
+    uint32_t ticket;   /* of its latest claim */
+    uint32_t welcomes; /* how many it has been sent */
+    bool outdated;     /* its last welcome no longer holds */
+    bool backed_up;
+    uint8_t snapshots_sent, snapshots_seen;
+    uint32_t skipped; /* snapshots, in a row */
+
+    Brain *brain; /* of a house dog */
+} Guest;
+
+/* Makes a zeroed or used guest new, with the default view. It keeps its id and its last ticket. */
+void guest_start(Guest *guest, GuestState state);
+void guest_destroy(Guest *guest);
+
+/* Starts a message to its connection. */
+Wire guest_send(const Guest *guest, Outbox *outbox, ServerType type);
+
+/* Sends a welcome, after which the client holds nothing. */
+void guest_welcome(Guest *guest, Outbox *outbox, const Bulletin *bulletin, bool resumed);
+
+/* Whether it must be sent nothing for now. */
+bool guest_is_behind(const Guest *guest);
+
+static inline uint32_t backlog_room(const Backlog *backlog) {
+    return INPUTS_UNACKED_MAX - (backlog->received - backlog->applied);
+}
+
+static inline Input backlog_input(const Backlog *backlog, uint32_t number) {
+    return backlog->ring[number % COUNT_OF(backlog->ring)];
+}
+
+/* There must be room. */
+void backlog_push(Backlog *backlog, Input input);
+
+/* Adds those that are new. False, with nothing added, if they leave a hole or overflow. */
+bool backlog_add(Backlog *backlog, const InputRun *run);
+
+/* Notes how far the valley has got. */
+void backlog_confirm(Backlog *backlog, uint32_t applied);
+
+/* Takes the inputs that the lead has not been sent. */
+InputRun backlog_forward(Backlog *backlog);

@@ -1,0 +1,47 @@
+#include "gateway/house.h"
+
+#include "common/sim/dog.h"
+
+Guest *house_dog_create(Seat seat, float leash_m) {
+    Guest *dog = NEW(Guest, 1);
+    guest_start(dog, GUEST_WAITING);
+    dog->kind = KIND_HOUSE;
+    dog->brain =
+        brain_create((BrainConfig){.seed = seat, .raider = seat % 2 == 0, .leash_m = leash_m});
+    return dog;
+}
+
+static Motion predict(const Guest *dog, const Layout *layout) {
+    Motion motion = dog->dog;
+    for (uint32_t number = dog->backlog.applied; number != dog->backlog.received;)
+        dog_move(&motion, layout, backlog_input(&dog->backlog, ++number));
+    return motion;
+}
+
+Sight house_dog_sight(const Guest *dog, const Gallery *gallery, const Bulletin *bulletin,
+                      SeenChunks *chunks) {
+    chunks->count = 0;
+    LIST_EACH (pane, &dog->viewport.panes) {
+        const SharedPicture *pictures = gallery->chunks.items[pane->chunk].pictures;
+        *LIST_PUSH(chunks) =
+            (SeenChunk){pane->chunk, pane->detailed ? &pictures[PICTURE_ANIMALS].picture : NULL,
+                        &pictures[PICTURE_FLOCKS].picture};
+    }
+    const SeatNews *news = bulletin_seat(bulletin, dog->seat, dog->seated_at);
+    return (Sight){.layout = &bulletin->layout,
+                   .tick = dog->told.tick,
+                   .seat = dog->seat,
+                   .dog = predict(dog, &bulletin->layout),
+                   .score = dog->told.score,
+                   .day = dog->told.day,
+                   .alert = news && news->has_alert ? &news->alert : NULL,
+                   .chunks = chunks->items,
+                   .chunk_count = chunks->count};
+}
+
+void house_dog_steer(Guest *dog, Input input, uint32_t ticks) {
+    for (; ticks > 0 && backlog_room(&dog->backlog) > 0; ticks--) {
+        backlog_push(&dog->backlog, input);
+        input.buttons = 0; /* a bark is one press */
+    }
+}

@@ -1,0 +1,98 @@
+#include "gateway/petitions.h"
+
+static const char *hear_hello(Desk *desk, Guest *guest, Wire *wire) {
+    Hello hello = {0};
+    hello_wire(wire, &hello);
+    if (!wire_done(wire))
+        return "the hello is malformed";
+    if (guest->state != GUEST_SILENT)
+        return "a connection says hello only once";
+    desk_hello(desk, guest, &hello);
+    return NULL;
+}
+
+static const char *hear_inputs(Desk *desk, Guest *guest, Wire *wire) {
+    Inputs inputs = {0};
+    inputs_wire(wire, &inputs);
+    if (!wire_done(wire))
+        return "the inputs are malformed";
+    if (guest->welcomes == 0)
+        return "inputs came before the welcome";
+    if ((uint8_t)(guest->snapshots_sent - inputs.snapshots_seen) >
+        (uint8_t)(guest->snapshots_sent - guest->snapshots_seen))
+        return "the count of snapshots seen went back, or past those sent";
+    if (guest->kind == KIND_WATCHER && inputs.run.count > 0)
+        return "a watcher has no dog to steer";
+    guest->snapshots_seen = inputs.snapshots_seen;
+
+    uint32_t received = guest->backlog.received;
+    /* Inputs that crossed with a second welcome have the old numbers, through nobody's fault. */
+    if (!backlog_add(&guest->backlog, &inputs.run) && guest->welcomes == 1)
+        return "the inputs skip a number, or too many are unacknowledged";
+    if (guest->backlog.received != received)
+        desk_forward(desk, guest);
+    return NULL;
+}
+
+static const char *hear_view(Guest *guest, Wire *wire) {
+    View view = {0};
+    view_wire(wire, &view);
+    if (!wire_done(wire))
+        return "the view is malformed or too large";
+    guest->view = view;
+    return NULL;
+}
+
+static const char *hear_who(Petitions *petitions, const Guest *guest, Wire *wire) {
+    const Desk *desk = petitions->desk;
+    who_wire(wire, &petitions->asked);
+    if (!wire_done(wire))
+        return "the list of seats is malformed or too long";
+    if (guest->welcomes == 0)
+        return "names were asked for before the welcome";
+    if (guest_is_behind(guest))
+        return NULL;
+    petitions->names.count = 0;
+    LIST_EACH (seat, &petitions->asked) {
+        const Nameplate *nameplate = bulletin_nameplate(desk->bulletin, *seat);
+        if (nameplate)
+            *LIST_PUSH(&petitions->names) = *nameplate;
+    }
+    Wire answer = guest_send(guest, mesh_outbox(desk->mesh), SERVER_NAMES);
+    names_wire(&answer, &petitions->names);
+    return NULL;
+}
+
+static const char *hear_goodbye(Desk *desk, Guest *guest, const Wire *wire) {
+    if (!wire_done(wire))
+        return "a goodbye has no fields";
+    outbox_text(mesh_outbox(desk->mesh), POST_PLAYER_CLOSE, guest->id, "goodbye");
+    desk_part(desk, guest, true);
+    return NULL;
+}
+
+const char *petitions_hear(Petitions *petitions, Guest *guest, Span message) {
+    Wire wire = wire_reader(message);
+    unsigned type = message_type(&wire);
+    if (guest->state == GUEST_SILENT && type != CLIENT_HELLO)
+        return "the first message must be a hello";
+    switch (type) {
+    case CLIENT_HELLO:
+        return hear_hello(petitions->desk, guest, &wire);
+    case CLIENT_INPUTS:
+        return hear_inputs(petitions->desk, guest, &wire);
+    case CLIENT_VIEW:
+        return hear_view(guest, &wire);
+    case CLIENT_WHO:
+        return hear_who(petitions, guest, &wire);
+    case CLIENT_GOODBYE:
+        return hear_goodbye(petitions->desk, guest, &wire);
+    default:
+        return "the message's type is unknown";
+    }
+}
+
+void petitions_free(Petitions *petitions) {
+    LIST_FREE(&petitions->asked);
+    LIST_FREE(&petitions->names);
+}

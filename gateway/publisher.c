@@ -1,0 +1,163 @@
+#include "gateway/publisher.h"
+
+enum { SKIPPED_MAX = SKIPPED_MAX_S * TICKS_PER_S / TICKS_PER_SNAPSHOT };
+
+/* Takes in a guest's dog, and says whether there is a snapshot for it. A player's first one waits
+ * for its dog, and no tick is shown twice. */
+static bool follow_dog(Guest *guest, const Intake *intake) {
+    if (guest->state != GUEST_PLAYING ||
+        (guest->told.any_snapshot && intake->tick <= guest->told.tick))
+        return false;
+    if (guest->kind == KIND_WATCHER)
+        return true;
+    const DogState *state = intake_dog(intake, guest->seat);
+    if (!state || intake->tick < guest->seated_at)
+        return false;
+    guest->has_dog = true;
+    guest->dog = state->motion;
+    backlog_confirm(&guest->backlog, state->applied);
+    return true;
+}
+
+/* Aims the guest's viewport, and returns the header, which it is then taken to have been told. */
+static Snapshot prepare(const Publisher *publisher, Guest *guest) {
+    const Bulletin *bulletin = publisher->desk->bulletin;
+    viewport_aim(&guest->viewport, publisher->intake->gallery, &guest->view,
+                 guest->has_dog ? &guest->dog.place : NULL);
+
+    Told *told = &guest->told;
+    Snapshot snapshot = {.tick = publisher->intake->tick,
+                         .has_dog = guest->has_dog,
+                         .applied = guest->backlog.applied,
+                         .dog = guest->dog};
+    const SeatNews *news = bulletin_seat(bulletin, guest->seat, guest->seated_at);
+    if (news) {
+        snapshot.has_score = !told->any_score || told->score != news->score;
+        snapshot.score = told->score = news->score;
+        snapshot.has_alert = news->has_alert;
+        snapshot.alert = news->alert;
+        told->any_score = true;
+    }
+    if (bulletin->has_news) {
+        Day day = bulletin->news.day;
+        snapshot.has_day = told->day.number != day.number || told->day.ends_at != day.ends_at;
+        snapshot.day = told->day = day;
+    }
+    told->tick = snapshot.tick;
+    told->any_snapshot = true;
+    told->paused = false;
+    return snapshot;
+}
+
+static void write_snapshot(Publisher *publisher, Guest *guest, Snapshot *snapshot, Wire wire) {
+    size_t start = wire.out->count;
+    wire = message_start(wire, SERVER_SNAPSHOT);
+    snapshot_wire(&wire, snapshot);
+    viewport_write(&guest->viewport, publisher->intake->gallery, &wire);
+    publisher->counts->snapshots++;
+    publisher->counts->snapshot_bytes += wire.out->count - start;
+    publisher->counts->sheep_sent += guest->viewport.sheep;
+}
+
+static void send_notice(const Desk *desk, Guest *guest, NoticeKind kind) {
+    const Notice *notice = bulletin_notice(desk->bulletin, kind);
+    if (notice->message.count == 0 || guest->told.editions[kind] == notice->edition)
+        return;
+    guest->told.editions[kind] = notice->edition;
+    Wire wire = outbox_post(mesh_outbox(desk->mesh), POST_PLAYER_SEND, guest->id);
+    bytes_append(wire.out, notice->message.items, notice->message.count);
+}
+
+static void skip(Publisher *publisher, Guest *guest) {
+    publisher->counts->skipped++;
+    viewport_keep(&guest->viewport, publisher->intake->gallery);
+    if (++guest->skipped >= SKIPPED_MAX)
+        desk_dismiss(publisher->desk, guest, FAREWELL_TOO_SLOW,
+                     "snapshots have not been read or acknowledged for too long");
+}
+
+static void serve_connection(Publisher *publisher, Guest *guest) {
+    const Desk *desk = publisher->desk;
+    if (guest_is_behind(guest)) {
+        skip(publisher, guest);
+        return;
+    }
+    guest->skipped = 0;
+    guest->snapshots_sent++;
+    Snapshot snapshot = prepare(publisher, guest);
+    write_snapshot(publisher, guest, &snapshot,
+                   outbox_post(mesh_outbox(desk->mesh), POST_PLAYER_SEND, guest->id));
+    send_notice(desk, guest, NOTICE_FINAL);
+    if (guest->view.wants & WANT_STANDINGS)
+        send_notice(desk, guest, NOTICE_STANDINGS);
+    if (guest->view.wants & WANT_OVERVIEW)
+        send_notice(desk, guest, NOTICE_OVERVIEW);
+}
+
+static void aim_house_dog(Publisher *publisher, Guest *dog) {
+    Snapshot snapshot = prepare(publisher, dog);
+    if (publisher->desk->config->house_snapshots) {
+        publisher->discarded.count = 0;
+        write_snapshot(publisher, dog, &snapshot, wire_writer(&publisher->discarded));
+    }
+}
+
+static void drive_house_dog(Publisher *publisher, Guest *dog, uint32_t ticks) {
+    Sight sight = house_dog_sight(dog, publisher->intake->gallery, publisher->desk->bulletin,
+                                  &publisher->seen);
+    house_dog_steer(dog, brain_think(dog->brain, &sight), ticks);
+    desk_forward(publisher->desk, dog);
+}
+
+/* The brains run together, so that the clock is read twice and not twice for each. */
+static void serve_house_dogs(Publisher *publisher) {
+    publisher->turns.count = 0;
+    LIST_EACH (seated, &publisher->desk->seated) {
+        Guest *dog = *seated;
+        if (!dog || dog->kind != KIND_HOUSE || !follow_dog(dog, publisher->intake))
+            continue;
+        Tick elapsed = publisher->intake->tick - dog->told.tick;
+        *LIST_PUSH(&publisher->turns) =
+            (HouseTurn){dog, dog->told.any_snapshot ? elapsed : TICKS_PER_SNAPSHOT};
+        aim_house_dog(publisher, dog);
+    }
+
+    uint64_t (*clock_ns)(void) = publisher->desk->config->clock_ns;
+    uint64_t started_ns = clock_ns ? clock_ns() : 0;
+    LIST_EACH (turn, &publisher->turns)
+        drive_house_dog(publisher, turn->dog, turn->ticks);
+    if (clock_ns)
+        publisher->counts->brain_ns += clock_ns() - started_ns;
+}
+
+/* The watch changes only here, when every shard has finished the same tick. Otherwise the tick at
+ * which a change took effect would depend on the shard. */
+static void settle_watch(Publisher *publisher) {
+    publisher->seats.count = 0;
+    LIST_EACH (guest, &publisher->desk->seated) {
+        if (*guest)
+            bit_set(&publisher->seats, (*guest)->seat);
+    }
+    LIST_EACH (guest, &publisher->desk->connections) {
+        if ((*guest)->state == GUEST_WAITING && (*guest)->seat != SEAT_NONE)
+            bit_set(&publisher->seats, (*guest)->seat);
+    }
+    gallery_end_round(publisher->intake->gallery);
+    intake_watch(publisher->intake, &publisher->seats);
+}
+
+void publisher_publish(Publisher *publisher) {
+    LIST_EACH (guest, &publisher->desk->connections) {
+        if (follow_dog(*guest, publisher->intake))
+            serve_connection(publisher, *guest);
+    }
+    serve_house_dogs(publisher);
+    settle_watch(publisher);
+}
+
+void publisher_free(Publisher *publisher) {
+    LIST_FREE(&publisher->seats);
+    LIST_FREE(&publisher->discarded);
+    LIST_FREE(&publisher->seen);
+    LIST_FREE(&publisher->turns);
+}
