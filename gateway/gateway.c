@@ -13,7 +13,7 @@ struct Gateway {
     GatewayConfig config;
     Mesh *mesh;
     Bulletin bulletin;
-    Gallery gallery;
+    Album album;
     Intake intake;
     Desk desk;
     Petitions petitions;
@@ -43,7 +43,7 @@ static bool read_layout(Gateway *gateway, Wire *wire) {
     if (gateway->desk.open || !bulletin_read_layout(&gateway->bulletin, wire, &changed))
         return false;
     if (changed) {
-        gallery_reset(&gateway->gallery, gateway->bulletin.layout.side);
+        album_reset(&gateway->album, gateway->bulletin.layout.side);
         intake_watch(&gateway->intake, &(Bytes){0});
     }
     desk_open(&gateway->desk, changed);
@@ -53,7 +53,7 @@ static bool read_layout(Gateway *gateway, Wire *wire) {
 static bool read_news(Gateway *gateway, Wire *wire) {
     if (!gateway->desk.open || !bulletin_read_news(&gateway->bulletin, wire))
         return false;
-    summaries_update(&gateway->gallery.summaries, gateway->gallery.side, &gateway->bulletin.news);
+    summaries_update(&gateway->album.summaries, gateway->album.side, &gateway->bulletin.news);
     return true;
 }
 
@@ -126,8 +126,8 @@ Gateway *gateway_create(const GatewayConfig *config) {
     Mesh *mesh = mesh_create(&config->mesh, ROLE_GATEWAY,
                              (MeshOwner){gateway, peer_up, peer_down, receive, poll_core});
     gateway->mesh = mesh;
-    gateway->gallery.log = mesh_outbox(mesh);
-    gateway->intake = (Intake){.mesh = mesh, .gallery = &gateway->gallery};
+    gateway->album.log = mesh_outbox(mesh);
+    gateway->intake = (Intake){.mesh = mesh, .album = &gateway->album};
     gateway->desk =
         (Desk){.mesh = mesh, .config = &gateway->config, .bulletin = &gateway->bulletin};
     gateway->petitions.desk = &gateway->desk;
@@ -142,7 +142,7 @@ void gateway_destroy(Gateway *gateway) {
     petitions_free(&gateway->petitions);
     desk_free(&gateway->desk);
     intake_free(&gateway->intake);
-    gallery_free(&gateway->gallery);
+    album_free(&gateway->album);
     bulletin_free(&gateway->bulletin);
     free(gateway);
 }
@@ -158,7 +158,7 @@ bool gateway_ready(const Gateway *gateway) {
 
 GatewayCounts gateway_counts(const Gateway *gateway) {
     GatewayCounts counts = gateway->counts;
-    counts.repairs = gateway->gallery.repairs;
+    counts.repairs = gateway->album.repairs;
     return counts;
 }
 

@@ -18,11 +18,11 @@ static Motion predict(const Guest *dog, const Layout *layout) {
     return motion;
 }
 
-Sight house_dog_sight(const Guest *dog, const Gallery *gallery, const Bulletin *bulletin,
+Sight house_dog_sight(const Guest *dog, const Album *album, const Bulletin *bulletin,
                       SeenChunks *chunks) {
     chunks->count = 0;
     LIST_EACH (pane, &dog->viewport.panes) {
-        const SharedPicture *pictures = gallery->chunks.items[pane->chunk].pictures;
+        const SharedPicture *pictures = album->chunks.items[pane->chunk].pictures;
         *LIST_PUSH(chunks) =
             (SeenChunk){pane->chunk, pane->detailed ? &pictures[PICTURE_ANIMALS].picture : NULL,
                         &pictures[PICTURE_FLOCKS].picture};

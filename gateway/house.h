@@ -11,7 +11,7 @@ typedef LIST(SeenChunk) SeenChunks;
 Guest *house_dog_create(Seat seat, float leash_m);
 
 /* What it has been told, through its last aim. The sight points into `chunks` and the rest. */
-Sight house_dog_sight(const Guest *dog, const Gallery *gallery, const Bulletin *bulletin,
+Sight house_dog_sight(const Guest *dog, const Album *album, const Bulletin *bulletin,
                       SeenChunks *chunks);
 
 /* Adds an input to its backlog for each of `ticks`, as far as there is room. */

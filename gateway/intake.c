@@ -36,7 +36,7 @@ void intake_shard_down(Intake *intake, NodeId shard) {
         *source = intake->sources.items[--intake->sources.count];
     if (shard == LEAD_NODE) {
         begin_epoch(intake, 0);
-        gallery_lose_animals(intake->gallery);
+        album_lose_animals(intake->album);
     }
 }
 
@@ -62,7 +62,7 @@ static void apply_feed(Intake *intake, NodeId from, Span message) {
     Record record;
     Span bytes;
     while (next_record(&wire, &record, &bytes))
-        gallery_apply(intake->gallery, from, &record, bytes);
+        album_apply(intake->album, from, &record, bytes);
 }
 
 /* Returns whether it was complete. */
@@ -125,7 +125,7 @@ bool intake_receive(Intake *intake, NodeId from, Span message) {
     HeldTick *held = hold(intake, intake->feed.tick, intake->feed.parts);
     if (!held) {
         while (next_record(&records, &record, &bytes))
-            gallery_miss(intake->gallery, from, &record);
+            album_miss(intake->album, from, &record);
         return true;
     }
     Wire keeper = wire_writer(&held->feeds);
@@ -154,7 +154,7 @@ const DogState *intake_dog(const Intake *intake, Seat seat) {
 }
 
 void intake_watch(Intake *intake, const Bytes *seats) {
-    LIST_COPY(&intake->watch.chunks, &intake->gallery->watched);
+    LIST_COPY(&intake->watch.chunks, &intake->album->watched);
     LIST_COPY(&intake->watch.seats, seats);
     LIST_EACH (source, &intake->sources)
         source->stale = true;

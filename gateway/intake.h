@@ -1,9 +1,9 @@
 /* intake.h: gathers the shards' feeds into whole ticks, and tells the shards what to send.
- * Feeds reach the gallery in order of tick, whatever order they arrived in. */
+ * Feeds reach the album in order of tick, whatever order they arrived in. */
 #pragma once
 
 #include "common/mesh.h"
-#include "gateway/gallery.h"
+#include "gateway/album.h"
 #include "proto/feed.h"
 
 enum { INTAKE_TICKS_MAX = 2 * FEEDS_UNACKED_MAX };
@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     Mesh *mesh;
-    Gallery *gallery;
+    Album *album;
     LIST(FeedSource) sources;
     Watch watch;
 
@@ -59,7 +59,7 @@ void intake_advance(Intake *intake);
 /* A dog as of the last tick applied, or null if no shard told of it. */
 const DogState *intake_dog(const Intake *intake, Seat seat);
 
-/* From now on, asks for the gallery's chunks and for these seats' dogs. */
+/* From now on, asks for the album's chunks and for these seats' dogs. */
 void intake_watch(Intake *intake, const Bytes *seats);
 
 /* Sends the watch to every shard that needs it or is owed an acknowledgement. */

@@ -22,7 +22,7 @@ static bool follow_dog(Guest *guest, const Intake *intake) {
 /* Aims the guest's viewport, and returns the header, which it is then taken to have been told. */
 static Snapshot prepare(const Publisher *publisher, Guest *guest) {
     const Bulletin *bulletin = publisher->desk->bulletin;
-    viewport_aim(&guest->viewport, publisher->intake->gallery, &guest->view,
+    viewport_aim(&guest->viewport, publisher->intake->album, &guest->view,
                  guest->has_dog ? &guest->dog.place : NULL);
 
     Told *told = &guest->told;
@@ -53,7 +53,7 @@ static void write_snapshot(Publisher *publisher, Guest *guest, Snapshot *snapsho
     size_t start = wire.out->count;
     wire = message_start(wire, SERVER_SNAPSHOT);
     snapshot_wire(&wire, snapshot);
-    viewport_write(&guest->viewport, publisher->intake->gallery, &wire);
+    viewport_write(&guest->viewport, publisher->intake->album, &wire);
     publisher->counts->snapshots++;
     publisher->counts->snapshot_bytes += wire.out->count - start;
     publisher->counts->sheep_sent += guest->viewport.sheep;
@@ -70,7 +70,7 @@ static void send_notice(const Desk *desk, Guest *guest, NoticeKind kind) {
 
 static void skip(Publisher *publisher, Guest *guest) {
     publisher->counts->skipped++;
-    viewport_keep(&guest->viewport, publisher->intake->gallery);
+    viewport_keep(&guest->viewport, publisher->intake->album);
     if (++guest->skipped >= SKIPPED_MAX)
         desk_dismiss(publisher->desk, guest, FAREWELL_TOO_SLOW,
                      "snapshots have not been read or acknowledged for too long");
@@ -103,8 +103,8 @@ static void aim_house_dog(Publisher *publisher, Guest *dog) {
 }
 
 static void drive_house_dog(Publisher *publisher, Guest *dog, uint32_t ticks) {
-    Sight sight = house_dog_sight(dog, publisher->intake->gallery, publisher->desk->bulletin,
-                                  &publisher->seen);
+    Sight sight =
+        house_dog_sight(dog, publisher->intake->album, publisher->desk->bulletin, &publisher->seen);
     house_dog_steer(dog, brain_think(dog->brain, &sight), ticks);
     desk_forward(publisher->desk, dog);
 }
@@ -142,7 +142,7 @@ static void settle_watch(Publisher *publisher) {
         if ((*guest)->state == GUEST_WAITING && (*guest)->seat != SEAT_NONE)
             bit_set(&publisher->seats, (*guest)->seat);
     }
-    gallery_end_round(publisher->intake->gallery);
+    album_end_round(publisher->intake->album);
     intake_watch(publisher->intake, &publisher->seats);
 }
 

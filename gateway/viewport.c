@@ -78,20 +78,20 @@ static uint32_t rank_panes(Viewport *viewport, int side, Vec focus) {
     return nearest[VIEW_CHUNKS_ALWAYS - 1];
 }
 
-static uint32_t sheep_in(const GalleryChunk *chunk) {
+static uint32_t sheep_in(const AlbumChunk *chunk) {
     return (uint32_t)chunk->pictures[PICTURE_ANIMALS].picture.sheep.count;
 }
 
 /* A chunk that does not fit is passed over for thinner ones behind it, which fills the limit. */
-static void choose_detail(Viewport *viewport, Gallery *gallery, uint32_t always) {
+static void choose_detail(Viewport *viewport, Album *album, uint32_t always) {
     uint32_t total = 0;
     LIST_EACH (pane, &viewport->panes) {
-        const GalleryChunk *chunk = gallery_want(gallery, pane->chunk);
+        const AlbumChunk *chunk = album_want(album, pane->chunk);
         if (pane->nearness <= always && chunk->source != 0)
             total += sheep_in(chunk);
     }
     LIST_EACH (pane, &viewport->panes) {
-        const GalleryChunk *chunk = &gallery->chunks.items[pane->chunk];
+        const AlbumChunk *chunk = &album->chunks.items[pane->chunk];
         if (pane->nearness <= always || chunk->source == 0) {
             pane->detailed = chunk->source != 0;
             continue;
@@ -104,16 +104,16 @@ static void choose_detail(Viewport *viewport, Gallery *gallery, uint32_t always)
     viewport->sheep = total;
 }
 
-void viewport_aim(Viewport *viewport, Gallery *gallery, const View *view, const Vec *dog) {
-    float edge_m = (float)(gallery->side * CHUNK_M);
+void viewport_aim(Viewport *viewport, Album *album, const View *view, const Vec *dog) {
+    float edge_m = (float)(album->side * CHUNK_M);
     Vec centre = view->has_centre ? view->centre : dog ? *dog : (Vec){edge_m / 2, edge_m / 2};
     centre = (Vec){CLAMP(centre.x, 0, edge_m), CLAMP(centre.y, 0, edge_m)};
     bool dog_in_view = dog && box_distance(view_box(view, centre, 0), *dog) == 0;
 
     viewport->gone.count = 0;
-    move_range(viewport, gallery->side, view, centre);
-    uint32_t always = rank_panes(viewport, gallery->side, dog_in_view ? *dog : centre);
-    choose_detail(viewport, gallery, always);
+    move_range(viewport, album->side, view, centre);
+    uint32_t always = rank_panes(viewport, album->side, dog_in_view ? *dog : centre);
+    choose_detail(viewport, album, always);
 }
 
 static void drop(Pane *pane, PictureKind kind, Wire *wire) {
@@ -122,32 +122,32 @@ static void drop(Pane *pane, PictureKind kind, Wire *wire) {
     pane->held[kind] = 0;
 }
 
-static void update(Pane *pane, PictureKind kind, Gallery *gallery, Wire *wire) {
-    uint32_t version = gallery->chunks.items[pane->chunk].pictures[kind].version;
+static void update(Pane *pane, PictureKind kind, Album *album, Wire *wire) {
+    uint32_t version = album->chunks.items[pane->chunk].pictures[kind].version;
     if (pane->held[kind] == version)
         return;
-    Span record = gallery_record(gallery, pane->chunk, kind, pane->held[kind]);
+    Span record = album_record(album, pane->chunk, kind, pane->held[kind]);
     bytes_append(wire->out, record.data, record.size);
     pane->held[kind] = version;
 }
 
-void viewport_write(Viewport *viewport, Gallery *gallery, Wire *wire) {
+void viewport_write(Viewport *viewport, Album *album, Wire *wire) {
     LIST_EACH (pane, &viewport->gone) {
         drop(pane, PICTURE_ANIMALS, wire);
         drop(pane, PICTURE_FLOCKS, wire);
     }
     LIST_EACH (pane, &viewport->panes) {
         if (pane->detailed)
-            update(pane, PICTURE_ANIMALS, gallery, wire);
+            update(pane, PICTURE_ANIMALS, album, wire);
         else
             drop(pane, PICTURE_ANIMALS, wire);
-        update(pane, PICTURE_FLOCKS, gallery, wire);
+        update(pane, PICTURE_FLOCKS, album, wire);
     }
 }
 
-void viewport_keep(const Viewport *viewport, Gallery *gallery) {
+void viewport_keep(const Viewport *viewport, Album *album) {
     LIST_EACH (pane, &viewport->panes)
-        gallery_want(gallery, pane->chunk);
+        album_want(album, pane->chunk);
 }
 
 void viewport_clear(Viewport *viewport) {

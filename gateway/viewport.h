@@ -3,7 +3,7 @@
  * VIEW_SHEEP_MAX sheep. Both edges are sticky, since each change costs a full copy. */
 #pragma once
 
-#include "gateway/gallery.h"
+#include "gateway/album.h"
 
 enum {
     VIEW_MIN_M = 2 * CHUNK_M, /* a smaller view is widened, so that it holds the nearest chunks */
@@ -25,13 +25,13 @@ typedef struct {
 } Viewport;
 
 /* Chooses the chunks for one snapshot. `dog` is null for somebody who has none. */
-void viewport_aim(Viewport *viewport, Gallery *gallery, const View *view, const Vec *dog);
+void viewport_aim(Viewport *viewport, Album *album, const View *view, const Vec *dog);
 
 /* Writes the records that bring the player up to the last aim. */
-void viewport_write(Viewport *viewport, Gallery *gallery, Wire *wire);
+void viewport_write(Viewport *viewport, Album *album, Wire *wire);
 
 /* Keeps its chunks watched through a snapshot that is skipped. */
-void viewport_keep(const Viewport *viewport, Gallery *gallery);
+void viewport_keep(const Viewport *viewport, Album *album);
 
 /* The player holds nothing. */
 void viewport_clear(Viewport *viewport);

@@ -1,4 +1,4 @@
-/* gallery.h: the gateway's mirror of the chunks that somebody is looking at.
+/* album.h: the gateway's mirror of the chunks that somebody is looking at.
  * Each picture has a version and keeps the bytes that lead to it, so a change is encoded at most
  * once however many players are sent it. What is mirrored depends only on what was wanted in
  * earlier rounds, never on which shard sent it. A round is one published snapshot. */
@@ -22,38 +22,38 @@ typedef struct {
     uint32_t switched_in;   /* the round when that last changed, or its animals were lost */
     uint32_t wanted_until;  /* the first round in which it need not be watched */
     uint32_t flock_edition; /* of the summaries that its flocks were drawn from */
-} GalleryChunk;
+} AlbumChunk;
 
 typedef struct {
     Outbox *log;
     int side;
     uint32_t round;
     uint64_t repairs;
-    LIST(GalleryChunk) chunks;
+    LIST(AlbumChunk) chunks;
     Bytes watched; /* a bit for each chunk */
     Summaries summaries;
     Picture drawing; /* scratch */
     Bytes body;      /* scratch */
-} Gallery;
+} Album;
 
 /* Starts again, empty, for a valley `side` chunks across. */
-void gallery_reset(Gallery *gallery, int side);
-void gallery_free(Gallery *gallery);
+void album_reset(Album *album, int side);
+void album_free(Album *album);
 
 /* The links have gone, so every watched chunk will come again in full. */
-void gallery_lose_animals(Gallery *gallery);
+void album_lose_animals(Album *album);
 
 /* Applies a shard's record, whose encoding is `bytes`. One that does not fit is repaired. */
-void gallery_apply(Gallery *gallery, NodeId from, const Record *record, Span bytes);
+void album_apply(Album *album, NodeId from, const Record *record, Span bytes);
 
 /* For a record that came too late to be applied. */
-void gallery_miss(Gallery *gallery, NodeId from, const Record *record);
+void album_miss(Album *album, NodeId from, const Record *record);
 
 /* Keeps a chunk watched, and brings its flocks up to date. */
-const GalleryChunk *gallery_want(Gallery *gallery, ChunkId id);
+const AlbumChunk *album_want(Album *album, ChunkId id);
 
 /* The record for somebody who holds `version` of a picture, or 0 for none, and is not current. */
-Span gallery_record(Gallery *gallery, ChunkId chunk, PictureKind kind, uint32_t version);
+Span album_record(Album *album, ChunkId chunk, PictureKind kind, uint32_t version);
 
 /* Ends a round, and settles what to watch in the next. */
-void gallery_end_round(Gallery *gallery);
+void album_end_round(Album *album);
