@@ -15,7 +15,7 @@ struct Gateway {
     Bulletin bulletin;
     Album album;
     Intake intake;
-    Desk desk;
+    Lobby lobby;
     Petitions petitions;
     Publisher publisher;
     GatewayCounts counts;
@@ -35,23 +35,23 @@ static void peer_down(void *core, const Card *peer) {
     Gateway *gateway = core;
     intake_shard_down(&gateway->intake, peer->id);
     if (peer->id == LEAD_NODE)
-        desk_close(&gateway->desk);
+        lobby_close(&gateway->lobby);
 }
 
 static bool read_layout(Gateway *gateway, Wire *wire) {
     bool changed;
-    if (gateway->desk.open || !bulletin_read_layout(&gateway->bulletin, wire, &changed))
+    if (gateway->lobby.open || !bulletin_read_layout(&gateway->bulletin, wire, &changed))
         return false;
     if (changed) {
         album_reset(&gateway->album, gateway->bulletin.layout.side);
         intake_watch(&gateway->intake, &(Bytes){0});
     }
-    desk_open(&gateway->desk, changed);
+    lobby_open(&gateway->lobby, changed);
     return true;
 }
 
 static bool read_news(Gateway *gateway, Wire *wire) {
-    if (!gateway->desk.open || !bulletin_read_news(&gateway->bulletin, wire))
+    if (!gateway->lobby.open || !bulletin_read_news(&gateway->bulletin, wire))
         return false;
     summaries_update(&gateway->album.summaries, gateway->album.side, &gateway->bulletin.news);
     return true;
@@ -67,7 +67,7 @@ static bool receive(void *core, NodeId from, ClusterType type, Wire *wire) {
     case CLUSTER_LAYOUT:
         return read_layout(gateway, wire);
     case CLUSTER_ANSWERS:
-        return desk_read_answers(&gateway->desk, wire);
+        return lobby_read_answers(&gateway->lobby, wire);
     case CLUSTER_NEWS:
         return read_news(gateway, wire);
     case CLUSTER_STANDINGS:
@@ -82,7 +82,7 @@ static void publish_ticks(Gateway *gateway, Micros now) {
     bool only_last = waiting > CATCH_UP_MAX;
     for (; waiting > 0; waiting--) {
         intake_advance(&gateway->intake);
-        if (gateway->desk.open && (waiting == 1 || !only_last)) {
+        if (gateway->lobby.open && (waiting == 1 || !only_last)) {
             publisher_publish(&gateway->publisher);
             gateway->flowing_until = now + PAUSED_AFTER;
         }
@@ -92,10 +92,10 @@ static void publish_ticks(Gateway *gateway, Micros now) {
 static void mind_the_time(Gateway *gateway, Guest *guest, Micros now) {
     if (guest->state == GUEST_SILENT) {
         if (now >= guest->opened_at + SECONDS(HELLO_WAIT_S))
-            desk_dismiss(&gateway->desk, guest, FAREWELL_TOO_SLOW, "no hello came in time");
+            lobby_dismiss(&gateway->lobby, guest, FAREWELL_TOO_SLOW, "no hello came in time");
     } else if (guest->welcomes == 0) {
         if (now >= guest->opened_at + SECONDS(WELCOME_WAIT_S))
-            desk_dismiss(&gateway->desk, guest, FAREWELL_RESTARTING, "the valley is not running");
+            lobby_dismiss(&gateway->lobby, guest, FAREWELL_RESTARTING, "the valley is not running");
     } else if (now >= gateway->flowing_until && !guest->told.paused && !guest_is_behind(guest)) {
         guest->told.paused = true;
         guest_send(guest, mesh_outbox(gateway->mesh), SERVER_PAUSED);
@@ -104,7 +104,7 @@ static void mind_the_time(Gateway *gateway, Guest *guest, Micros now) {
 
 static void sweep(Gateway *gateway, Micros now) {
     gateway->next_sweep_at = now + SWEEP_GAP;
-    LIST_EACH (guest, &gateway->desk.connections) {
+    LIST_EACH (guest, &gateway->lobby.connections) {
         if ((*guest)->state != GUEST_GONE)
             mind_the_time(gateway, *guest, now);
     }
@@ -116,7 +116,7 @@ static Micros poll_core(void *core, Micros now) {
     intake_flush(&gateway->intake);
     if (now >= gateway->next_sweep_at)
         sweep(gateway, now);
-    Micros requests_at = desk_poll(&gateway->desk, now);
+    Micros requests_at = lobby_poll(&gateway->lobby, now);
     return MIN(requests_at, gateway->next_sweep_at);
 }
 
@@ -128,11 +128,11 @@ Gateway *gateway_create(const GatewayConfig *config) {
     gateway->mesh = mesh;
     gateway->album.log = mesh_outbox(mesh);
     gateway->intake = (Intake){.mesh = mesh, .album = &gateway->album};
-    gateway->desk =
-        (Desk){.mesh = mesh, .config = &gateway->config, .bulletin = &gateway->bulletin};
-    gateway->petitions.desk = &gateway->desk;
-    gateway->publisher =
-        (Publisher){.desk = &gateway->desk, .intake = &gateway->intake, .counts = &gateway->counts};
+    gateway->lobby =
+        (Lobby){.mesh = mesh, .config = &gateway->config, .bulletin = &gateway->bulletin};
+    gateway->petitions.lobby = &gateway->lobby;
+    gateway->publisher = (Publisher){
+        .lobby = &gateway->lobby, .intake = &gateway->intake, .counts = &gateway->counts};
     return gateway;
 }
 
@@ -140,7 +140,7 @@ void gateway_destroy(Gateway *gateway) {
     mesh_destroy(gateway->mesh);
     publisher_free(&gateway->publisher);
     petitions_free(&gateway->petitions);
-    desk_free(&gateway->desk);
+    lobby_free(&gateway->lobby);
     intake_free(&gateway->intake);
     album_free(&gateway->album);
     bulletin_free(&gateway->bulletin);
@@ -152,7 +152,7 @@ Mesh *gateway_mesh(Gateway *gateway) {
 }
 
 bool gateway_ready(const Gateway *gateway) {
-    return gateway->desk.open && !gateway->draining &&
+    return gateway->lobby.open && !gateway->draining &&
            mesh_now(gateway->mesh) < gateway->flowing_until;
 }
 
@@ -163,16 +163,16 @@ GatewayCounts gateway_counts(const Gateway *gateway) {
 }
 
 ConnectionId gateway_opened(Gateway *gateway, Micros now) {
-    return desk_connect(&gateway->desk, now)->id;
+    return lobby_connect(&gateway->lobby, now)->id;
 }
 
 static void send_elsewhere(Gateway *gateway, Guest *guest) {
-    desk_dismiss(&gateway->desk, guest, FAREWELL_RESTARTING,
-                 "this gateway is stopping; connect again to resume");
+    lobby_dismiss(&gateway->lobby, guest, FAREWELL_RESTARTING,
+                  "this gateway is stopping; connect again to resume");
 }
 
 void gateway_message(Gateway *gateway, ConnectionId id, Span message) {
-    Guest *guest = desk_connection(&gateway->desk, id);
+    Guest *guest = lobby_connection(&gateway->lobby, id);
     if (!guest)
         return;
     if (gateway->draining) {
@@ -182,30 +182,30 @@ void gateway_message(Gateway *gateway, ConnectionId id, Span message) {
     const char *fault = petitions_hear(&gateway->petitions, guest, message);
     if (fault) {
         gateway->counts.bad_messages++;
-        desk_dismiss(&gateway->desk, guest, FAREWELL_BAD_MESSAGE, fault);
+        lobby_dismiss(&gateway->lobby, guest, FAREWELL_BAD_MESSAGE, fault);
     }
 }
 
 void gateway_backed_up(Gateway *gateway, ConnectionId id, bool backed_up) {
-    Guest *guest = desk_connection(&gateway->desk, id);
+    Guest *guest = lobby_connection(&gateway->lobby, id);
     if (guest)
         guest->backed_up = backed_up;
 }
 
 void gateway_closed(Gateway *gateway, ConnectionId id) {
-    Guest *guest = desk_connection(&gateway->desk, id);
+    Guest *guest = lobby_connection(&gateway->lobby, id);
     if (guest)
-        desk_part(&gateway->desk, guest, false);
+        lobby_part(&gateway->lobby, guest, false);
 }
 
 void gateway_drain(Gateway *gateway) {
     if (gateway->draining)
         return;
     gateway->draining = true;
-    LIST_EACH (guest, &gateway->desk.connections) {
+    LIST_EACH (guest, &gateway->lobby.connections) {
         if ((*guest)->state != GUEST_GONE)
             send_elsewhere(gateway, *guest);
     }
-    desk_flush(&gateway->desk);
+    lobby_flush(&gateway->lobby);
     outbox_post(mesh_outbox(gateway->mesh), POST_EXIT, 0);
 }

@@ -1,17 +1,17 @@
 #include "gateway/petitions.h"
 
-static const char *hear_hello(Desk *desk, Guest *guest, Wire *wire) {
+static const char *hear_hello(Lobby *lobby, Guest *guest, Wire *wire) {
     Hello hello = {0};
     hello_wire(wire, &hello);
     if (!wire_done(wire))
         return "the hello is malformed";
     if (guest->state != GUEST_SILENT)
         return "a connection says hello only once";
-    desk_hello(desk, guest, &hello);
+    lobby_hello(lobby, guest, &hello);
     return NULL;
 }
 
-static const char *hear_inputs(Desk *desk, Guest *guest, Wire *wire) {
+static const char *hear_inputs(Lobby *lobby, Guest *guest, Wire *wire) {
     Inputs inputs = {0};
     inputs_wire(wire, &inputs);
     if (!wire_done(wire))
@@ -30,7 +30,7 @@ static const char *hear_inputs(Desk *desk, Guest *guest, Wire *wire) {
     if (!backlog_add(&guest->backlog, &inputs.run) && guest->welcomes == 1)
         return "the inputs skip a number, or too many are unacknowledged";
     if (guest->backlog.received != received)
-        desk_forward(desk, guest);
+        lobby_forward(lobby, guest);
     return NULL;
 }
 
@@ -44,7 +44,7 @@ static const char *hear_view(Guest *guest, Wire *wire) {
 }
 
 static const char *hear_who(Petitions *petitions, const Guest *guest, Wire *wire) {
-    const Desk *desk = petitions->desk;
+    const Lobby *lobby = petitions->lobby;
     who_wire(wire, &petitions->asked);
     if (!wire_done(wire))
         return "the list of seats is malformed or too long";
@@ -54,20 +54,20 @@ static const char *hear_who(Petitions *petitions, const Guest *guest, Wire *wire
         return NULL;
     petitions->names.count = 0;
     LIST_EACH (seat, &petitions->asked) {
-        const Nameplate *nameplate = bulletin_nameplate(desk->bulletin, *seat);
+        const Nameplate *nameplate = bulletin_nameplate(lobby->bulletin, *seat);
         if (nameplate)
             *LIST_PUSH(&petitions->names) = *nameplate;
     }
-    Wire answer = guest_send(guest, mesh_outbox(desk->mesh), SERVER_NAMES);
+    Wire answer = guest_send(guest, mesh_outbox(lobby->mesh), SERVER_NAMES);
     names_wire(&answer, &petitions->names);
     return NULL;
 }
 
-static const char *hear_goodbye(Desk *desk, Guest *guest, const Wire *wire) {
+static const char *hear_goodbye(Lobby *lobby, Guest *guest, const Wire *wire) {
     if (!wire_done(wire))
         return "a goodbye has no fields";
-    outbox_text(mesh_outbox(desk->mesh), POST_PLAYER_CLOSE, guest->id, "goodbye");
-    desk_part(desk, guest, true);
+    outbox_text(mesh_outbox(lobby->mesh), POST_PLAYER_CLOSE, guest->id, "goodbye");
+    lobby_part(lobby, guest, true);
     return NULL;
 }
 
@@ -78,15 +78,15 @@ const char *petitions_hear(Petitions *petitions, Guest *guest, Span message) {
         return "the first message must be a hello";
     switch (type) {
     case CLIENT_HELLO:
-        return hear_hello(petitions->desk, guest, &wire);
+        return hear_hello(petitions->lobby, guest, &wire);
     case CLIENT_INPUTS:
-        return hear_inputs(petitions->desk, guest, &wire);
+        return hear_inputs(petitions->lobby, guest, &wire);
     case CLIENT_VIEW:
         return hear_view(guest, &wire);
     case CLIENT_WHO:
         return hear_who(petitions, guest, &wire);
     case CLIENT_GOODBYE:
-        return hear_goodbye(petitions->desk, guest, &wire);
+        return hear_goodbye(petitions->lobby, guest, &wire);
     default:
         return "the message's type is unknown";
     }

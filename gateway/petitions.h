@@ -1,10 +1,10 @@
 /* petitions.h: acts on what a client sends. Nothing in it is trusted. */
 #pragma once
 
-#include "gateway/desk.h"
+#include "gateway/lobby.h"
 
 typedef struct {
-    Desk *desk;
+    Lobby *lobby;
     Seats asked;      /* scratch */
     Nameplates names; /* scratch */
 } Petitions;

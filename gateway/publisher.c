@@ -21,7 +21,7 @@ static bool follow_dog(Guest *guest, const Intake *intake) {
 
 /* Aims the guest's viewport, and returns the header, which it is then taken to have been told. */
 static Snapshot prepare(const Publisher *publisher, Guest *guest) {
-    const Bulletin *bulletin = publisher->desk->bulletin;
+    const Bulletin *bulletin = publisher->lobby->bulletin;
     viewport_aim(&guest->viewport, publisher->intake->album, &guest->view,
                  guest->has_dog ? &guest->dog.place : NULL);
 
@@ -59,12 +59,12 @@ static void write_snapshot(Publisher *publisher, Guest *guest, Snapshot *snapsho
     publisher->counts->sheep_sent += guest->viewport.sheep;
 }
 
-static void send_notice(const Desk *desk, Guest *guest, NoticeKind kind) {
-    const Notice *notice = bulletin_notice(desk->bulletin, kind);
+static void send_notice(const Lobby *lobby, Guest *guest, NoticeKind kind) {
+    const Notice *notice = bulletin_notice(lobby->bulletin, kind);
     if (notice->message.count == 0 || guest->told.editions[kind] == notice->edition)
         return;
     guest->told.editions[kind] = notice->edition;
-    Wire wire = outbox_post(mesh_outbox(desk->mesh), POST_PLAYER_SEND, guest->id);
+    Wire wire = outbox_post(mesh_outbox(lobby->mesh), POST_PLAYER_SEND, guest->id);
     bytes_append(wire.out, notice->message.items, notice->message.count);
 }
 
@@ -72,12 +72,12 @@ static void skip(Publisher *publisher, Guest *guest) {
     publisher->counts->skipped++;
     viewport_keep(&guest->viewport, publisher->intake->album);
     if (++guest->skipped >= SKIPPED_MAX)
-        desk_dismiss(publisher->desk, guest, FAREWELL_TOO_SLOW,
-                     "snapshots have not been read or acknowledged for too long");
+        lobby_dismiss(publisher->lobby, guest, FAREWELL_TOO_SLOW,
+                      "snapshots have not been read or acknowledged for too long");
 }
 
 static void serve_connection(Publisher *publisher, Guest *guest) {
-    const Desk *desk = publisher->desk;
+    const Lobby *lobby = publisher->lobby;
     if (guest_is_behind(guest)) {
         skip(publisher, guest);
         return;
@@ -86,33 +86,33 @@ static void serve_connection(Publisher *publisher, Guest *guest) {
     guest->snapshots_sent++;
     Snapshot snapshot = prepare(publisher, guest);
     write_snapshot(publisher, guest, &snapshot,
-                   outbox_post(mesh_outbox(desk->mesh), POST_PLAYER_SEND, guest->id));
-    send_notice(desk, guest, NOTICE_FINAL);
+                   outbox_post(mesh_outbox(lobby->mesh), POST_PLAYER_SEND, guest->id));
+    send_notice(lobby, guest, NOTICE_FINAL);
     if (guest->view.wants & WANT_STANDINGS)
-        send_notice(desk, guest, NOTICE_STANDINGS);
+        send_notice(lobby, guest, NOTICE_STANDINGS);
     if (guest->view.wants & WANT_OVERVIEW)
-        send_notice(desk, guest, NOTICE_OVERVIEW);
+        send_notice(lobby, guest, NOTICE_OVERVIEW);
 }
 
 static void aim_house_dog(Publisher *publisher, Guest *dog) {
     Snapshot snapshot = prepare(publisher, dog);
-    if (publisher->desk->config->house_snapshots) {
+    if (publisher->lobby->config->house_snapshots) {
         publisher->discarded.count = 0;
         write_snapshot(publisher, dog, &snapshot, wire_writer(&publisher->discarded));
     }
 }
 
 static void drive_house_dog(Publisher *publisher, Guest *dog, uint32_t ticks) {
-    Sight sight =
-        house_dog_sight(dog, publisher->intake->album, publisher->desk->bulletin, &publisher->seen);
+    Sight sight = house_dog_sight(dog, publisher->intake->album, publisher->lobby->bulletin,
+                                  &publisher->seen);
     house_dog_steer(dog, brain_think(dog->brain, &sight), ticks);
-    desk_forward(publisher->desk, dog);
+    lobby_forward(publisher->lobby, dog);
 }
 
 /* The brains run together, so that the clock is read twice and not twice for each. */
 static void serve_house_dogs(Publisher *publisher) {
     publisher->turns.count = 0;
-    LIST_EACH (seated, &publisher->desk->seated) {
+    LIST_EACH (seated, &publisher->lobby->seated) {
         Guest *dog = *seated;
         if (!dog || dog->kind != KIND_HOUSE || !follow_dog(dog, publisher->intake))
             continue;
@@ -122,7 +122,7 @@ static void serve_house_dogs(Publisher *publisher) {
         aim_house_dog(publisher, dog);
     }
 
-    uint64_t (*clock_ns)(void) = publisher->desk->config->clock_ns;
+    uint64_t (*clock_ns)(void) = publisher->lobby->config->clock_ns;
     uint64_t started_ns = clock_ns ? clock_ns() : 0;
     LIST_EACH (turn, &publisher->turns)
         drive_house_dog(publisher, turn->dog, turn->ticks);
@@ -134,11 +134,11 @@ static void serve_house_dogs(Publisher *publisher) {
  * which a change took effect would depend on the shard. */
 static void settle_watch(Publisher *publisher) {
     publisher->seats.count = 0;
-    LIST_EACH (guest, &publisher->desk->seated) {
+    LIST_EACH (guest, &publisher->lobby->seated) {
         if (*guest)
             bit_set(&publisher->seats, (*guest)->seat);
     }
-    LIST_EACH (guest, &publisher->desk->connections) {
+    LIST_EACH (guest, &publisher->lobby->connections) {
         if ((*guest)->state == GUEST_WAITING && (*guest)->seat != SEAT_NONE)
             bit_set(&publisher->seats, (*guest)->seat);
     }
@@ -147,7 +147,7 @@ static void settle_watch(Publisher *publisher) {
 }
 
 void publisher_publish(Publisher *publisher) {
-    LIST_EACH (guest, &publisher->desk->connections) {
+    LIST_EACH (guest, &publisher->lobby->connections) {
         if (follow_dog(*guest, publisher->intake))
             serve_connection(publisher, *guest);
     }

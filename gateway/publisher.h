@@ -3,9 +3,9 @@
  * behind is skipped, and later gets full copies of whatever has changed. */
 #pragma once
 
-#include "gateway/desk.h"
 #include "gateway/house.h"
 #include "gateway/intake.h"
+#include "gateway/lobby.h"
 
 typedef struct {
     Guest *dog;
@@ -13,7 +13,7 @@ typedef struct {
 } HouseTurn;
 
 typedef struct {
-    Desk *desk;
+    Lobby *lobby;
     Intake *intake;
     GatewayCounts *counts;
 

@@ -1,4 +1,4 @@
-/* desk.h: a gateway's guests and their seats, and its dealings with the lead about them.
+/* lobby.h: a gateway's guests and their seats, and its dealings with the lead about them.
  * When the lead's link is lost the guests wait here. When it is back their seats are claimed
  * again and their inputs sent again, and as a rule they are told nothing of it. */
 #pragma once
@@ -22,36 +22,36 @@ typedef struct {
     Seats with_inputs; /* to go with the next requests */
     Micros next_requests_at;
     Answers answers; /* scratch */
-} Desk;
+} Lobby;
 
-void desk_free(Desk *desk);
+void lobby_free(Lobby *lobby);
 
 /* The lead's link is ready, or lost. */
-void desk_open(Desk *desk, bool new_layout);
-void desk_close(Desk *desk);
+void lobby_open(Lobby *lobby, bool new_layout);
+void lobby_close(Lobby *lobby);
 
-Guest *desk_connect(Desk *desk, Micros now);
+Guest *lobby_connect(Lobby *lobby, Micros now);
 
 /* Null if that connection has gone. */
-Guest *desk_connection(const Desk *desk, ConnectionId id);
+Guest *lobby_connection(const Lobby *lobby, ConnectionId id);
 
 /* Finds a silent guest its seat, or sends it away. */
-void desk_hello(Desk *desk, Guest *guest, const Hello *hello);
+void lobby_hello(Lobby *lobby, Guest *guest, const Hello *hello);
 
 /* Call after adding to a guest's backlog. */
-void desk_forward(Desk *desk, const Guest *guest);
+void lobby_forward(Lobby *lobby, const Guest *guest);
 
 /* Forgets a connection. Its seat is kept for the grace period, unless it leaves for good. */
-void desk_part(Desk *desk, Guest *guest, bool for_good);
+void lobby_part(Lobby *lobby, Guest *guest, bool for_good);
 
 /* Says why, closes the connection and forgets it. Its seat is kept. */
-void desk_dismiss(Desk *desk, Guest *guest, FarewellReason reason, const char *text);
+void lobby_dismiss(Lobby *lobby, Guest *guest, FarewellReason reason, const char *text);
 
 /* False if the message is malformed. */
-bool desk_read_answers(Desk *desk, Wire *wire);
+bool lobby_read_answers(Lobby *lobby, Wire *wire);
 
 /* Sends the lead what has gathered, unless it is too soon. Returns when to call again. */
-Micros desk_poll(Desk *desk, Micros now);
+Micros lobby_poll(Lobby *lobby, Micros now);
 
 /* Sends it at once. */
-void desk_flush(Desk *desk);
+void lobby_flush(Lobby *lobby);

@@ -1,0 +1,298 @@
+#include "gateway/lobby.h"
+
+#include "gateway/house.h"
+
+/* A quarter of a tick: inputs seldom miss their frame, and the lead gets few messages. */
+#define REQUESTS_GAP MILLISECONDS(8)
+
+/* A ticket is a connection's id, and above it a count that tells its claims apart. */
+enum { TICKET_ID_BITS = 20, TICKET_COUNTS = (1 << (32 - TICKET_ID_BITS)) - 1 };
+
+static void dismiss_house_dogs(Lobby *lobby) {
+    LIST_EACH (guest, &lobby->seated) {
+        if (*guest && (*guest)->kind == KIND_HOUSE)
+            guest_destroy(*guest);
+    }
+    lobby->seated.count = 0;
+}
+
+void lobby_free(Lobby *lobby) {
+    dismiss_house_dogs(lobby);
+    LIST_EACH (guest, &lobby->connections)
+        guest_destroy(*guest);
+    LIST_FREE(&lobby->connections);
+    LIST_FREE(&lobby->free_ids);
+    LIST_FREE(&lobby->seated);
+    LIST_FREE(&lobby->with_inputs);
+    requests_free(&lobby->requests);
+    answers_free(&lobby->answers);
+}
+
+static Key digest(const Lobby *lobby, Key secret) {
+    return key_is_blank(secret) ? secret : lobby->config->hooks.digest(secret);
+}
+
+static void claim_seat(Lobby *lobby, Guest *guest) {
+    const GatewayHooks *hooks = &lobby->config->hooks;
+    uint32_t count = (guest->ticket >> TICKET_ID_BITS) % TICKET_COUNTS + 1;
+    guest->ticket = count << TICKET_ID_BITS | guest->id;
+    guest->spare_token = hooks->new_token(hooks->context);
+
+    Claim *claim = LIST_PUSH(&lobby->requests.claims);
+    *claim = (Claim){.ticket = guest->ticket,
+                     .kind = guest->kind,
+                     .resume = digest(lobby, guest->hello.token),
+                     .token = digest(lobby, guest->spare_token),
+                     .identity = digest(lobby, guest->hello.identity),
+                     .has_near = guest->hello.has_near,
+                     .near = guest->hello.near};
+    text_copy(claim->name, sizeof claim->name, guest->hello.name);
+    if (lobby->requests.claims.count == SEATS_MAX)
+        lobby_flush(lobby);
+}
+
+static void admit(Lobby *lobby, Guest *guest) {
+    if (guest->kind != KIND_WATCHER) {
+        claim_seat(lobby, guest);
+        return;
+    }
+    guest->state = GUEST_PLAYING;
+    guest_welcome(guest, mesh_outbox(lobby->mesh), lobby->bulletin, false);
+}
+
+void lobby_open(Lobby *lobby, bool new_layout) {
+    lobby->open = true;
+    LIST_EACH (guest, &lobby->connections) {
+        if ((*guest)->state != GUEST_WAITING)
+            continue;
+        (*guest)->outdated |= new_layout;
+        if (new_layout)
+            viewport_clear(&(*guest)->viewport);
+        admit(lobby, *guest);
+    }
+}
+
+static void clear_requests(Lobby *lobby) {
+    Requests *requests = &lobby->requests;
+    requests->claims.count = requests->partings.count = requests->inputs.count = 0;
+    lobby->with_inputs.count = 0;
+}
+
+void lobby_close(Lobby *lobby) {
+    lobby->open = false;
+    clear_requests(lobby);
+    dismiss_house_dogs(lobby);
+    LIST_EACH (guest, &lobby->connections) {
+        if ((*guest)->state == GUEST_PLAYING)
+            (*guest)->state = GUEST_WAITING;
+    }
+}
+
+Guest *lobby_connect(Lobby *lobby, Micros now) {
+    Guest *guest;
+    if (lobby->free_ids.count > 0) {
+        guest = lobby->connections.items[lobby->free_ids.items[--lobby->free_ids.count]];
+    } else {
+        /* A shell runs out of descriptors first. */
+        REQUIRE(lobby->connections.count < 1 << TICKET_ID_BITS);
+        guest = NEW(Guest, 1);
+        guest->id = (ConnectionId)lobby->connections.count;
+        *LIST_PUSH(&lobby->connections) = guest;
+    }
+    guest_start(guest, GUEST_SILENT);
+    guest->opened_at = now;
+    return guest;
+}
+
+Guest *lobby_connection(const Lobby *lobby, ConnectionId id) {
+    bool live = id < lobby->connections.count && lobby->connections.items[id]->state != GUEST_GONE;
+    return live ? lobby->connections.items[id] : NULL;
+}
+
+static void replace(Lobby *lobby, Guest *guest) {
+    lobby_dismiss(lobby, guest, FAREWELL_REPLACED, "this seat was resumed on another connection");
+}
+
+/* The lead cannot tell two of one gateway's connections apart, so the old one's inputs must stop
+ * before the claim goes. */
+static void fence_off(Lobby *lobby, Key token) {
+    LIST_EACH (guest, &lobby->connections) {
+        if ((*guest)->state >= GUEST_WAITING && key_equal((*guest)->hello.token, token))
+            replace(lobby, *guest);
+    }
+}
+
+void lobby_hello(Lobby *lobby, Guest *guest, const Hello *hello) {
+    bool watcher = hello->kind == KIND_WATCHER;
+    if (watcher && lobby->watchers == WATCHERS_MAX) {
+        lobby_dismiss(lobby, guest, FAREWELL_FULL, "this gateway has no room for more watchers");
+        return;
+    }
+    guest->kind = hello->kind;
+    guest->hello = *hello;
+    lobby->config->hooks.clean_name(guest->hello.name);
+    if (watcher) {
+        lobby->watchers++;
+        guest->hello.token = (Key){{0}};
+    } else if (!key_is_blank(hello->token)) {
+        fence_off(lobby, hello->token);
+    }
+    guest->state = GUEST_WAITING;
+    guest->outdated = true;
+    if (lobby->open)
+        admit(lobby, guest);
+}
+
+static Guest *seated_at(const Lobby *lobby, Seat seat) {
+    return seat < lobby->seated.count ? lobby->seated.items[seat] : NULL;
+}
+
+void lobby_forward(Lobby *lobby, const Guest *guest) {
+    if (guest->state == GUEST_PLAYING && guest->backlog.forwarded != guest->backlog.received)
+        *LIST_PUSH(&lobby->with_inputs) = guest->seat;
+}
+
+static void give_back(Lobby *lobby, Parting parting) {
+    *LIST_PUSH(&lobby->requests.partings) = parting;
+    if (lobby->requests.partings.count == SEATS_MAX)
+        lobby_flush(lobby);
+}
+
+void lobby_part(Lobby *lobby, Guest *guest, bool for_good) {
+    if (seated_at(lobby, guest->seat) == guest) {
+        lobby->seated.items[guest->seat] = NULL;
+        give_back(lobby, (Parting){guest->seat, guest->ticket, for_good});
+    }
+    lobby->watchers -= guest->kind == KIND_WATCHER;
+    guest->state = GUEST_GONE;
+    *LIST_PUSH(&lobby->free_ids) = guest->id;
+}
+
+void lobby_dismiss(Lobby *lobby, Guest *guest, FarewellReason reason, const char *text) {
+    Outbox *outbox = mesh_outbox(lobby->mesh);
+    Farewell farewell = {.reason = (uint8_t)reason};
+    text_copy(farewell.text, sizeof farewell.text, text);
+    Wire wire = guest_send(guest, outbox, SERVER_FAREWELL);
+    farewell_wire(&wire, &farewell);
+    outbox_text(outbox, POST_PLAYER_CLOSE, guest->id, "%s", farewell.text);
+    lobby_part(lobby, guest, false);
+}
+
+static void vacate(Lobby *lobby, Seat seat) {
+    Guest *guest = seated_at(lobby, seat);
+    if (!guest)
+        return;
+    lobby->seated.items[seat] = NULL;
+    if (guest->kind == KIND_HOUSE)
+        guest_destroy(guest);
+    else
+        replace(lobby, guest);
+}
+
+static void seat_guest(Lobby *lobby, Guest *guest, const Answer *answer) {
+    vacate(lobby, answer->seat);
+    while (lobby->seated.count <= answer->seat)
+        *LIST_PUSH(&lobby->seated) = NULL;
+    lobby->seated.items[answer->seat] = guest;
+    guest->state = GUEST_PLAYING;
+    guest->seat = answer->seat;
+    guest->seated_at = answer->tick;
+}
+
+static Backlog backlog_after(uint32_t applied) {
+    return (Backlog){.applied = applied, .forwarded = applied, .received = applied};
+}
+
+/* Whether the valley that the client knows goes on, and all the inputs that it lacks are here. */
+static bool can_go_on(const Guest *guest, const Answer *answer) {
+    return !guest->outdated && answer->kind == ANSWER_RESUMED && answer->seat == guest->seat &&
+           answer->tick >= guest->told.tick && answer->applied >= guest->backlog.applied &&
+           answer->applied <= guest->backlog.received;
+}
+
+static void seat_claimant(Lobby *lobby, Guest *guest, const Answer *answer) {
+    bool goes_on = can_go_on(guest, answer);
+    seat_guest(lobby, guest, answer);
+    if (goes_on) {
+        guest->backlog.applied = guest->backlog.forwarded = answer->applied;
+        lobby_forward(lobby, guest);
+        return;
+    }
+    if (answer->kind == ANSWER_SEATED)
+        guest->hello.token = guest->spare_token;
+    guest->backlog = backlog_after(answer->applied);
+    guest_welcome(guest, mesh_outbox(lobby->mesh), lobby->bulletin, answer->kind == ANSWER_RESUMED);
+}
+
+static void answer_for_house(Lobby *lobby, const Answer *answer) {
+    const Guest *tenant = seated_at(lobby, answer->seat);
+    if (answer->kind == ANSWER_SEATED || answer->kind == ANSWER_RESUMED) {
+        Guest *guest = house_dog_create(answer->seat, lobby->config->house_leash_m);
+        guest->backlog = backlog_after(answer->applied);
+        seat_guest(lobby, guest, answer);
+    } else if (tenant && tenant->kind == KIND_HOUSE) {
+        vacate(lobby, answer->seat);
+    }
+}
+
+static void answer_for_connection(Lobby *lobby, const Answer *answer) {
+    Guest *guest = lobby_connection(lobby, answer->ticket & ((1 << TICKET_ID_BITS) - 1));
+    if (guest && (guest->ticket != answer->ticket || guest->state == GUEST_SILENT ||
+                  guest->kind == KIND_WATCHER))
+        guest = NULL;
+
+    if (answer->kind == ANSWER_FULL) {
+        if (guest)
+            lobby_dismiss(lobby, guest, FAREWELL_FULL, "the valley is full");
+    } else if (answer->kind == ANSWER_EVICTED) {
+        if (guest)
+            replace(lobby, guest);
+    } else if (!guest) {
+        /* It left while waiting. Nobody was told a new seat's token, so that is not kept. */
+        give_back(lobby, (Parting){answer->seat, answer->ticket, answer->kind == ANSWER_SEATED});
+    } else if (guest->state == GUEST_WAITING) {
+        seat_claimant(lobby, guest, answer);
+    }
+}
+
+bool lobby_read_answers(Lobby *lobby, Wire *wire) {
+    answers_wire(wire, &lobby->answers);
+    if (!wire_done(wire) || !lobby->open)
+        return false;
+    bulletin_add_names(lobby->bulletin, &lobby->answers.names);
+    LIST_EACH (answer, &lobby->answers.answers) {
+        if (answer->ticket == 0)
+            answer_for_house(lobby, answer);
+        else
+            answer_for_connection(lobby, answer);
+    }
+    return true;
+}
+
+static bool has_requests(const Lobby *lobby) {
+    return lobby->requests.claims.count + lobby->requests.partings.count + lobby->with_inputs.count;
+}
+
+void lobby_flush(Lobby *lobby) {
+    if (!has_requests(lobby))
+        return;
+    LIST_EACH (seat, &lobby->with_inputs) {
+        Guest *guest = seated_at(lobby, *seat);
+        if (guest && guest->backlog.forwarded != guest->backlog.received)
+            *LIST_PUSH(&lobby->requests.inputs) =
+                (SeatInputs){*seat, backlog_forward(&guest->backlog)};
+    }
+    Wire wire = mesh_send(lobby->mesh, LEAD_NODE, CLUSTER_REQUESTS);
+    requests_wire(&wire, &lobby->requests);
+    clear_requests(lobby);
+}
+
+Micros lobby_poll(Lobby *lobby, Micros now) {
+    if (!has_requests(lobby))
+        return NEVER;
+    if (now < lobby->next_requests_at)
+        return lobby->next_requests_at;
+    lobby_flush(lobby);
+    lobby->next_requests_at = now + REQUESTS_GAP;
+    return NEVER;
+}
