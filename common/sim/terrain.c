@@ -20,12 +20,6 @@ static float wall_distance(const Wall *wall, Vec place) {
     return vec_length(vec_along(offset, line, -CLAMP(share, 0.0f, 1.0f))) - wall->radius_m;
 }
 
-static Box wall_box(const Wall *wall, float margin_m) {
-    return (Box){
-        {MIN(wall->from.x, wall->to.x) - margin_m, MIN(wall->from.y, wall->to.y) - margin_m},
-        {MAX(wall->from.x, wall->to.x) + margin_m, MAX(wall->from.y, wall->to.y) + margin_m}};
-}
-
 static bool straddles(Vec from, Vec to, Vec a, Vec b) {
     Vec line = vec_sub(to, from);
     return (vec_cross(line, vec_sub(a, from)) > 0) != (vec_cross(line, vec_sub(b, from)) > 0);

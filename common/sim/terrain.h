@@ -23,6 +23,12 @@ typedef struct {
     float funnel_m; /* from there, within which the hedge turns sheep toward it */
 } Wall;
 
+static inline Box wall_box(const Wall *wall, float margin_m) {
+    return (Box){
+        {MIN(wall->from.x, wall->to.x) - margin_m, MIN(wall->from.y, wall->to.y) - margin_m},
+        {MAX(wall->from.x, wall->to.x) + margin_m, MAX(wall->from.y, wall->to.y) + margin_m}};
+}
+
 /* What the sheep of one chunk can meet. */
 typedef struct {
     LIST(Wall) walls;

@@ -1,0 +1,141 @@
+#include "common/sim/field.h"
+
+#include "common/sim/step/step.h"
+#include "common/sim/vec.h"
+#include "proto/hash.h"
+#include "proto/picture.h"
+
+#define ZONE_STANDING_M 7.0f
+#define ZONE_WIDEST_M 18.0f
+#define ZONE_STRETCH_PER_SPEED 0.05f
+#define ZONE_STRETCH_MOST 0.5f
+#define ZONE_SLACK_M 0.01f /* so that rounding leaves no pressure outside a zone's box */
+#define MENACE_STANDING 0.7f
+#define MENACE_PER_SPEED 0.08f
+#define MENACE_MOST 8.0f /* beyond any dog's, and within what fixed point holds */
+
+#define GOLDEN_ANGLE 2.39996323f
+
+Field *field_create(const Layout *layout, const Terrain *terrain, uint32_t seed, Simd simd) {
+    size_t chunk_count = layout_chunk_count(layout);
+    int blocks_across = layout->side * CHUNK_M / BLOCK_M + 3;
+    Field *field = NEW(Field, 1);
+    *field = (Field){.layout = layout,
+                     .terrain = terrain,
+                     .path = step_path(simd),
+                     .seed = seed,
+                     .chunk_count = chunk_count,
+                     .herds = NEW(Herd, chunk_count),
+                     .surroundings = NEW(Surroundings, chunk_count),
+                     .blocks_across = blocks_across,
+                     .totals = NEW(Totals, (size_t)blocks_across * (size_t)blocks_across)};
+    return field;
+}
+
+void field_destroy(Field *field) {
+    if (!field)
+        return;
+    for (size_t chunk = 0; chunk < field->chunk_count; chunk++) {
+        herd_free(&field->herds[chunk]);
+        LIST_FREE(&field->surroundings[chunk].fringe);
+        LIST_FREE(&field->surroundings[chunk].zones);
+    }
+    free(field->herds);
+    free(field->surroundings);
+    free(field->totals);
+    LIST_FREE(&field->zones);
+    LIST_FREE(&field->occupied);
+    LIST_FREE(&field->minds);
+    LIST_FREE(&field->sorted_x);
+    LIST_FREE(&field->sorted_y);
+    LIST_FREE(&field->walls);
+    free(field);
+}
+
+Herd *field_herds(Field *field) {
+    return field->herds;
+}
+
+static Zone zone_of(const DogGhost *dog) {
+    float speed = vec_length(dog->motion.velocity);
+    float stretch = MIN(ZONE_STRETCH_PER_SPEED * speed, ZONE_STRETCH_MOST);
+    Zone zone = {.seat = dog->seat,
+                 .place = dog->motion.place,
+                 .stretch = vec_scale(vec_unit(dog->motion.velocity), stretch),
+                 .radius_m = MIN(ZONE_STANDING_M + speed, ZONE_WIDEST_M),
+                 .menace = MIN(MENACE_STANDING + MENACE_PER_SPEED * speed, MENACE_MOST)};
+    zone.longest_m = zone.radius_m * (1 + stretch);
+    /* Along either axis, it reaches no further than this circle does. */
+    zone.box = box_around(vec_along(zone.place, zone.stretch, zone.radius_m / 2),
+                          zone.radius_m * (1 + stretch / 2) + ZONE_SLACK_M);
+    return zone;
+}
+
+static void deal_zones(Field *field, const DogGhosts *dogs) {
+    int side = field->layout->side;
+    Box ground = box_around(layout_centre(field->layout), layout_centre(field->layout).x);
+    field->zones.count = 0;
+    LIST_EACH (dog, dogs) {
+        Zone zone = zone_of(dog);
+        if (box_distance(ground, zone.place) > 0)
+            continue;
+        ChunkRange near = chunks_under(side, zone.box);
+        for (int row = near.top; row <= near.bottom; row++) {
+            for (int column = near.left; column <= near.right; column++) {
+                Surroundings *surroundings = &field->surroundings[row * side + column];
+                if (surroundings->stepping)
+                    *LIST_PUSH(&surroundings->zones) = (uint32_t)field->zones.count;
+            }
+        }
+        *LIST_PUSH(&field->zones) = zone;
+    }
+}
+
+void field_step(Field *field, const ChunkIds *chunks, const SheepGhosts *ghosts,
+                const DogGhosts *dogs, Tick tick, uint32_t *work) {
+    LIST_EACH (chunk, chunks)
+        field->surroundings[*chunk].stepping = field->herds[*chunk].count > 0;
+    deal_zones(field, dogs);
+    field->path->tally_ghosts(field, ghosts);
+    LIST_EACH (chunk, chunks)
+        if (field->surroundings[*chunk].stepping)
+            field->path->tally(field, *chunk);
+
+    LIST_EACH (chunk, chunks) {
+        Surroundings *surroundings = &field->surroundings[*chunk];
+        if (!surroundings->stepping)
+            continue;
+        uint32_t done = field->path->step(field, *chunk, tick);
+        if (work)
+            work[*chunk] += done;
+        surroundings->stepping = false;
+        surroundings->fringe.count = surroundings->zones.count = 0;
+    }
+
+    LIST_EACH (block, &field->occupied)
+        field->totals[*block] = (Totals){{0}};
+    field->occupied.count = 0;
+}
+
+/* A new flock stands like the seeds of a sunflower, a little ruffled: evenly, and not touching. */
+Sheep sheep_born(uint32_t seed, const Release *release, unsigned index, Tick tick) {
+    uint32_t id = release->first_id + index;
+    Dice flock_dice = dice_for(seed, 1, release->first_id), dice = dice_for(seed, 2, id);
+    float bearing = dice_between(&flock_dice, 0, TURN) + GOLDEN_ANGLE * (float)index;
+    float out_m = RELEASE_RADIUS_M(index + 0.5f) - dice_between(&dice, 0, 0.15f);
+    Vec place = vec_along(release->place, vec_bearing(bearing), out_m);
+
+    uint32_t age = dice_below(&dice, 4), size = dice_below(&dice, age == 0 ? 2 : 4);
+    float stolid = 0.1f * (float)age + 0.04f * (float)size + dice_between(&dice, 0, 0.03f);
+    return (Sheep){.id = id,
+                   .x = place.x,
+                   .y = place.y,
+                   .reactivity = 1 - stolid,
+                   .born = tick,
+                   .look = age | size << LOOK_SIZE_SHIFT,
+                   .flock_root = sqrtf((float)release->count),
+                   .flock_x = release->place.x,
+                   .flock_y = release->place.y,
+                   .bell_x = release->place.x,
+                   .bell_y = release->place.y};
+}

@@ -1,0 +1,34 @@
+/* stages.h: one chunk's step, from top to bottom. */
+#pragma once
+
+#include "common/sim/step/mind.h"
+#include "common/sim/step/move.h"
+#include "common/sim/step/pressure.h"
+#include "common/sim/step/totals.h"
+
+static inline uint32_t step_chunk(Field *field, ChunkId id, Tick tick) {
+    Herd *herd = &field->herds[id];
+    LIST_RESERVE(&field->minds, (herd->count / LANES + 1) * sizeof(Minds));
+    Chunk chunk = {.field = field,
+                   .herd = herd,
+                   .ground = terrain_ground(field->terrain, id),
+                   .surroundings = &field->surroundings[id],
+                   .tick = tick,
+                   .corner = chunk_corner(field->layout->side, id),
+                   .minds = (Minds *)field->minds.items,
+                   .work = WORK_PER_CHUNK + WORK_PER_SHEEP * (uint32_t)herd->count};
+    chunk_measure(&chunk);
+    feel_dogs(&chunk);
+    look_around(&chunk);
+    take_fright(&chunk);
+    take_notice(&chunk);
+    follow(&chunk);
+    make_wishes(&chunk);
+    feel_neighbours(&chunk);
+    move(&chunk);
+    reckon_flocks(&chunk);
+    return chunk.work;
+}
+
+#define STEP_PATH(name)                                                                            \
+    { name, tally, tally_ghosts, step_chunk }

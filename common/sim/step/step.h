@@ -1,0 +1,66 @@
+/* step.h: what a field shares with the builds of its step.
+ * The step is written once, in the headers of this folder, over the lanes of lanes.h. Each .c file
+ * here builds it at one width. */
+#pragma once
+
+#include "common/sim/field.h"
+
+#define PERSONAL_SPACE_M 1.2f
+#define SEARCH_M 1.25f /* a little more, so that rounding never hides a neighbour */
+
+enum { BLOCK_M = 6 };
+
+/* The sheep in one 6 m block. Sums are in fixed point and may wrap round: only their difference
+ * from a nearby place is ever used. */
+enum { SUM_COUNT, SUM_X, SUM_Y, SUM_VELOCITY_X, SUM_VELOCITY_Y, SUM_FELT_X, SUM_FELT_Y, MOST_FEAR };
+typedef struct {
+    uint32_t of[8];
+} Totals;
+
+/* A dog's flight zone. */
+typedef struct {
+    Seat seat;
+    Vec place;
+    Vec stretch;     /* its heading, times the share by which the zone is longer ahead */
+    float radius_m;  /* behind and beside it */
+    float longest_m; /* ahead */
+    float menace;    /* threat for each unit of pressure */
+    Box box;
+} Zone;
+
+/* What one chunk needs from beyond its edges, for one tick. */
+typedef struct {
+    bool stepping;
+    LIST(Vec) fringe;     /* sheep that may touch its own */
+    LIST(uint32_t) zones; /* that reach it */
+} Surroundings;
+
+typedef struct {
+    const char *name;
+    void (*tally)(Field *field, ChunkId chunk);
+    void (*tally_ghosts)(Field *field, const SheepGhosts *ghosts);
+    uint32_t (*step)(Field *field, ChunkId chunk, Tick tick); /* returns its counted work */
+} StepPath;
+
+extern const StepPath step_scalar, step_portable, step_avx2;
+const StepPath *step_path(Simd simd);
+
+struct Field {
+    const Layout *layout;
+    const Terrain *terrain;
+    const StepPath *path;
+    uint32_t seed;
+    size_t chunk_count;
+    Herd *herds;
+    Surroundings *surroundings;
+    LIST(Zone) zones;
+
+    int blocks_across;       /* with an empty border, so that every block has eight neighbours */
+    Totals *totals;          /* all zero between steps */
+    LIST(uint32_t) occupied; /* the blocks that are not, meanwhile */
+
+    /* Room for the chunk in hand. */
+    Bytes minds;
+    LIST(float) sorted_x, sorted_y;
+    LIST(const Wall *) walls;
+};
