@@ -36,7 +36,9 @@ static void claim_seat(Lobby *lobby, Guest *guest) {
     const GatewayHooks *hooks = &lobby->config->hooks;
     uint32_t count = (guest->ticket >> TICKET_ID_BITS) % TICKET_COUNTS + 1;
     guest->ticket = count << TICKET_ID_BITS | guest->id;
-    guest->spare_token = hooks->new_token(hooks->context);
+    /* A claim whose answer was lost is repeated with the same token, and finds the same seat. */
+    if (key_is_blank(guest->spare_token))
+        guest->spare_token = hooks->new_token(hooks->context);
 
     Claim *claim = LIST_PUSH(&lobby->requests.claims);
     *claim = (Claim){.ticket = guest->ticket,
@@ -218,8 +220,10 @@ static void seat_claimant(Lobby *lobby, Guest *guest, const Answer *answer) {
         lobby_forward(lobby, guest);
         return;
     }
-    if (answer->kind == ANSWER_SEATED)
+    if (answer->kind == ANSWER_SEATED) {
         guest->hello.token = guest->spare_token;
+        guest->spare_token = (Key){{0}};
+    }
     guest->backlog = backlog_after(answer->applied);
     guest_welcome(guest, mesh_outbox(lobby->mesh), lobby->bulletin, answer->kind == ANSWER_RESUMED);
 }
