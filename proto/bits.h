@@ -73,7 +73,9 @@ static inline uint32_t bits_get_number(BitReader *reader) {
         return 0;
     }
     reader->position += width + 1;
-    return (uint32_t)(((uint64_t)1 << width) + bits_get(reader, width) - 1);
+    uint64_t number = ((uint64_t)1 << width) + bits_get(reader, width) - 1;
+    reader->failed |= number > UINT32_MAX;
+    return (uint32_t)number;
 }
 
 static inline bool bits_ok(const BitReader *reader) {
