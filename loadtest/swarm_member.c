@@ -96,6 +96,9 @@ static void on_message(void *owner, Span message) {
 static void on_closed(void *owner, const char *why) {
     Member *member = owner;
     member->socket = NULL;
+    /* An HTTP error is a refusal by the gateway or a proxy; a dial that fails is nobody's. */
+    if (!member->opened && strstr(why, "HTTP"))
+        bot_refused(&member->bot);
     lose_connection(member, why, clock_now());
 }
 

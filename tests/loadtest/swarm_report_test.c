@@ -1,0 +1,108 @@
+#include "common/os/process.h"
+#include "loadtest/swarm_report.h"
+#include "tests/support/seeded.h"
+
+static const Plan plan = {.scenario = SCENARIO_FOLD, .bots = 10, .duration = SECONDS(10)};
+static Tally tally;
+
+static void start_from_a_good_run(void) {
+    memset(&tally, 0, sizeof tally);
+    tally.ramped = true;
+    tally.joined = plan.bots;
+    Measures *measures = &tally.measures;
+    measures->elapsed = plan.duration;
+    measures->sights = measures->sights_near_fold = 1500;
+    measures->sheep_seen = measures->sights * 1100;
+    measures->sheep_sampled = measures->sheep_moving = 5000;
+    histogram_add(&measures->waits.gap_us, MILLISECONDS(67));
+}
+
+/* Checks the exit status and the summary, and then starts again. */
+static void expect(int status, const char *words, const char *condition) {
+    json_t *report = swarm_report(&plan, &tally);
+    Threshold threshold;
+    if (condition)
+        assert_true(threshold_parse(&threshold, condition, report, &(Problem){0}));
+    assert_int_equal(swarm_report_judge(report, &threshold, condition ? 1 : 0), status);
+    char summary[4096] = "";
+    FILE *out = fmemopen(summary, sizeof summary, "w");
+    swarm_report_print(out, report);
+    fclose(out);
+    json_decref(report);
+    if (!strstr(summary, words))
+        fail_msg("no \"%s\" in:\n%s", words, summary);
+    start_from_a_good_run();
+}
+
+static void a_slow_server_or_a_busy_machine_leaves_a_run_valid(void **state) {
+    (void)state;
+    histogram_add(&tally.measures.waits.gap_us, SECONDS(4));
+    expect(EXIT_SUCCESS, "max 4000.0 ms", NULL);
+    histogram_add(&tally.measures.lag_us, MILLISECONDS(150));
+    tally.measures.lagging = MILLISECONDS(150);
+    tally.measures.cpu = SECONDS(6);
+    expect(EXIT_SUCCESS, "The run is valid", NULL);
+}
+
+static void a_slow_swarm_makes_it_invalid(void **state) {
+    (void)state;
+    histogram_add(&tally.measures.lag_us, MILLISECONDS(600));
+    expect(EXIT_FAILURE, "held up for 600 ms", NULL);
+    tally.measures.lagging = SECONDS(1);
+    expect(EXIT_FAILURE, "fell behind for 10% of the time", NULL);
+    tally.measures.cpu = MILLISECONDS(9500);
+    expect(EXIT_FAILURE, "95% of its one core", NULL);
+}
+
+static void missing_bots_make_it_invalid(void **state) {
+    (void)state;
+    tally.joined = 9;
+    text_copy(tally.trouble, sizeof tally.trouble, "the valley is full");
+    expect(EXIT_FAILURE, "only 9 of 10 bots got a seat (last: the valley is full)", NULL);
+    tally.measures.missing = plan.duration * 3;
+    expect(EXIT_FAILURE, "without a seat for 30%", NULL);
+    tally.measures.waits.gap_us.count = 0;
+    expect(EXIT_FAILURE, "no bot was ever sent a snapshot", NULL);
+    tally.ramped = false;
+    expect(EXIT_FAILURE, "during the ramp", NULL);
+}
+
+static void a_fold_without_its_crowd_makes_it_invalid(void **state) {
+    (void)state;
+    tally.measures.sheep_seen = tally.measures.sights * FOLD_SHEEP_MIN;
+    expect(EXIT_FAILURE, "--valley crowd", NULL);
+    tally.measures.sights_near_fold = 1350;
+    expect(EXIT_FAILURE, "for only 90.0% of the time", NULL);
+    tally.measures.sheep_moving = 500;
+    expect(EXIT_FAILURE, "only 10% of the sheep", NULL);
+}
+
+static void a_mismatch_fails_unless_a_threshold_allows_it(void **state) {
+    (void)state;
+    tally.mismatches = 1;
+    expect(EXIT_THRESHOLD, "Missed: mismatches==0 (it was 1)", "bots==10");
+    tally.protocol_errors = 1;
+    expect(EXIT_THRESHOLD, "Missed: protocol_errors==0", NULL);
+    tally.mismatches = 1;
+    expect(EXIT_SUCCESS, "Met:    mismatches<5", "mismatches<5");
+}
+
+static void an_invalid_run_is_not_passed_off_as_a_missed_threshold(void **state) {
+    (void)state;
+    expect(EXIT_THRESHOLD, "Missed: gap_ms.p99<50 (it was 67)", "gap_ms.p99<50");
+    tally.joined = 0;
+    expect(EXIT_FAILURE, "Missed: gap_ms.p99<50", "gap_ms.p99<50");
+}
+
+int main(void) {
+    start_from_a_good_run();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_slow_server_or_a_busy_machine_leaves_a_run_valid),
+        cmocka_unit_test(a_slow_swarm_makes_it_invalid),
+        cmocka_unit_test(missing_bots_make_it_invalid),
+        cmocka_unit_test(a_fold_without_its_crowd_makes_it_invalid),
+        cmocka_unit_test(a_mismatch_fails_unless_a_threshold_allows_it),
+        cmocka_unit_test(an_invalid_run_is_not_passed_off_as_a_missed_threshold),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
