@@ -46,6 +46,7 @@ void field_destroy(Field *field) {
     LIST_FREE(&field->zones);
     LIST_FREE(&field->occupied);
     LIST_FREE(&field->minds);
+    LIST_FREE(&field->slots);
     LIST_FREE(&field->sorted_x);
     LIST_FREE(&field->sorted_y);
     LIST_FREE(&field->walls);

@@ -21,7 +21,7 @@ typedef struct {
     Vecs drive;
     Floats top_speed;
     Vecs wish;
-    Ints slot;                      /* its place in the table of the stage in hand */
+    Ints block;                     /* the 6 m block that it stands in, counted within the chunk */
     Ints search;                    /* the slot where the search for its neighbours starts */
     Vecs heading;                   /* of the wish */
     Ints shove_x, shove_y, blocked; /* by its neighbours, in fixed point */

@@ -29,6 +29,16 @@ typedef uint32_t Words __attribute__((vector_size(4 * LANES), aligned(4)));
 #define NATIVE(operation) _mm_##operation
 #endif
 
+/* Of two vectors, four lanes at a time, which is how processors shuffle quickest. */
+#define SHUFFLE __builtin_shufflevector
+#if LANES == 4
+#define EVEN_LANES 0, 2, 4, 6
+#define ODD_LANES 1, 3, 5, 7
+#elif LANES == 8
+#define EVEN_LANES 0, 2, 8, 10, 4, 6, 12, 14
+#define ODD_LANES 1, 3, 9, 11, 5, 7, 13, 15
+#endif
+
 /* What a comparison gives. Combine masks with & and |, and never use one as a number. */
 typedef Ints Mask;
 
@@ -151,17 +161,39 @@ INLINE Floats root(Floats value) {
 #endif
 }
 
-/* Across the lanes. */
-INLINE int32_t total(Words words) {
-#if LANES == 8
-    words += __builtin_shufflevector(words, words, 4, 5, 6, 7, 0, 1, 2, 3);
-    words += __builtin_shufflevector(words, words, 2, 3, 0, 1, 6, 7, 4, 5);
-    words += __builtin_shufflevector(words, words, 1, 0, 3, 2, 5, 4, 7, 6);
-#elif LANES == 4
-    words += __builtin_shufflevector(words, words, 2, 3, 0, 1);
-    words += __builtin_shufflevector(words, words, 1, 0, 3, 2);
+/* Lane i of the result is the sum of all the lanes of each[i]. */
+INLINE Ints sums_across(const Words each[LANES]) {
+#define FOLD(a, b)                                                                                 \
+    ((Words)SHUFFLE((Floats)a, (Floats)b, EVEN_LANES) +                                            \
+     (Words)SHUFFLE((Floats)a, (Floats)b, ODD_LANES))
+#if LANES == 1
+    return (Ints)each[0];
+#else
+    Words low = FOLD(each[0], each[1]), high = FOLD(each[2], each[3]), first = FOLD(low, high);
+#if LANES == 4
+    return (Ints)first;
+#else
+    low = FOLD(each[4], each[5]);
+    high = FOLD(each[6], each[7]);
+    Words second = FOLD(low, high);
+    return (Ints)(SHUFFLE(first, second, 0, 1, 2, 3, 8, 9, 10, 11) +
+                  SHUFFLE(first, second, 4, 5, 6, 7, 12, 13, 14, 15));
 #endif
-    return (int32_t)LANE(words, 0);
+#endif
+#undef FOLD
+}
+
+/* Each lane, plus all those before it. */
+INLINE Words running_sums(Words words) {
+#if LANES == 4
+    words += SHUFFLE(words, (Words){0}, 4, 0, 1, 2);
+    words += SHUFFLE(words, (Words){0}, 4, 4, 0, 1);
+#elif LANES == 8
+    words += (Words)_mm256_slli_si256((__m256i)words, 4);
+    words += (Words)_mm256_slli_si256((__m256i)words, 8);
+    words += SHUFFLE(words, (Words){0}, 8, 8, 8, 8, 3, 3, 3, 3);
+#endif
+    return words;
 }
 
 /* Keeps a value. Adding zero turns -0 into 0, which is what makes every width store the same. */
@@ -238,14 +270,11 @@ INLINE Vecs gather_pairs(const float *table, Ints index) {
 #define PAIR(lane) (*(const Pair *)&table[(uint32_t)index[lane]])
 #if LANES == 4
     Floats a = (Floats)(Pairs){PAIR(0), PAIR(1)}, b = (Floats)(Pairs){PAIR(2), PAIR(3)};
-    return (Vecs){__builtin_shufflevector(a, b, 0, 2, 4, 6),
-                  __builtin_shufflevector(a, b, 1, 3, 5, 7)};
 #else
     Floats a = (Floats)(Pairs){PAIR(0), PAIR(1), PAIR(4), PAIR(5)};
     Floats b = (Floats)(Pairs){PAIR(2), PAIR(3), PAIR(6), PAIR(7)};
-    return (Vecs){__builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14),
-                  __builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15)};
 #endif
+    return (Vecs){SHUFFLE(a, b, EVEN_LANES), SHUFFLE(a, b, ODD_LANES)};
 #undef PAIR
 #endif
 }

@@ -59,18 +59,21 @@ INLINE Vecs any_direction(Words bits) {
     return unit((Vecs){either_way(bits, 0), either_way(bits, 1)});
 }
 
-/* A sheep that is pressed from all sides holds on for a moment. What little push is left then
- * points to the weakest side. */
+/* A sheep that is pressed from all sides holds on for a moment, adding up what little push is left.
+ * The sum points to the weakest side, even once the sheep has moved to where the pushes balance. */
 INLINE void start_bolts(const Chunk *chunk, size_t at, Mask terrified) {
     Herd *herd = chunk->herd;
-    Vecs push = vecs_at(herd->felt_x, herd->felt_y, at);
-    Floats clear = FLOATS(herd->pressure, at) * SQUEEZE_SHARE;
     Ints squeezed = INTS(herd->squeezed_ticks, at);
+    Vecs push = vecs_at(herd->felt_x, herd->felt_y, at);
+    Vecs way = vecs_at(herd->bolt_x, herd->bolt_y, at);
+    way = vecs_pick(terrified, vecs_pick(squeezed > 1, plus(way, push), push), way);
+    vecs_store(herd->bolt_x, herd->bolt_y, at, way);
+    Floats clear = FLOATS(herd->pressure, at) * SQUEEZE_SHARE;
     Mask starts = terrified & ((dot(push, push) >= clear * clear) | (squeezed > SQUEEZE_TICKS));
     if (!any(starts))
         return;
     Words bits = roll(chunk, at, CHANCE_BOLT, 1);
-    Vecs way = vecs_pick(dot(push, push) > 1e-8f, unit(push), any_direction(scramble(bits)));
+    way = vecs_pick(dot(way, way) > 1e-8f, unit(way), any_direction(scramble(bits)));
     Floats swerve = either_way(bits, 0) * BOLT_SWERVE;
     Vecs turned = along(times(way, 1.0f - swerve * swerve), (Vecs){-way.y, way.x}, 2.0f * swerve);
     turned = times(turned, 1.0f / (1.0f + swerve * swerve));

@@ -12,67 +12,73 @@ enum { SLOT_COLUMNS_MAX = 30, SLOT_ROWS_MAX = 16 };
 typedef struct {
     Vec origin; /* from the chunk's corner */
     int columns, rows;
-    uint32_t starts[SLOT_COLUMNS_MAX * SLOT_ROWS_MAX + 1];
+    uint32_t starts[SLOT_COLUMNS_MAX * SLOT_ROWS_MAX + 1 + LANES];
 } Slots;
 
 /* In steps of SEARCH_M from the origin. */
 #define SLOT_STEPS(metres, origin) (((metres) - (origin)) * (1 / SEARCH_M))
 
-/* -1 if it is too far from all of the chunk's own sheep to matter. */
+/* Those too far from all of the chunk's own sheep go after the last slot, where nobody looks. */
 static inline int fringe_slot(const Chunk *chunk, const Slots *slots, Vec place) {
     Vec inside = vec_sub(place, chunk->corner);
-    float x = SLOT_STEPS(inside.x, slots->origin.x), y = SLOT_STEPS(inside.y, slots->origin.y);
-    bool near = (x >= 0) & (y >= 0) & (x < (float)slots->columns) & (y < (float)(2 * slots->rows));
-    return near ? (int)y / 2 * slots->columns + (int)x : -1;
+    int column = (int)(SLOT_STEPS(inside.x, slots->origin.x) + CHUNK_M) - CHUNK_M;
+    int row = ((int)(SLOT_STEPS(inside.y, slots->origin.y) + CHUNK_M) - CHUNK_M) >> 1;
+    bool near =
+        ((unsigned)column < (unsigned)slots->columns) & ((unsigned)row < (unsigned)slots->rows);
+    return near ? row * slots->columns + column : slots->rows * slots->columns;
 }
 
-/* A counting sort of the chunk's sheep and its fringe. */
-static inline void sort_into_slots(Chunk *chunk, Slots *slots) {
-    const Herd *herd = chunk->herd;
+/* Lists the slot of each of the chunk's sheep, and then of each in its fringe. */
+static inline void find_slots(Chunk *chunk, Slots *slots) {
     Field *field = chunk->field;
     Vec origin = vec_along(chunk->box.low, (Vec){1, 1}, -1.5f * SEARCH_M);
     int columns = (int)SLOT_STEPS(chunk->box.high.x, origin.x) + 2;
-    int rows = ((int)SLOT_STEPS(chunk->box.high.y, origin.y) + 1) / 2 + 1;
     slots->origin = origin;
     slots->columns = columns;
-    slots->rows = rows;
-    uint32_t *starts = slots->starts;
-    memset(starts, 0, (size_t)(columns * rows + 1) * sizeof *starts);
-
+    slots->rows = ((int)SLOT_STEPS(chunk->box.high.y, origin.y) + 1) / 2 + 1;
+    LIST_RESERVE(&field->slots, chunk->herd->count + chunk->surroundings->fringe.count + LANES);
     SHEEP_EACH (at, mind, chunk) {
         Ints column = to_ints(SLOT_STEPS(mind->inside.x, origin.x));
         Ints half_row = to_ints(SLOT_STEPS(mind->inside.y, origin.y));
-        mind->slot = (half_row >> 1) * columns + column;
+        INTS(field->slots.items, at) = (half_row >> 1) * columns + column;
         mind->search = ((half_row - 1) >> 1) * columns + column - 1;
         mind->heading = unit(mind->wish);
     }
-    for (size_t at = 0; at < herd->count; at++)
-        starts[LANE(chunk->minds[at / LANES].slot, at % LANES)]++;
-    LIST_EACH (place, &chunk->surroundings->fringe) {
-        int slot = fringe_slot(chunk, slots, *place);
-        if (slot >= 0)
-            starts[slot]++;
-    }
-    uint32_t count = 0;
-    for (int slot = 0; slot <= columns * rows; slot++)
-        starts[slot] = count += starts[slot];
+    size_t count = chunk->herd->count;
+    LIST_EACH (place, &chunk->surroundings->fringe)
+        field->slots.items[count++] = fringe_slot(chunk, slots, *place);
+    field->slots.count = count;
+}
 
-    LIST_RESIZE(&field->sorted_x, count + LANES);
-    LIST_RESIZE(&field->sorted_y, count + LANES);
+/* A counting sort. */
+static inline void sort_into_slots(Chunk *chunk, Slots *slots) {
+    const Herd *herd = chunk->herd;
+    Field *field = chunk->field;
+    uint32_t *starts = slots->starts, before = 0;
+    size_t slot_count = (size_t)(slots->columns * slots->rows) + 1, count = field->slots.count;
+    memset(starts, 0, (slot_count + LANES) * sizeof *starts);
+    LIST_EACH (slot, &field->slots)
+        starts[*slot]++;
+    for (size_t slot = 0; slot < slot_count; slot += LANES) {
+        Words sums = running_sums(WORDS(starts, slot));
+        WORDS(starts, slot) = sums + before;
+        before += LANE(sums, LANES - 1);
+    }
+
+    LIST_RESERVE(&field->sorted_x, count + LANES);
+    LIST_RESERVE(&field->sorted_y, count + LANES);
     float *x = field->sorted_x.items, *y = field->sorted_y.items;
     FLOATS(x, count) = FLOATS(y, count) = floats(0);
+    const int32_t *slot = field->slots.items;
     for (size_t at = 0; at < herd->count; at++) {
-        uint32_t to = --starts[LANE(chunk->minds[at / LANES].slot, at % LANES)];
+        uint32_t to = --starts[*slot++];
         x[to] = herd->x[at];
         y[to] = herd->y[at];
     }
     LIST_EACH (place, &chunk->surroundings->fringe) {
-        int slot = fringe_slot(chunk, slots, *place);
-        if (slot >= 0) {
-            uint32_t to = --starts[slot];
-            x[to] = place->x;
-            y[to] = place->y;
-        }
+        uint32_t to = --starts[*slot++];
+        x[to] = place->x;
+        y[to] = place->y;
     }
 }
 
@@ -94,12 +100,13 @@ INLINE void jostle_with(Jostle *jostle, Vecs away, Vecs heading, Mask wanted) {
 
 static inline void feel_neighbours(Chunk *chunk) {
     Slots slots;
+    find_slots(chunk, &slots);
     sort_into_slots(chunk, &slots);
     const Herd *herd = chunk->herd;
     const float *x = chunk->field->sorted_x.items, *y = chunk->field->sorted_y.items;
     size_t candidates = 0;
+    Words shoves_x[LANES] = {0}, shoves_y[LANES] = {0}, blocks[LANES] = {0};
     SHEEP_EACH (at, mind, chunk) {
-        mind->shove_x = mind->shove_y = mind->blocked = ints(0);
         for (size_t lane = 0; lane < MIN(herd->count - at, LANES); lane++) {
             Vecs place = vecs(herd_place(herd, at + lane));
             Vecs heading = vecs((Vec){LANE(mind->heading.x, lane), LANE(mind->heading.y, lane)});
@@ -112,10 +119,13 @@ static inline void feel_neighbours(Chunk *chunk) {
                                 lane_numbers() < (int32_t)(run[3] - other));
                 candidates += run[3] - run[0];
             }
-            LANE(mind->shove_x, lane) = total(jostle.shove_x);
-            LANE(mind->shove_y, lane) = total(jostle.shove_y);
-            LANE(mind->blocked, lane) = total(jostle.blocked);
+            shoves_x[lane] = jostle.shove_x;
+            shoves_y[lane] = jostle.shove_y;
+            blocks[lane] = jostle.blocked;
         }
+        mind->shove_x = sums_across(shoves_x);
+        mind->shove_y = sums_across(shoves_y);
+        mind->blocked = sums_across(blocks);
     }
     chunk->work += (uint32_t)(candidates / CANDIDATES_PER_WORK);
 }

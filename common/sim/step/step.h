@@ -61,6 +61,7 @@ struct Field {
 
     /* Room for the chunk in hand. */
     Bytes minds;
+    LIST(int32_t) slots;
     LIST(float) sorted_x, sorted_y;
     LIST(const Wall *) walls;
 };

@@ -48,15 +48,17 @@ INLINE void tally_bodies(Field *field, Bodies bodies, size_t count) {
                     [SUM_FELT_X] = to_ints(bodies.felt.x * MOTION_UNITS),
                     [SUM_FELT_Y] = to_ints(bodies.felt.y * MOTION_UNITS),
                     [MOST_FEAR] = to_ints(bodies.fear * FEAR_UNITS)};
+    size_t occupied = field->occupied.count;
     for (size_t lane = 0; lane < count; lane++) {
         uint32_t *totals = field->totals[LANE(block, lane)].of;
-        field->occupied.items[field->occupied.count] = (uint32_t)LANE(block, lane);
-        field->occupied.count += totals[SUM_COUNT] == 0;
+        field->occupied.items[occupied] = (uint32_t)LANE(block, lane);
+        occupied += totals[SUM_COUNT] == 0;
 #pragma GCC unroll 8
         for (int sum = 0; sum < MOST_FEAR; sum++)
             totals[sum] += (uint32_t)LANE(parts[sum], lane);
         totals[MOST_FEAR] = MAX(totals[MOST_FEAR], (uint32_t)LANE(parts[MOST_FEAR], lane));
     }
+    field->occupied.count = occupied;
 }
 
 static inline void tally(Field *field, ChunkId chunk) {
@@ -137,7 +139,7 @@ static inline void look_around(Chunk *chunk) {
 #pragma GCC unroll 8
         for (int lane = 0; lane < LANES; lane++)
             wanted |= (uint64_t)1 << LANE(block, lane);
-        mind->slot = block;
+        mind->block = block;
     }
     union {
         Local means[CHUNK_BLOCKS * CHUNK_BLOCKS];
@@ -149,7 +151,7 @@ static inline void look_around(Chunk *chunk) {
             local_means(chunk->field, left + block % CHUNK_BLOCKS, top + block / CHUNK_BLOCKS);
     }
     SHEEP_EACH (at, mind, chunk) {
-        Ints first = mind->slot * (int)(sizeof(Local) / sizeof(float));
+        Ints first = mind->block * (int)(sizeof(Local) / sizeof(float));
         Vecs rest = gather_pairs(table.numbers + 6, first);
         mind->local =
             (Locals){gather_pairs(table.numbers, first), gather_pairs(table.numbers + 2, first),

@@ -1,0 +1,234 @@
+/* What the step promises, whatever the sheep are up to. */
+#include "common/sim/field.h"
+
+#include "common/sim/vec.h"
+#include "tests/support/meadow.h"
+#include "tests/support/seeded.h"
+
+enum { DOG_COUNT = 48, CHASE_TICKS = 50 };
+
+/* Small and full: flocks on hedges, ponds, the edge and one another, and dogs all among them. */
+static Meadow *busy_meadow(uint32_t seed, Simd simd) {
+    Valley valley = built_in_valley("dale");
+    valley.size_m = 190;
+    valley.ring_count = 2;
+    valley.rings[1] = (Ring){.radius_m = 44, .thickness_m = 2, .opening_m = 6, .opening_count = 3};
+    Meadow *meadow = meadow_create(&valley, seed, simd);
+    Dice dice = dice_for(seed, 0, 1);
+    Vec centre = layout_centre(&meadow->layout);
+    for (int flock = 0; flock < 40; flock++) {
+        Vec place = dice_place(&dice, centre, 80);
+        meadow_release(meadow, place, (uint16_t)(1 + dice_below(&dice, 70)));
+    }
+    for (int dog = 0; dog < DOG_COUNT; dog++)
+        meadow_add_dog(meadow, dice_place(&dice, centre, 60));
+    return meadow;
+}
+
+/* Each dog makes for some sheep, at a stroll or a sprint, and soon picks another. */
+static void harry(Meadow *meadow) {
+    const Sheep *sheep = meadow_sheep(meadow);
+    for (uint32_t dog = 0; dog < DOG_COUNT; dog++) {
+        Dice dice = dice_for(meadow->seed, (meadow->tick + dog) / CHASE_TICKS, dog);
+        const Sheep *quarry = &sheep[dice_below(&dice, meadow->sheep_count)];
+        meadow_run_dog(meadow, dog, (Vec){quarry->x, quarry->y}, dice_between(&dice, 0, 14));
+    }
+}
+
+static bool same_sheep(Meadow *a, Meadow *b) {
+    return memcmp(meadow_sheep(a), meadow_sheep(b), a->sheep_count * sizeof(Sheep)) == 0;
+}
+
+static void every_path_gives_the_same_bits_and_counts_the_same_work(void **state) {
+    (void)state;
+    uint32_t seed = seed_announced(1);
+    const Simd paths[] = {SIMD_OFF, SIMD_PORTABLE, SIMD_AUTO};
+    Meadow *meadows[COUNT_OF(paths)];
+    uint32_t work[COUNT_OF(paths)][36] = {{0}};
+    for (size_t path = 0; path < COUNT_OF(paths); path++) {
+        print_message("%s\n", simd_name(paths[path]));
+        meadows[path] = busy_meadow(seed, paths[path]);
+        assert_int_equal(meadows[path]->chunks.count, COUNT_OF(work[path]));
+    }
+    for (Tick tick = 0; tick < 400; tick++) {
+        for (size_t path = 0; path < COUNT_OF(paths); path++) {
+            Meadow *meadow = meadows[path];
+            harry(meadow);
+            field_step(meadow->field, &meadow->chunks, &(SheepGhosts){0}, &meadow->dogs, tick,
+                       work[path]);
+            meadow_settle(meadow);
+        }
+        assert_true(same_sheep(meadows[0], meadows[1]) && same_sheep(meadows[0], meadows[2]));
+    }
+    size_t bolting = 0, still = 0;
+    LIST_EACH (sheep, &meadows[0]->sheep) {
+        bolting += sheep->bolt_ticks > 0;
+        still += sheep->velocity_x == 0;
+    }
+    assert_true(bolting > 0 && still > 0 && work[0][14] > 0);
+    for (size_t path = 0; path < COUNT_OF(paths); path++) {
+        assert_memory_equal(work[0], work[path], sizeof work[0]);
+        meadow_destroy(meadows[path]);
+    }
+}
+
+static bool reaches(const Meadow *meadow, const bool *chosen, Vec place, float reach_m) {
+    ChunkRange near = chunks_under(meadow->layout.side, box_around(place, reach_m));
+    CHUNKS_EACH (chunk, meadow->layout.side, near)
+        if (chosen[chunk])
+            return true;
+    return false;
+}
+
+/* Steps a random half of the chunks in a field of their own, given only what is within the two
+ * reaches, in reverse order. True if they come out as they do in the whole. */
+static bool part_steps_like_the_whole(Meadow *meadow, Dice *dice, float sheep_m, float dog_m) {
+    Field *field = field_create(&meadow->layout, meadow->terrain, meadow->seed, SIMD_AUTO);
+    Herd *herds = field_herds(field);
+    bool *chosen = NEW(bool, meadow->chunks.count);
+    ChunkIds chunks = {0};
+    SheepGhosts ghosts = {0};
+    DogGhosts dogs = {0};
+    for (size_t chunk = meadow->chunks.count; chunk-- > 0;) {
+        chosen[chunk] = dice_below(dice, 2);
+        if (chosen[chunk])
+            *LIST_PUSH(&chunks) = (ChunkId)chunk;
+    }
+    for (size_t chunk = meadow->chunks.count; chunk-- > 0;) {
+        const Herd *herd = &meadow->herds[chunk];
+        for (size_t index = 0; index < herd->count; index++) {
+            Sheep sheep = herd_get(herd, index);
+            if (chosen[chunk])
+                herd_insert(&herds[chunk], &sheep);
+            else if (reaches(meadow, chosen, herd_place(herd, index), sheep_m))
+                *LIST_PUSH(&ghosts) = herd_ghost(herd, index);
+        }
+    }
+    for (size_t dog = meadow->dogs.count; dog-- > 0;)
+        if (reaches(meadow, chosen, meadow->dogs.items[dog].motion.place, dog_m))
+            *LIST_PUSH(&dogs) = meadow->dogs.items[dog];
+
+    field_step(field, &chunks, &ghosts, &dogs, meadow->tick, NULL);
+    field_step(meadow->field, &meadow->chunks, &(SheepGhosts){0}, &meadow->dogs, meadow->tick,
+               NULL);
+    bool same = true;
+    LIST_EACH (chunk, &chunks) {
+        for (size_t index = 0; index < herds[*chunk].count; index++) {
+            Sheep part = herd_get(&herds[*chunk], index);
+            Sheep whole = herd_get(&meadow->herds[*chunk], index);
+            same &= sheep_hash(&part) == sheep_hash(&whole);
+        }
+    }
+    meadow_settle(meadow);
+    LIST_FREE(&chunks);
+    LIST_FREE(&ghosts);
+    LIST_FREE(&dogs);
+    free(chosen);
+    field_destroy(field);
+    return same;
+}
+
+static int ticks_that_differ(int ticks, float sheep_m, float dog_m) {
+    uint32_t seed = seed_announced(2);
+    Meadow *meadow = busy_meadow(seed, SIMD_AUTO);
+    Dice dice = dice_for(seed, 0, 2);
+    int differing = 0;
+    for (int tick = 0; tick < ticks; tick++) {
+        harry(meadow);
+        differing += !part_steps_like_the_whole(meadow, &dice, sheep_m, dog_m);
+    }
+    meadow_destroy(meadow);
+    return differing;
+}
+
+static void any_chunks_with_their_ghosts_step_as_the_whole_does(void **state) {
+    (void)state;
+    assert_int_equal(ticks_that_differ(300, SHEEP_REACH_M, DOG_REACH_M), 0);
+}
+
+static void with_shorter_reaches_they_do_not(void **state) {
+    (void)state;
+    assert_true(ticks_that_differ(60, SHEEP_REACH_M - 4, DOG_REACH_M) > 0);
+    assert_true(ticks_that_differ(60, SHEEP_REACH_M, DOG_REACH_M - 10) > 0);
+}
+
+/* A wall is at least 2 m thick, so short steps that all end clear of walls have crossed none. */
+static void no_sheep_enters_a_wall_or_outruns_the_longest_move(void **state) {
+    (void)state;
+    Meadow *meadow = busy_meadow(seed_announced(3), SIMD_AUTO);
+    assert_true(meadow->layout.obstacles.count > 10);
+    SheepList before = {0};
+    size_t against_walls = 0;
+    float longest_m = 0;
+    for (int tick = 0; tick < 900; tick++) {
+        harry(meadow);
+        LIST_COPY(&before, &meadow->sheep);
+        meadow_step(meadow);
+        const Sheep *after = meadow_sheep(meadow);
+        LIST_EACH (sheep, &before) {
+            Vec place = {after[sheep->id].x, after[sheep->id].y};
+            longest_m = MAX(longest_m, vec_distance(place, (Vec){sheep->x, sheep->y}));
+            if (terrain_is_clear(meadow->terrain, place, 0.55f))
+                continue;
+            against_walls++;
+            assert_true(terrain_is_clear(meadow->terrain, place, 0.42f));
+        }
+    }
+    assert_true(against_walls > 100);
+    assert_true(longest_m > SHEEP_LONGEST_MOVE_M / 2 && longest_m <= SHEEP_LONGEST_MOVE_M);
+    LIST_FREE(&before);
+    meadow_destroy(meadow);
+}
+
+static void a_heap_of_sheep_on_one_spot_spreads_out(void **state) {
+    (void)state;
+    Valley valley = bare_valley();
+    Meadow *meadow = meadow_create(&valley, seed_announced(4), SIMD_AUTO);
+    Vec corner = {7 * CHUNK_M, 7 * CHUNK_M};
+    for (uint32_t id = 0; id < 40; id++) {
+        Sheep sheep = {
+            .id = id, .x = corner.x, .y = corner.y, .reactivity = 0.6f + 0.01f * (float)id};
+        herd_insert(&meadow->herds[chunk_at(meadow->layout.side, corner)], &sheep);
+    }
+    meadow->sheep_count = 40;
+    meadow->flock_count = 1;
+    for (int tick = 0; tick < 10 * TICKS_PER_S; tick++)
+        meadow_step(meadow);
+    const Sheep *sheep = meadow_sheep(meadow);
+    for (size_t a = 0; a < meadow->sheep_count; a++)
+        for (size_t b = 0; b < a; b++)
+            assert_true(vec_distance((Vec){sheep[a].x, sheep[a].y}, (Vec){sheep[b].x, sheep[b].y}) >
+                        0.8f);
+    meadow_destroy(meadow);
+}
+
+static void a_new_flock_is_varied_and_stands_apart_within_its_radius(void **state) {
+    (void)state;
+    uint32_t seed = seed_announced(5);
+    Release release = {.first_id = 70, .count = 200, .place = {300, 200}};
+    Vec places[200];
+    float least = 1, most = 0;
+    for (unsigned index = 0; index < release.count; index++) {
+        Sheep sheep = sheep_born(seed, &release, index, 9);
+        places[index] = (Vec){sheep.x, sheep.y};
+        assert_int_equal(sheep.id, release.first_id + index);
+        assert_true(vec_distance(places[index], release.place) <= RELEASE_RADIUS_M(index + 1));
+        for (unsigned other = 0; other < index; other++)
+            assert_true(vec_distance(places[index], places[other]) > 1);
+        least = MIN(least, sheep.reactivity);
+        most = MAX(most, sheep.reactivity);
+    }
+    assert_true(least >= 0.549f && least < 0.62f && most > 0.95f && most <= 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_path_gives_the_same_bits_and_counts_the_same_work),
+        cmocka_unit_test(any_chunks_with_their_ghosts_step_as_the_whole_does),
+        cmocka_unit_test(with_shorter_reaches_they_do_not),
+        cmocka_unit_test(no_sheep_enters_a_wall_or_outruns_the_longest_move),
+        cmocka_unit_test(a_heap_of_sheep_on_one_spot_spreads_out),
+        cmocka_unit_test(a_new_flock_is_varied_and_stands_apart_within_its_radius),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
