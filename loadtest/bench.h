@@ -6,6 +6,7 @@
 #include "shard/stopwatch.h"
 
 enum { BENCH_WARM_UP_TICKS = 150 };
+#define BENCH_FOLD_M 150.0f
 
 typedef struct {
     Valley valley; /* already resized; `crowd` for the fold scenario, unless another was named */
@@ -15,6 +16,7 @@ typedef struct {
     uint32_t shards;
     uint32_t seed;
     Simd simd;
+    bool fold; /* every dog works within BENCH_FOLD_M of the fold */
 } BenchConfig;
 
 /* Times are thread CPU, in milliseconds a tick. */

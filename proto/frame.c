@@ -15,6 +15,12 @@ void join_wire(Wire *wire, Join *join) {
     wire_text(wire, join->name, sizeof join->name);
 }
 
+Nameplate join_nameplate(const Join *join) {
+    Nameplate plate = {.seat = join->seat, .tenancy = join->tenancy, .kind = join->kind};
+    text_copy(plate.name, sizeof plate.name, join->name);
+    return plate;
+}
+
 static void step_wire(Wire *wire, Step *step) {
     taken_seat_wire(wire, &step->seat);
     input_wire(wire, &step->input);

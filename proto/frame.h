@@ -13,6 +13,7 @@ typedef struct {
     char name[NAME_CAPACITY];
 } Join;
 void join_wire(Wire *wire, Join *join);
+Nameplate join_nameplate(const Join *join);
 
 typedef struct {
     Seat seat;

@@ -6,6 +6,7 @@
 
 #include "common/mesh.h"
 #include "common/sim/valley.h"
+#include "shard/lead/ledger.h"
 
 typedef struct {
     Valley valley; /* `--sheep` is valley.supply.keep_loose */
@@ -14,6 +15,8 @@ typedef struct {
     uint32_t max_players;
     uint32_t house_dogs;
     uint32_t grace_ticks; /* how long a seat outlives its connection */
+    float house_within_m; /* if not 0, house dogs start no farther than this from the fold */
+    Micros starts_at;     /* no tick comes before this */
 } LeadConfig;
 
 typedef struct {
@@ -37,7 +40,8 @@ typedef struct {
     uint32_t day;
     float day_remaining_s;
     uint32_t recoveries;
-    uint32_t players; /* connected seats, bots among them */
+    uint64_t chunks_moved; /* from shard to shard, ever */
+    uint32_t players;      /* connected seats, bots among them */
     uint32_t bots, house_dogs;
     uint32_t spawned, loose, home;
     size_t shard_count, gateway_count;
@@ -51,6 +55,9 @@ void lead_status(const Lead *lead, Status *status);
 
 /* Starts moving a shard's ground to the others. Null, or else why it cannot. */
 const char *lead_drain(Lead *lead, NodeId shard);
+
+/* Between ticks it is the whole truth; during one, the frame is already in it. */
+Ledger *lead_ledger(Lead *lead);
 
 /* For the node that holds it. */
 Lead *lead_create(const LeadConfig *config, Mesh *mesh);

@@ -44,18 +44,11 @@ void ledger_apply(Ledger *ledger, const Frame *frame) {
     }
 }
 
-void ledger_credit(Ledger *ledger, Seat mark, uint32_t sheep) {
-    ledger->home += sheep;
+void ledger_credit(Ledger *ledger, Seat mark) {
+    ledger->home++;
     SeatEntry *entry = ledger_seat(ledger, mark);
     if (entry)
-        entry->score += sheep;
-}
-
-Nameplate ledger_nameplate(const SeatEntry *entry) {
-    Nameplate plate = {
-        .seat = entry->join.seat, .tenancy = entry->join.tenancy, .kind = entry->join.kind};
-    text_copy(plate.name, sizeof plate.name, entry->join.name);
-    return plate;
+        entry->score++;
 }
 
 void ledger_standings(const Ledger *ledger, Standings *standings) {
@@ -70,7 +63,7 @@ void ledger_standings(const Ledger *ledger, Standings *standings) {
         standings->count = (uint8_t)MIN(standings->count + 1, STANDINGS_MAX);
         for (unsigned below = standings->count - 1u; below > rank; below--)
             standings->best[below] = standings->best[below - 1];
-        standings->best[rank] = (Standing){ledger_nameplate(entry), entry->score};
+        standings->best[rank] = (Standing){join_nameplate(&entry->join), entry->score};
     }
 }
 

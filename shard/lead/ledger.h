@@ -26,7 +26,8 @@ typedef struct {
 } Ledger;
 
 void ledger_apply(Ledger *ledger, const Frame *frame);
-void ledger_credit(Ledger *ledger, Seat mark, uint32_t sheep);
+/* One sheep has come home. */
+void ledger_credit(Ledger *ledger, Seat mark);
 
 /* Null unless that seat is taken. */
 static inline SeatEntry *ledger_seat(const Ledger *ledger, Seat seat) {
@@ -35,7 +36,6 @@ static inline SeatEntry *ledger_seat(const Ledger *ledger, Seat seat) {
 }
 
 void ledger_standings(const Ledger *ledger, Standings *standings);
-Nameplate ledger_nameplate(const SeatEntry *entry);
 
 void ledger_wire(Wire *wire, Ledger *ledger);
 uint64_t ledger_hash(Ledger *ledger);

@@ -1,0 +1,110 @@
+#include "loadtest/bench.h"
+
+#include "common/os/clock.h"
+#include "gateway/room.h"
+
+/* Running totals, so that a measurement is the difference between two. */
+typedef struct {
+    uint64_t phases_ns[SHARDS_MAX][PHASE_COUNT];
+    uint64_t gateway_ns, crossings;
+    FeedCounts feeds;
+} Totals;
+
+const char *bench_phase_name(Phase phase) {
+    static const char *const names[PHASE_COUNT] = {"step",   "borders",    "census",
+                                                   "encode", "checkpoint", "lead"};
+    return names[phase];
+}
+
+static Room *open_room(const BenchConfig *config) {
+    RoomConfig room = {
+        .lead = {.valley = config->valley,
+                 .seed = config->seed,
+                 .day_ticks = MAX(10 * 60 * TICKS_PER_S, BENCH_WARM_UP_TICKS + config->ticks + 1),
+                 .house_dogs = config->dogs,
+                 .house_within_m = config->fold ? BENCH_FOLD_M : 0},
+        .shards = config->shards,
+        .gateways = 1,
+        .simd = config->simd,
+        .clock_ns = clock_thread_cpu_ns,
+        .house_snapshots = true,
+    };
+    room.lead.valley.supply.keep_loose = config->sheep;
+    return room_create(&room);
+}
+
+static void read_totals(Room *room, unsigned shards, Totals *totals) {
+    *totals = (Totals){.gateway_ns =
+                           room_gateway_ns(room) - gateway_counts(room_gateway(room, 0)).brain_ns};
+    for (unsigned shard = 0; shard < shards; shard++) {
+        const Node *node = room_node(room, shard);
+        memcpy(totals->phases_ns[shard], node_stopwatch(node)->spent_ns,
+               sizeof totals->phases_ns[shard]);
+        totals->crossings += shard_region(node_shard(node))->crossings;
+        FeedCounts feeds = shard_feed_counts(node_shard(node));
+        totals->feeds.bytes += feeds.bytes;
+        totals->feeds.plain_bytes += feeds.plain_bytes;
+        totals->feeds.sheep += feeds.sheep;
+        totals->feeds.moving_sheep += feeds.moving_sheep;
+    }
+}
+
+static void add_tick(BenchResult *result, const BenchConfig *config, const Totals *before,
+                     const Totals *after) {
+    double ms_per_ns = 1e-6 / config->ticks, slowest_ms = 0;
+    for (unsigned shard = 0; shard < config->shards; shard++) {
+        double own_ms = 0;
+        for (Phase phase = 0; phase < PHASE_COUNT; phase++) {
+            double ms = (double)(after->phases_ns[shard][phase] - before->phases_ns[shard][phase]) *
+                        ms_per_ns;
+            result->phases_ms[phase] += ms;
+            result->shard_ms[shard] += ms;
+            result->tick_ms += ms;
+            *(phase == PHASE_LEAD ? &result->critical_ms : &own_ms) += ms;
+        }
+        slowest_ms = MAX(slowest_ms, own_ms);
+    }
+    result->critical_ms += slowest_ms;
+    result->gateway_ms += (double)(after->gateway_ns - before->gateway_ns) * ms_per_ns;
+}
+
+static void read_outcome(Room *room, BenchResult *result) {
+    Status *status = NEW(Status, 1);
+    lead_status(room_lead(room), status);
+    result->hash = room_hash(room);
+    result->sheep = status->loose;
+    result->dogs = status->house_dogs;
+    result->home = status->home;
+    result->chunks_moved = status->chunks_moved;
+    const Ledger *ledger = lead_ledger(room_lead(room));
+    LIST_EACH (entry, &ledger->seats)
+        result->scorers += entry->score > 0;
+    free(status);
+}
+
+void bench_run(const BenchConfig *config, BenchResult *result) {
+    *result = (BenchResult){.simd = simd_name(config->simd)};
+    Room *room = open_room(config);
+    for (unsigned tick = 0; tick < BENCH_WARM_UP_TICKS; tick++)
+        room_tick(room);
+
+    Totals first, before, after;
+    read_totals(room, config->shards, &first);
+    after = first;
+    for (uint32_t tick = 0; tick < config->ticks; tick++) {
+        before = after;
+        room_tick(room);
+        read_totals(room, config->shards, &after);
+        add_tick(result, config, &before, &after);
+    }
+    result->step_ms = result->phases_ms[PHASE_STEP];
+    result->crossings = after.crossings - first.crossings;
+    result->bytes = after.feeds.bytes - first.feeds.bytes;
+    result->plain_bytes = after.feeds.plain_bytes - first.feeds.plain_bytes;
+    result->moving_share = (double)(after.feeds.moving_sheep - first.feeds.moving_sheep) /
+                           (double)MAX(after.feeds.sheep - first.feeds.sheep, 1);
+    read_outcome(room, result);
+    if (config->sheep)
+        result->sheep = config->sheep;
+    room_destroy(room);
+}

@@ -1,0 +1,58 @@
+#include "shard/lead/herald.h"
+
+#include "proto/picture.h"
+
+static Wire start_message(Herald *herald) {
+    herald->message.count = 0;
+    return wire_writer(&herald->message);
+}
+
+static void proclaim(Herald *herald, ClusterType type) {
+    LIST_EACH (gateway, herald->gateways) {
+        Wire wire = mesh_send(herald->mesh, *gateway, type);
+        wire_bytes(&wire, herald->message.items, herald->message.count);
+    }
+}
+
+static FlockNews flock_news(const Flock *flock) {
+    uint32_t ring =
+        flock->ring_full_ticks ? flock->ring_ticks * RING_FULL / flock->ring_full_ticks : 0;
+    return (FlockNews){.id = flock->id,
+                       .place = flock->centre,
+                       .count = (uint16_t)MIN(flock->count, UINT16_MAX),
+                       .radius_m = (uint16_t)(flock->radius_m + 1),
+                       .owner = flock->owner,
+                       .taker = flock->taker,
+                       .robbed = flock->robbed,
+                       .ring = (uint8_t)MIN(ring, RING_FULL)};
+}
+
+void herald_news(Herald *herald, const Ledger *ledger) {
+    News *news = &herald->news;
+    news->tick = ledger->tick;
+    news->day = ledger->day;
+    news->flocks.count = news->dogs.count = 0;
+    LIST_EACH (flock, &ledger->flocks.all)
+        *LIST_PUSH(&news->flocks) = flock_news(flock);
+    LIST_EACH (entry, &ledger->seats) {
+        if (entry->taken)
+            *LIST_PUSH(&news->dogs) = (DogNews){entry->join.seat, entry->place, entry->score};
+    }
+    Wire wire = start_message(herald);
+    news_wire(&wire, news);
+    proclaim(herald, CLUSTER_NEWS);
+}
+
+void herald_standings(Herald *herald, const Ledger *ledger, bool final) {
+    Standings standings;
+    ledger_standings(ledger, &standings);
+    standings.final = final;
+    Wire wire = start_message(herald);
+    standings_wire(&wire, &standings);
+    proclaim(herald, CLUSTER_STANDINGS);
+}
+
+void herald_free(Herald *herald) {
+    news_free(&herald->news);
+    LIST_FREE(&herald->message);
+}

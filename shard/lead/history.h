@@ -1,0 +1,39 @@
+/* history.h: the latest whole checkpoint and every frame since, from which any tick can be had
+ * again; and the next checkpoint, while its pieces come in. */
+#pragma once
+
+#include "shard/lead/ledger.h"
+#include "shard/map.h"
+
+typedef struct {
+    Tick tick;
+    uint64_t hash; /* of the valley */
+    Bytes ledger;
+    Bytes lots;
+} Checkpoint;
+
+typedef struct {
+    Checkpoint kept;
+    Bytes frames;
+    LIST(size_t) frame_starts; /* the first is of the tick after the checkpoint's */
+
+    Checkpoint forming;
+    SlotSet awaited; /* the shards that have not sent all of it yet */
+    Bytes pieces[SHARDS_MAX];
+} History;
+
+/* Starts from an empty valley before its first tick. */
+void history_init(History *history);
+void history_free(History *history);
+
+/* The last tick that has a frame. */
+Tick history_head(const History *history);
+void history_add_frame(History *history, Frame *frame);
+Span history_frame(const History *history, Tick tick);
+
+/* A checkpoint is kept once it has been sealed and every shard has sent its last piece. */
+void history_begin(History *history, Tick tick, SlotSet shards);
+void history_add_piece(History *history, unsigned slot, Span piece, bool last);
+/* When its tick is over. `animals` is the sum of the shards' hashes. */
+void history_seal(History *history, Ledger *ledger, uint64_t animals);
+void history_abandon(History *history);

@@ -1,0 +1,21 @@
+/* pace.h: when the next tick is due, and whether the valley is keeping up.
+ * A little lateness is made up. Beyond that the valley runs slow rather than dropping work. */
+#pragma once
+
+#include "proto/units.h"
+
+#define TICK_TIME (SECONDS(1) / TICKS_PER_S)
+
+typedef struct {
+    Micros due_at;
+    Micros started_at[2 * TICKS_PER_S + 1]; /* the latest ticks, in a ring */
+    uint64_t ticks;
+    float strain; /* the share of recent ticks that were too late to make up */
+} Pace;
+
+void pace_tick(Pace *pace, Micros now);
+
+/* Over the last two seconds or so. */
+float pace_ticks_per_s(const Pace *pace, Micros now);
+bool pace_paused(const Pace *pace, Micros now);
+bool pace_overloaded(const Pace *pace);

@@ -1,0 +1,217 @@
+#include "shard/lead/supply.h"
+
+#include "common/sim/field.h"
+#include "common/sim/vec.h"
+#include "proto/hash.h"
+#include "shard/lead/spots.h"
+
+enum {
+    QUIET_CANDIDATES = 8,
+    QUIET_TRIES = 200,
+    NEAR_TRIES = 6,
+    FLOCKS_PER_CENSUS = 32,          /* after dawn */
+    WAITING_TICKS = 4 * TICKS_PER_S, /* without a flock, before a dog is sent one */
+    STRAYS_MOST = 4,                 /* so few do not keep a new flock away */
+};
+#define NEAR_LEAST_M 12.0f
+#define NEAR_MOST_M 20.0f
+#define FLOCKS_APART_M 18.0f /* from a new flock's centre to another's edge */
+#define WALL_CLEARANCE_M 2.0f
+#define EDGE_M 12.0f
+
+struct Supply {
+    const SupplyRules *rules;
+    const Layout *layout;
+    const Terrain *terrain;
+    uint32_t seed;
+
+    /* The valley as of the frame being closed. */
+    Tick surveyed;
+    Dice dice;
+    Spots dogs, flocks;
+    LIST(const SeatEntry *) waiting; /* the most deserving last */
+    uint32_t crowd;                  /* sheep round the fold at the last census */
+
+    uint32_t crowd_since_census;
+};
+
+Supply *supply_create(const SupplyRules *rules, const Layout *layout, const Terrain *terrain,
+                      uint32_t seed) {
+    Supply *supply = NEW(Supply, 1);
+    *supply = (Supply){.rules = rules, .layout = layout, .terrain = terrain, .seed = seed};
+    return supply;
+}
+
+void supply_destroy(Supply *supply) {
+    spots_free(&supply->dogs);
+    spots_free(&supply->flocks);
+    LIST_FREE(&supply->waiting);
+    free(supply);
+}
+
+static float from_centre_m(const Supply *supply, Vec place) {
+    return vec_distance(place, layout_centre(supply->layout));
+}
+
+static void survey(Supply *supply, const Ledger *ledger, const Frame *frame) {
+    if (supply->surveyed == frame->tick)
+        return;
+    supply->surveyed = frame->tick;
+    supply->dice = dice_for(supply->seed, frame->tick, 0);
+    spots_reset(&supply->dogs, supply->layout->side);
+    spots_reset(&supply->flocks, supply->layout->side);
+    LIST_EACH (entry, &ledger->seats) {
+        if (entry->taken)
+            spots_add(&supply->dogs, entry->place, 0);
+    }
+    supply->crowd = 0;
+    for (size_t i = 0; !frame->dawn && i < ledger->flocks.all.count; i++) {
+        const Flock *flock = &ledger->flocks.all.items[i];
+        if (flock->count > STRAYS_MOST)
+            spots_add(&supply->flocks, flock->centre, flock->radius_m);
+        if (from_centre_m(supply, flock->centre) < supply->rules->crowd_m)
+            supply->crowd += flock->count;
+    }
+}
+
+/* Evenly over the ground between two circles round the fold. */
+static Vec place_between(Supply *supply, float inner_m, float outer_m) {
+    float radius_m = sqrtf(dice_between(&supply->dice, inner_m * inner_m, outer_m * outer_m));
+    return vec_along(layout_centre(supply->layout),
+                     vec_bearing(dice_between(&supply->dice, 0, TURN)), radius_m);
+}
+
+/* The roomiest of a few candidates. `radius_m` is 0 for a dog, which minds only other dogs. */
+static bool find_quiet(Supply *supply, float within_m, float radius_m, Vec *quiet) {
+    const Layout *layout = supply->layout;
+    float inner_m = within_m > 0 ? layout->rings.items[0].radius_m + layout->band_m + EDGE_M
+                                 : supply->rules->nearest_m;
+    float outer_m = within_m > 0 ? MIN(within_m, layout->radius_m) : layout->radius_m;
+    float best_m = 0;
+    unsigned found = 0;
+    for (unsigned tries = 0; tries < QUIET_TRIES && found < QUIET_CANDIDATES; tries++) {
+        Vec place = place_between(supply, inner_m, outer_m - EDGE_M / 2);
+        if (!terrain_is_clear(supply->terrain, place, radius_m + WALL_CLEARANCE_M))
+            continue;
+        float room_m = spots_room_m(&supply->dogs, place);
+        if (radius_m > 0) {
+            float flock_room_m = spots_room_m(&supply->flocks, place) - radius_m;
+            room_m = MIN(room_m, flock_room_m);
+        }
+        if (found++ == 0 || room_m > best_m) {
+            best_m = room_m;
+            *quiet = place;
+        }
+    }
+    return found > 0;
+}
+
+Vec supply_place_dog(Supply *supply, const Ledger *ledger, const Frame *frame, float within_m) {
+    survey(supply, ledger, frame);
+    Vec place = layout_centre(supply->layout);
+    find_quiet(supply, within_m, 0, &place);
+    spots_add(&supply->dogs, place, 0);
+    return place;
+}
+
+static int least_deserving_first(const void *a, const void *b) {
+    const SeatEntry *one = *(const SeatEntry *const *)a, *other = *(const SeatEntry *const *)b;
+    if (one->score != other->score)
+        return ORDER(other->score, one->score);
+    if (one->busy_at != other->busy_at)
+        return ORDER(other->busy_at, one->busy_at);
+    return ORDER(other->join.seat, one->join.seat);
+}
+
+static void list_waiting_dogs(Supply *supply, const Ledger *ledger, const Frame *frame) {
+    supply->waiting.count = 0;
+    LIST_EACH (entry, &ledger->seats) {
+        if (entry->taken && (frame->dawn || frame->tick - entry->busy_at > WAITING_TICKS))
+            *LIST_PUSH(&supply->waiting) = entry;
+    }
+    LIST_SORT(&supply->waiting, least_deserving_first);
+}
+
+static bool find_near_dog(Supply *supply, float radius_m, Delivery *delivery) {
+    while (supply->waiting.count > 0) {
+        const SeatEntry *dog = supply->waiting.items[--supply->waiting.count];
+        for (unsigned tries = 0; tries < NEAR_TRIES; tries++) {
+            Vec bearing = vec_bearing(dice_between(&supply->dice, 0, TURN));
+            Vec place = vec_along(dog->place, bearing,
+                                  dice_between(&supply->dice, NEAR_LEAST_M, NEAR_MOST_M));
+            if (from_centre_m(supply, place) > supply->rules->nearest_m &&
+                terrain_is_clear(supply->terrain, place, radius_m + WALL_CLEARANCE_M) &&
+                spots_room_m(&supply->flocks, place) > FLOCKS_APART_M) {
+                delivery->release.place = place;
+                delivery->seat = dog->join.seat;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool place_flock(Supply *supply, Delivery *delivery) {
+    const SupplyRules *rules = supply->rules;
+    Release *release = &delivery->release;
+    float radius_m = RELEASE_RADIUS_M(release->count);
+    bool for_crowd = (float)(supply->crowd + supply->crowd_since_census) <
+                     rules->crowd_share * (float)rules->keep_loose;
+    bool placed = (!for_crowd && find_near_dog(supply, radius_m, delivery)) ||
+                  find_quiet(supply, for_crowd ? rules->crowd_m : 0, radius_m, &release->place);
+    if (!placed)
+        return false;
+    spots_add(&supply->flocks, release->place, radius_m);
+    if (from_centre_m(supply, release->place) < rules->crowd_m)
+        supply->crowd_since_census += release->count;
+    return true;
+}
+
+/* A share of the day's sheep comes at dawn and the rest evenly, as far as the valley has room.
+ * However many have come, it is never left empty for a latecomer. */
+static int64_t sheep_due(const SupplyRules *rules, const Ledger *ledger, const Frame *frame) {
+    int64_t spawned = frame->dawn ? 0 : ledger->spawned;
+    int64_t loose = frame->dawn ? 0 : spawned - ledger->home;
+    if (rules->keep_loose)
+        return rules->keep_loose - loose;
+    if (!frame->dawn && ledger->tick % TICKS_PER_CENSUS != 0)
+        return 0;
+
+    uint32_t dogs = 0;
+    LIST_EACH (entry, &ledger->seats)
+        dogs += entry->taken;
+    float ration = (float)MAX(dogs, rules->least_dogs) * (float)rules->sheep_per_dog;
+    float gone = frame->dawn ? 0
+                             : (float)(frame->tick - ledger->dawn_at) /
+                                   (float)(ledger->day.ends_at - ledger->dawn_at);
+    int64_t due =
+        (int64_t)(ration * (rules->dawn_share + (1 - rules->dawn_share) * gone)) - spawned;
+    int64_t least =
+        (int64_t)((float)rules->least_dogs * (float)rules->sheep_per_dog * rules->dawn_share);
+    due = MIN(MAX(due, least - loose), rules->loose_most - loose);
+    if (!frame->dawn)
+        due = MIN(due, (int64_t)FLOCKS_PER_CENSUS * rules->flock_least);
+    return due >= rules->flock_least ? due : 0;
+}
+
+void supply_release(Supply *supply, const Ledger *ledger, Frame *frame) {
+    const SupplyRules *rules = supply->rules;
+    if (frame->dawn || ledger->tick % TICKS_PER_CENSUS == 0)
+        supply->crowd_since_census = 0;
+    int64_t due = sheep_due(rules, ledger, frame);
+    if (due <= 0)
+        return;
+    survey(supply, ledger, frame);
+    list_waiting_dogs(supply, ledger, frame);
+    uint32_t next_id = frame->dawn ? 0 : ledger->next_sheep;
+    while (due > 0) {
+        uint32_t count = rules->flock_least +
+                         dice_below(&supply->dice, rules->flock_most - rules->flock_least + 1);
+        Delivery delivery = {.release = {.first_id = next_id, .count = (uint16_t)count}};
+        if (!place_flock(supply, &delivery))
+            return;
+        *LIST_PUSH(&frame->deliveries) = delivery;
+        next_id += count;
+        due -= count;
+    }
+}
