@@ -1,8 +1,10 @@
 #include "common/os/address.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <netdb.h>
 #include <stdio.h>
+#include <unistd.h>
 #include <uv.h>
 
 static bool is_host(const char *host, size_t length) {
@@ -34,6 +36,15 @@ bool address_parse(const char *text, Address *address, Problem *problem) {
     *address = (Address){.port = (uint16_t)port};
     memcpy(address->host, host, length);
     return true;
+}
+
+bool address_parse_or_host(const char *text, uint16_t port, Address *address, Problem *problem) {
+    const char *colon = strrchr(text, ':');
+    if (colon && !strchr(colon, ']'))
+        return address_parse(text, address, problem);
+    char whole[2 * ADDRESS_CAPACITY];
+    (void)snprintf(whole, sizeof whole, "%s:%u", text, port);
+    return address_parse(whole, address, problem);
 }
 
 AddressText address_text(const Address *address) {
@@ -88,6 +99,46 @@ bool address_find_lan(Address *address) {
     return found;
 }
 
+static Address own_end(int descriptor) {
+    struct sockaddr_storage own = {0};
+    (void)getsockname(descriptor, (struct sockaddr *)&own, &(socklen_t){sizeof own});
+    return address_of(&own);
+}
+
+Address address_towards(const Address *peer) {
+    Address own = {.host = "127.0.0.1"};
+    struct sockaddr_storage resolved;
+    if (!address_resolve(peer, &resolved, &(Problem){""}))
+        return own;
+    /* Connecting a datagram socket picks a route, and sends nothing. */
+    int probe = socket(resolved.ss_family, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    if (probe < 0)
+        return own;
+    if (connect(probe, (struct sockaddr *)&resolved, sizeof resolved) == 0)
+        own = own_end(probe);
+    close(probe);
+    own.port = 0;
+    return own;
+}
+
+bool address_try(Address *address, Problem *problem) {
+    struct sockaddr_storage resolved;
+    if (!address_resolve(address, &resolved, problem))
+        return false;
+    int probe = socket(resolved.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    bool bound = probe >= 0 &&
+                 setsockopt(probe, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+                 bind(probe, (struct sockaddr *)&resolved, sizeof resolved) == 0;
+    if (bound)
+        address->port = own_end(probe).port;
+    else
+        problem_set(problem, "cannot listen on %s: %s", address_text(address).text,
+                    uv_strerror(uv_translate_sys_error(errno)));
+    if (probe >= 0)
+        close(probe);
+    return bound;
+}
+
 bool url_parse(const char *text, Url *url, Problem *problem) {
     const char *authority = text;
     if (strncasecmp(text, "ws://", 5) == 0 || strncasecmp(text, "http://", 7) == 0)
@@ -105,9 +156,7 @@ bool url_parse(const char *text, Url *url, Problem *problem) {
     text_copy(url->path, sizeof url->path, path);
 
     char host_and_port[ADDRESS_CAPACITY];
-    bool has_port = memchr(authority, ':', length) && authority[length - 1] != ']';
-    (void)snprintf(host_and_port, sizeof host_and_port, "%.*s%s", (int)length, authority,
-                   has_port ? "" : ":80");
-    return address_parse(host_and_port, &url->address, problem) &&
+    (void)snprintf(host_and_port, sizeof host_and_port, "%.*s", (int)length, authority);
+    return address_parse_or_host(host_and_port, 80, &url->address, problem) &&
            address_resolve(&url->address, &url->resolved, problem);
 }

@@ -16,6 +16,8 @@ typedef struct {
 } AddressText;
 
 bool address_parse(const char *text, Address *address, Problem *problem);
+/* The same, but a HOST alone gets `port`. */
+bool address_parse_or_host(const char *text, uint16_t port, Address *address, Problem *problem);
 AddressText address_text(const Address *address);
 
 /* Blocks while a name is looked up. IPv4 is preferred. */
@@ -26,6 +28,11 @@ Address address_of(const struct sockaddr_storage *resolved);
 bool address_is_wildcard(const Address *address);
 /* Replaces the host with this machine's on its local network, if it is on one. */
 bool address_find_lan(Address *address);
+/* This machine's host on the route to `peer`, with port 0; loopback if there is no route. */
+Address address_towards(const Address *peer);
+
+/* Whether a listener could have that address now. A port of 0 is replaced by a free one. */
+bool address_try(Address *address, Problem *problem);
 
 typedef struct {
     Address address;

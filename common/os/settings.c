@@ -6,6 +6,7 @@
 #include "common/os/setting_value.h"
 
 #include <ctype.h>
+#include <stdarg.h>
 
 enum { ROWS_MAX = 128, NAME_MAX_BYTES = 64, HELP_INDENT = 28, HELP_WIDTH = 80 };
 
@@ -244,8 +245,17 @@ bool settings_read(const Usage *usage, int argc, char **argv, void *values, int 
     return false;
 }
 
-static void add_flag(Arguments *arguments, const char *name, const char *value) {
-    REQUIRE(asprintf(LIST_PUSH(arguments), "--%s=%s", name, value) > 0);
+void arguments_add(Arguments *arguments, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    REQUIRE(vasprintf(LIST_PUSH(arguments), format, values) >= 0);
+    va_end(values);
+}
+
+void arguments_free(Arguments *arguments) {
+    LIST_EACH (text, arguments)
+        free(*text);
+    LIST_FREE(arguments);
 }
 
 void settings_forward(const Usage *usage, unsigned to, const void *values, Arguments *arguments) {
@@ -255,11 +265,11 @@ void settings_forward(const Usage *usage, unsigned to, const void *values, Argum
         if (row->type == SETTING_TEXTS) {
             const Texts *texts = (const void *)((const char *)values + row->offset);
             for (size_t i = 0; i < texts->count; i++)
-                add_flag(arguments, row->name, texts->items[i]);
+                arguments_add(arguments, "--%s=%s", row->name, texts->items[i]);
         }
         char *text = setting_format(row, values);
         if (text && !(row->fallback && strcmp(text, row->fallback) == 0))
-            add_flag(arguments, row->name, text);
+            arguments_add(arguments, "--%s=%s", row->name, text);
         free(text);
     }
 }

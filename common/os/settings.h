@@ -54,7 +54,12 @@ bool settings_read(const Usage *usage, int argc, char **argv, void *values, int 
 bool settings_parse(const Usage *usage, int argc, char **argv, void *values, Problem *problem);
 void settings_help(const Usage *usage, FILE *out);
 
-/* Adds flags that hand the command with bit `to` every setting that it shares with this one and
- * that is not at its default. The caller frees them. */
+/* A command line or an environment, which owns its texts. */
 typedef LIST(char *) Arguments;
+__attribute__((format(printf, 2, 3))) void arguments_add(Arguments *arguments, const char *format,
+                                                         ...);
+void arguments_free(Arguments *arguments);
+
+/* Adds flags that hand the command with bit `to` every setting that it shares with this one and
+ * that is not at its default. */
 void settings_forward(const Usage *usage, unsigned to, const void *values, Arguments *arguments);

@@ -1,0 +1,354 @@
+#include "common/os/link.h"
+
+#include "common/os/channel.h"
+#include "common/os/log.h"
+
+#include <sodium.h>
+#include <stdio.h>
+
+enum { SWEEP_MS = 100, STRANGER_WARNING_MS = 60000 };
+
+/* After the proofs, an empty message means goodbye. Whoever hears it closes, so the one who says
+ * it knows that all before it has arrived. */
+typedef enum {
+    LINK_DIALLING,
+    LINK_AWAITING_CHALLENGE,
+    LINK_AWAITING_PROOF,
+    LINK_UP,
+    LINK_PARTING,
+    LINK_ENDED,
+} LinkState;
+
+typedef struct {
+    LinkId id; /* 0 while the owner does not know of it, and after it has been let go */
+    LinkState state;
+    nng_stream_dialer *dialer; /* one for each attempt: a used one is not safe to use again */
+    Operation dial;
+    Channel channel;
+    Challenges challenges;
+    uint64_t deadline_ms; /* for the proofs, or the parting */
+    const char *why;      /* it ended */
+} Link;
+
+struct Links {
+    uv_async_t wake;
+    uv_timer_t sweep;
+    const Secret *secret;
+    LinkEvents events;
+    nng_stream_listener *listener;
+    Operation accept;
+    LIST(Link *) all; /* oldest first */
+    uint64_t warn_at_ms;
+    bool closing;
+};
+
+static uint64_t now_ms(const Links *links) {
+    return uv_now(links->wake.loop);
+}
+
+static Link *add_link(Links *links) {
+    Link *link = NEW(Link, 1);
+    *LIST_PUSH(&links->all) = link;
+    return link;
+}
+
+static Link *find_link(const Links *links, LinkId id) {
+    LIST_EACH (link, &links->all) {
+        if ((*link)->id == id)
+            return *link;
+    }
+    return NULL;
+}
+
+static void end_link(Links *links, Link *link, const char *why) {
+    if (link->state == LINK_ENDED)
+        return;
+    link->state = LINK_ENDED;
+    link->why = why;
+    uv_async_send(&links->wake);
+}
+
+static void part(Links *links, Link *link) {
+    link->id = 0;
+    link->state = LINK_PARTING;
+    link->deadline_ms = now_ms(links) + LINK_LINGER_MS;
+    channel_queue(&link->channel, (Span){0});
+    channel_flush(&link->channel);
+}
+
+static void begin(Links *links, Link *link, nng_stream *stream) {
+    channel_open(&link->channel, stream, &links->wake);
+    link->state = LINK_AWAITING_CHALLENGE;
+    link->deadline_ms = now_ms(links) + LINK_PROOF_MS;
+    uint8_t *own = link->dialer ? link->challenges.dialler : link->challenges.listener;
+    randombytes_buf(own, CHALLENGE_BYTES);
+    channel_queue(&link->channel, (Span){own, CHALLENGE_BYTES});
+}
+
+static void answer_challenge(Links *links, Link *link, Span challenge) {
+    if (challenge.size != CHALLENGE_BYTES) {
+        end_link(links, link, "its challenge is malformed");
+        return;
+    }
+    uint8_t proof[PROOF_BYTES];
+    memcpy(link->dialer ? link->challenges.listener : link->challenges.dialler, challenge.data,
+           CHALLENGE_BYTES);
+    secret_prove(links->secret, &link->challenges, link->dialer != NULL, proof);
+    channel_queue(&link->channel, (Span){proof, sizeof proof});
+    link->state = LINK_AWAITING_PROOF;
+}
+
+/* It parts rather than ends, so that our own proof arrives and the peer can name the cause too. */
+static void refuse(Links *links, Link *link) {
+    LinkId id = link->id;
+    part(links, link);
+    if (id) {
+        links->events.down(links->events.context, id, LINK_WRONG_SECRET);
+    } else if (now_ms(links) >= links->warn_at_ms) {
+        links->warn_at_ms = now_ms(links) + STRANGER_WARNING_MS;
+        log_line(LOG_WARNING, "refused a process that tried to join: %s", LINK_WRONG_SECRET);
+    }
+}
+
+static void check_proof(Links *links, Link *link, Span proof) {
+    uint8_t expected[PROOF_BYTES];
+    secret_prove(links->secret, &link->challenges, link->dialer == NULL, expected);
+    if (proof.size != PROOF_BYTES || sodium_memcmp(proof.data, expected, PROOF_BYTES) != 0) {
+        refuse(links, link);
+        return;
+    }
+    link->state = LINK_UP;
+    if (!link->dialer)
+        link->id = links->events.accepted(links->events.context);
+    links->events.up(links->events.context, link->id);
+}
+
+static void take_message(Links *links, Link *link, Span message) {
+    if (message.size == 0)
+        end_link(links, link, "it hung up");
+    else if (link->state == LINK_AWAITING_CHALLENGE)
+        answer_challenge(links, link, message);
+    else if (link->state == LINK_AWAITING_PROOF)
+        check_proof(links, link, message);
+    else if (link->state == LINK_UP)
+        links->events.message(links->events.context, link->id, message);
+}
+
+static void finish_dial(Links *links, Link *link) {
+    int error = nng_aio_result(link->dial.aio);
+    if (error)
+        end_link(links, link, error == NNG_EADDRINVAL ? "no such host" : nng_strerror(error));
+    else if (link->state == LINK_DIALLING)
+        begin(links, link, nng_aio_get_output(link->dial.aio, 0));
+    else
+        nng_stream_free(nng_aio_get_output(link->dial.aio, 0));
+}
+
+static void serve(Links *links, Link *link) {
+    if (operation_finished(&link->dial))
+        finish_dial(links, link);
+    if (link->state == LINK_DIALLING)
+        return;
+    Span message;
+    const char *failure = NULL;
+    while (link->state != LINK_ENDED &&
+           channel_next(&link->channel, link->state >= LINK_UP ? LINK_MESSAGE_MAX : PROOF_BYTES,
+                        &message, &failure))
+        take_message(links, link, message);
+    if (failure)
+        end_link(links, link, failure);
+    channel_flush(&link->channel);
+}
+
+static void free_link(Link *link) {
+    if (link->dial.pending) {
+        nng_stream_dialer_close(link->dialer);
+        nng_aio_stop(link->dial.aio);
+        if (nng_aio_result(link->dial.aio) == 0)
+            nng_stream_free(nng_aio_get_output(link->dial.aio, 0));
+    }
+    channel_close(&link->channel);
+    operation_close(&link->dial);
+    if (link->dialer)
+        nng_stream_dialer_free(link->dialer);
+    free(link);
+}
+
+/* An abandoned dial is left to finish, since cancelling one races inside nng. */
+static void bury_ended(Links *links) {
+    for (size_t i = 0; i < links->all.count;) {
+        Link *link = links->all.items[i];
+        LinkId id = link->id;
+        if (link->state == LINK_ENDED && id) {
+            link->id = 0;
+            links->events.down(links->events.context, id, link->why);
+        }
+        if (link->state == LINK_ENDED && (!link->dial.pending || links->closing)) {
+            LIST_REMOVE(&links->all, i);
+            free_link(link);
+        } else {
+            i++;
+        }
+    }
+}
+
+static void make_room_for_stranger(Links *links) {
+    size_t strangers = 0;
+    for (size_t i = links->all.count; i-- > 0;) {
+        Link *link = links->all.items[i];
+        if (!link->id && !link->dialer && ++strangers >= LINK_STRANGERS_MAX)
+            end_link(links, link, NULL);
+    }
+}
+
+static void accept_next(Links *links) {
+    if (links->listener && !links->accept.pending)
+        nng_stream_listener_accept(links->listener, operation_start(&links->accept));
+}
+
+static void on_sweep_closed(uv_handle_t *handle) {
+    Links *links = handle->data;
+    LIST_FREE(&links->all);
+    free(links);
+}
+
+static void on_wake_closed(uv_handle_t *handle) {
+    Links *links = handle->data;
+    uv_close((uv_handle_t *)&links->sweep, on_sweep_closed);
+}
+
+static void on_wake(uv_async_t *wake) {
+    Links *links = wake->data;
+    /* After an error, such as having no descriptors left, it is the sweep that accepts again. */
+    if (links->listener && operation_finished(&links->accept) &&
+        nng_aio_result(links->accept.aio) == 0) {
+        make_room_for_stranger(links);
+        begin(links, add_link(links), nng_aio_get_output(links->accept.aio, 0));
+        accept_next(links);
+    }
+    for (size_t i = 0; i < links->all.count; i++)
+        serve(links, links->all.items[i]);
+    bury_ended(links);
+    if (links->closing && links->all.count == 0) {
+        uv_timer_stop(&links->sweep);
+        uv_close((uv_handle_t *)wake, on_wake_closed);
+    }
+}
+
+static void on_sweep(uv_timer_t *timer) {
+    Links *links = timer->data;
+    accept_next(links);
+    LIST_EACH (each, &links->all) {
+        Link *link = *each;
+        bool timed = link->state != LINK_DIALLING && link->state != LINK_UP;
+        if (timed && now_ms(links) >= link->deadline_ms)
+            end_link(links, link, "it did not answer the challenge");
+    }
+}
+
+Links *links_create(uv_loop_t *loop, const Secret *secret, LinkEvents events) {
+    Links *links = NEW(Links, 1);
+    links->secret = secret;
+    links->events = events;
+    REQUIRE(uv_async_init(loop, &links->wake, on_wake) == 0);
+    uv_timer_init(loop, &links->sweep);
+    links->wake.data = links->sweep.data = links;
+    uv_timer_start(&links->sweep, on_sweep, SWEEP_MS, SWEEP_MS);
+    return links;
+}
+
+static void let_go(Links *links, Link *link) {
+    link->id = 0;
+    if (link->state == LINK_UP)
+        part(links, link);
+    else if (link->state != LINK_PARTING)
+        end_link(links, link, NULL);
+}
+
+static void stop_listening(Links *links) {
+    if (!links->listener)
+        return;
+    nng_stream_listener_close(links->listener);
+    if (links->accept.pending) {
+        nng_aio_stop(links->accept.aio);
+        if (nng_aio_result(links->accept.aio) == 0)
+            nng_stream_free(nng_aio_get_output(links->accept.aio, 0));
+    }
+    operation_close(&links->accept);
+    nng_stream_listener_free(links->listener);
+    links->listener = NULL;
+}
+
+void links_close(Links *links) {
+    links->closing = true;
+    stop_listening(links);
+    LIST_EACH (link, &links->all)
+        let_go(links, *link);
+    uv_async_send(&links->wake);
+}
+
+bool links_listen(Links *links, Address *address, Problem *problem) {
+    struct sockaddr_storage resolved;
+    if (!address_resolve(address, &resolved, problem))
+        return false;
+    Address numeric = address_of(&resolved);
+    char url[ADDRESS_CAPACITY + 8];
+    (void)snprintf(url, sizeof url, "tcp://%s", address_text(&numeric).text);
+
+    int port = 0, error = nng_stream_listener_alloc(&links->listener, url);
+    if (!error)
+        error = nng_stream_listener_set_bool(links->listener, NNG_OPT_TCP_NODELAY, true);
+    if (!error)
+        error = nng_stream_listener_listen(links->listener);
+    if (!error)
+        error = nng_stream_listener_get_int(links->listener, NNG_OPT_TCP_BOUND_PORT, &port);
+    if (error) {
+        stop_listening(links);
+        return FAIL(problem, "cannot listen on %s: %s", address_text(address).text,
+                    error == NNG_EADDRINUSE ? uv_strerror(UV_EADDRINUSE) : nng_strerror(error));
+    }
+    address->port = (uint16_t)port;
+    operation_open(&links->accept, &links->wake);
+    accept_next(links);
+    return true;
+}
+
+void links_dial(Links *links, LinkId id, const char *address) {
+    Link *link = add_link(links);
+    link->id = id;
+    char url[ADDRESS_CAPACITY + 8];
+    (void)snprintf(url, sizeof url, "tcp://%s", address);
+    int error = nng_stream_dialer_alloc(&link->dialer, url);
+    if (!error)
+        error = nng_stream_dialer_set_bool(link->dialer, NNG_OPT_TCP_NODELAY, true);
+    if (error) {
+        end_link(links, link, nng_strerror(error));
+        return;
+    }
+    operation_open(&link->dial, &links->wake);
+    nng_stream_dialer_dial(link->dialer, operation_start(&link->dial));
+}
+
+void links_send(Links *links, LinkId id, Span message) {
+    REQUIRE(id != 0 && message.size > 0);
+    Link *link = find_link(links, id);
+    if (!link || link->state != LINK_UP)
+        return;
+    if (message.size > LINK_MESSAGE_MAX)
+        end_link(links, link, "a message for it is over the size limit");
+    else if (channel_queued(&link->channel) + message.size > LINK_QUEUE_MAX)
+        end_link(links, link, "it is too far behind");
+    else
+        channel_queue(&link->channel, message);
+}
+
+void links_flush(Links *links) {
+    LIST_EACH (link, &links->all)
+        channel_flush(&(*link)->channel);
+}
+
+void links_hang_up(Links *links, LinkId id) {
+    Link *link = id ? find_link(links, id) : NULL;
+    if (link)
+        let_go(links, link);
+}

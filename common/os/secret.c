@@ -1,0 +1,61 @@
+#include "common/os/secret.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <unistd.h>
+
+bool secret_read(const char *path, Secret *secret, Problem *problem) {
+    uint8_t text[SECRET_MOST + 1];
+    FILE *file = fopen(path, "rbe");
+    size_t end = file ? fread(text, 1, sizeof text, file) : 0, start = 0;
+    int error = !file || ferror(file) ? errno : 0;
+    if (file)
+        (void)fclose(file);
+    if (!file || error)
+        return FAIL(problem, "cannot read the secret file %s: %s", path, strerror(error));
+    if (end > SECRET_MOST)
+        return FAIL(problem, "the secret in %s is longer than %d bytes", path, SECRET_MOST);
+
+    while (end > 0 && isspace(text[end - 1]))
+        end--;
+    while (start < end && isspace(text[start]))
+        start++;
+    if (end - start < SECRET_LEAST)
+        return FAIL(problem, "the secret in %s is shorter than %d bytes", path, SECRET_LEAST);
+    crypto_generichash(secret->key, sizeof secret->key, text + start, end - start, NULL, 0);
+    return true;
+}
+
+bool secret_make(const char *path, Problem *problem) {
+    if (access(path, F_OK) == 0)
+        return true;
+    uint8_t random[32];
+    char text[2 * sizeof random + 1], draft[PATH_MAX];
+    randombytes_buf(random, sizeof random);
+    sodium_bin2hex(text, sizeof text, random, sizeof random);
+
+    /* Renamed into place, because a process that is waiting to join must never read half. */
+    (void)snprintf(draft, sizeof draft, "%s.XXXXXX", path);
+    int file = mkstemp(draft);
+    bool made = file >= 0 && dprintf(file, "%s\n", text) > 0 && fsync(file) == 0 &&
+                rename(draft, path) == 0;
+    if (!made)
+        problem_set(problem, "cannot write the secret file %s: %s", path, strerror(errno));
+    if (file >= 0) {
+        close(file);
+        unlink(draft);
+    }
+    return made;
+}
+
+void secret_prove(const Secret *secret, const Challenges *challenges, bool as_dialler,
+                  uint8_t proof[PROOF_BYTES]) {
+    _Static_assert(PROOF_BYTES == crypto_auth_BYTES && sizeof secret->key == crypto_auth_KEYBYTES,
+                   "a proof is one of libsodium's authentication tags");
+    uint8_t statement[1 + sizeof *challenges] = {as_dialler};
+    memcpy(statement + 1, challenges, sizeof *challenges);
+    crypto_auth(proof, statement, sizeof statement, secret->key);
+}

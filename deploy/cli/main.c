@@ -1,0 +1,73 @@
+#include "common/os/log.h"
+#include "common/os/process.h"
+#include "deploy/cli/commands.h"
+#include "proto/control.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} Command;
+
+static const Command commands[] = {
+    {"up", up_command, "Start a whole cluster on this machine"},
+    {"shard", shard_command, "Run the lead, or add a shard to a cluster"},
+    {"gateway", gateway_command, "Add a gateway to a cluster"},
+    {"status", status_command, "Show a cluster's shards, gateways, players and load"},
+    {"loadtest", loadtest_command, "Play a valley with a swarm of bots, and measure it"},
+    {"bench", bench_command, "Time the simulation, without sockets"},
+};
+
+static void print_help(FILE *out) {
+    (void)fputs("Usage: hirsel COMMAND [FLAGS]\n\n"
+                "Hirsel hosts one valley of sheep for thousands of players.\n\n",
+                out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        (void)fprintf(out, "  %-10s %s\n", commands[i].name, commands[i].summary);
+    (void)fputs("\n`hirsel COMMAND --help` lists a command's flags, and `hirsel --version` names\n"
+                "this release.\n",
+                out);
+}
+
+static int run(const char *name, int argc, char **argv) {
+    Suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(name, commands[i].name) == 0)
+            return commands[i].run(argc, argv);
+        suggestion_offer(&suggestion, commands[i].name);
+    }
+    if (suggestion.nearest)
+        complain("unknown command '%s'; did you mean '%s'?", name, suggestion.nearest);
+    else
+        complain("unknown command '%s'; see `hirsel --help`", name);
+    return EXIT_USAGE;
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_USAGE;
+    }
+    const char *name = argv[1];
+    if (strcmp(name, "--version") == 0 || strcmp(name, "version") == 0) {
+        printf("hirsel %s (rules %d, link %d)\n", HIRSEL_VERSION, RULES_VERSION, LINK_VERSION);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(name, "--help") != 0 && strcmp(name, "-h") != 0 && strcmp(name, "help") != 0)
+        return run(name, argc - 2, argv + 2);
+    if (argc > 2)
+        return run(argv[2], 1, (char *[]){"--help"});
+    print_help(stdout);
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv) {
+    process_start();
+    int status = dispatch(argc, argv);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    complain("cannot write to standard output");
+    return status == EXIT_SUCCESS ? EXIT_FAILURE : status;
+}

@@ -1,0 +1,77 @@
+/* `hirsel shard` and `hirsel gateway`: one process of a cluster each. */
+#include "common/os/log.h"
+#include "common/os/process.h"
+#include "deploy/cli/commands.h"
+#include "deploy/cli/server_settings.h"
+#include "gateway/shell.h"
+#include "shard/shell.h"
+
+#include <unistd.h>
+
+/* Ids change when the lead restarts, so a process is known in the log by its pid. */
+static void start_log(const char *role, LogLevel least) {
+    static char name[32];
+    (void)snprintf(name, sizeof name, "%s[%d]", role, getpid());
+    log_start(name, least);
+}
+
+static bool check_shard(const ServerSettings *settings, LeadConfig *lead, Problem *problem) {
+    if (settings->lead == (settings->join.host[0] != '\0'))
+        return FAIL(problem, "a shard needs either --lead or --join HOST:PORT, and not both");
+    if (settings->advertise &&
+        !address_parse_or_host(settings->advertise, 0, &(Address){0}, problem))
+        return FAIL(problem, "--advertise: %s", problem->text);
+    return !settings->lead || server_lead_config(settings, lead, problem);
+}
+
+int shard_command(int argc, char **argv) {
+    Usage usage = server_usage(
+        "shard", FOR_LEAD | FOR_JOINER,
+        "Runs one shard: the lead with --lead, or one more with --join. The valley's\n"
+        "settings are the lead's alone. On SIGTERM a shard gives its ground away and exits.");
+    ServerSettings settings = {0};
+    int status;
+    if (!settings_read(&usage, argc, argv, &settings, &status))
+        return status;
+    LeadConfig lead;
+    Problem problem;
+    if (!check_shard(&settings, &lead, &problem)) {
+        complain("%s", problem.text);
+        return EXIT_USAGE;
+    }
+    if (!settings.cluster.host[0])
+        settings.cluster =
+            settings.lead ? server_default_cluster() : address_towards(&settings.join);
+
+    start_log(settings.lead ? "lead" : "shard", settings.log_level);
+    char secret_path[PATH_MAX];
+    return shard_shell_run(&(ShardShellConfig){
+        .lead = settings.lead ? &lead : NULL,
+        .join = settings.join,
+        .cluster = settings.cluster,
+        .advertise = settings.advertise,
+        .secret_path = server_secret_path(&settings, secret_path),
+        .makes_secret = !settings.secret_file,
+        .data = settings.data,
+        .admin = settings.admin,
+        .simd = settings.simd,
+    });
+}
+
+int gateway_command(int argc, char **argv) {
+    Usage usage = server_usage("gateway", FOR_GATEWAY,
+                               "Runs one gateway, which holds players' connections. On SIGTERM it\n"
+                               "tells them to resume at another, and exits.");
+    ServerSettings settings = {0};
+    int status;
+    if (!settings_read(&usage, argc, argv, &settings, &status))
+        return status;
+    if (!settings.join.host[0]) {
+        complain("a gateway needs --join HOST:PORT, such as --join " DEFAULT_CLUSTER);
+        return EXIT_USAGE;
+    }
+    start_log("gateway", settings.log_level);
+    char secret_path[PATH_MAX];
+    return gateway_shell_run(&(GatewayShellConfig){settings.join, settings.listen,
+                                                   server_secret_path(&settings, secret_path)});
+}

@@ -1,0 +1,97 @@
+#include "deploy/cli/server_settings.h"
+
+#include "common/valleys/valleys.h"
+
+#define FIELD(name) offsetof(ServerSettings, name)
+
+enum {
+    LEADS = FOR_UP | FOR_LEAD,
+    SHARDS = LEADS | FOR_JOINER,
+    SERVERS = SHARDS | FOR_GATEWAY,
+};
+
+static const Setting table[] = {
+    {"shards", SETTING_NUMBER, FIELD(shards), "N", "1", "Shard processes, the lead among them", 1,
+     SHARDS_MAX, FOR_UP},
+    {"gateways", SETTING_NUMBER, FIELD(gateways), "N", "1",
+     "Gateway processes, on consecutive ports", 1, GATEWAYS_MAX, FOR_UP},
+    {"lan", SETTING_SWITCH, FIELD(lan), .help = "Let in players from the local network",
+     .commands = FOR_UP},
+    {"lead", SETTING_SWITCH, FIELD(lead), .help = "Be the lead, which every other process joins",
+     .commands = FOR_LEAD},
+    {"join", SETTING_ADDRESS, FIELD(join), "HOST:PORT", .help = "The lead's cluster address",
+     .commands = FOR_JOINER | FOR_GATEWAY},
+    {"listen", SETTING_ADDRESS, FIELD(listen), "HOST:PORT", "127.0.0.1:8080",
+     "Where players connect", .commands = FOR_UP | FOR_GATEWAY},
+    {"cluster", SETTING_ADDRESS, FIELD(cluster), "HOST:PORT",
+     .help = "Where other processes connect (default " DEFAULT_CLUSTER " in the lead, and a free "
+             "port on the route to the lead in other shards)",
+     .commands = SHARDS},
+    {"advertise", SETTING_TEXT, FIELD(advertise), "HOST[:PORT]",
+     .help = "What other processes should dial, if not the cluster address",
+     .commands = FOR_JOINER},
+    {"admin", SETTING_ADDRESS, FIELD(admin), "HOST:PORT", "127.0.0.1:7401",
+     "The lead's admin address", .commands = LEADS | FOR_OPERATOR},
+    {"data", SETTING_TEXT, FIELD(data), "DIR", "./hirsel-data", "The lead's data directory",
+     .commands = SERVERS},
+    {"secret-file", SETTING_TEXT, FIELD(secret_file), "FILE",
+     .help = "The cluster's secret (default DIR/secret, which the lead makes)",
+     .commands = SERVERS},
+    {"valley", SETTING_TEXT, FIELD(valley), "NAME|FILE", "arena", "A built-in valley, or your own",
+     .commands = LEADS},
+    {"seed", SETTING_NUMBER, FIELD(seed), "N", "1", "Decides the map and the flocks", 0, UINT32_MAX,
+     LEADS},
+    {"day", SETTING_DURATION, FIELD(day), "TIME", "10m", "From one dawn to the next", SECONDS(1),
+     SECONDS(24 * 3600), LEADS},
+    {"sheep", SETTING_NUMBER, FIELD(sheep), "N",
+     .help = "Keep this many sheep loose, for a load test", .most = SHEEP_MAX, .commands = LEADS},
+    {"max-players", SETTING_NUMBER, FIELD(max_players), "N", "2000", "Seats in the whole valley", 1,
+     SEATS_MAX, LEADS},
+    {"house-dogs", SETTING_NUMBER, FIELD(house_dogs), "N", "0",
+     "Fill the valley up to this many dogs; they give way to players", 0, SEATS_MAX, LEADS},
+    {"grace", SETTING_DURATION, FIELD(grace), "TIME", "60s",
+     "How long a seat outlives its connection", 0, SECONDS(3600), LEADS},
+    {"simd", SETTING_CHOICE, FIELD(simd), SIMD_CHOICES, "auto",
+     "Which build of the step runs; all give the same valley", .commands = SHARDS},
+    {"log-level", SETTING_CHOICE, FIELD(log_level), "debug|info|warning|error", "info",
+     "The least that is logged", .commands = SERVERS},
+    {"json", SETTING_SWITCH, FIELD(json), .help = "Print one JSON object",
+     .commands = FOR_OPERATOR},
+};
+
+Usage server_usage(const char *command, unsigned bits, const char *about) {
+    return (Usage){command, about, table, COUNT_OF(table), bits, .layered = true};
+}
+
+static uint32_t ticks_in(Micros time) {
+    return (uint32_t)(time * TICKS_PER_S / SECONDS(1));
+}
+
+bool server_lead_config(const ServerSettings *settings, LeadConfig *config, Problem *problem) {
+    *config = (LeadConfig){
+        .seed = settings->seed,
+        .day_ticks = ticks_in(settings->day),
+        .max_players = settings->max_players,
+        .house_dogs = settings->house_dogs,
+        .grace_ticks = ticks_in(settings->grace),
+    };
+    if (!valley_load(settings->valley, &config->valley, problem->text, sizeof problem->text))
+        return false;
+    if (settings->sheep)
+        config->valley.supply.keep_loose = settings->sheep;
+    const char *fault = valley_fault(&config->valley);
+    return !fault || FAIL(problem, "the valley %s cannot be played: %s", settings->valley, fault);
+}
+
+Address server_default_cluster(void) {
+    Address address;
+    REQUIRE(address_parse(DEFAULT_CLUSTER, &address, &(Problem){""}));
+    return address;
+}
+
+const char *server_secret_path(const ServerSettings *settings, char room[PATH_MAX]) {
+    if (settings->secret_file)
+        return settings->secret_file;
+    (void)snprintf(room, PATH_MAX, "%s/secret", settings->data);
+    return room;
+}

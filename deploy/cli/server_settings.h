@@ -1,0 +1,41 @@
+/* server_settings.h: the one table of settings that the servers and the operator's commands share,
+ * so that one file or one environment can serve them all. */
+#pragma once
+
+#include "common/os/settings.h"
+#include "common/sim/simd.h"
+#include "shard/lead/lead.h"
+
+#include <limits.h>
+
+#define DEFAULT_CLUSTER "127.0.0.1:7400"
+#define SIMD_CHOICES "auto|off|portable" /* in the order of Simd */
+
+enum {
+    FOR_UP = 1 << 0,
+    FOR_LEAD = 1 << 1,
+    FOR_JOINER = 1 << 2, /* a shard other than the lead */
+    FOR_GATEWAY = 1 << 3,
+    FOR_OPERATOR = 1 << 4,
+};
+
+typedef struct {
+    uint32_t shards, gateways;
+    bool lan, lead, json;
+    Address join, listen, cluster, admin; /* the host is empty in one that was not given */
+    const char *advertise, *data, *secret_file, *valley;
+    uint32_t seed, sheep, max_players, house_dogs;
+    Micros day, grace;
+    Simd simd;
+    LogLevel log_level;
+} ServerSettings;
+
+Usage server_usage(const char *command, unsigned bits, const char *about);
+
+/* Loads the valley too. */
+bool server_lead_config(const ServerSettings *settings, LeadConfig *config, Problem *problem);
+
+Address server_default_cluster(void);
+
+/* --secret-file, or else the one in the data directory. */
+const char *server_secret_path(const ServerSettings *settings, char room[PATH_MAX]);

@@ -1,0 +1,260 @@
+#include "deploy/cli/supervisor.h"
+
+#include "common/os/log.h"
+#include "common/os/process.h"
+
+#include <errno.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+enum {
+    STEADY_MS = 1000, /* a child that lived this long is started again at once */
+    BACKOFF_LEAST_MS = 50,
+    BACKOFF_MOST_MS = 2000,
+};
+
+typedef struct Supervisor Supervisor;
+
+typedef struct {
+    Supervisor *supervisor;
+    const ChildPlan *plan;
+    uv_process_t *process; /* null while it is down */
+    uv_timer_t restart;
+    uint64_t started_ms, backoff_ms;
+    bool ready, asked_to_stop;
+} Child;
+
+struct Supervisor {
+    const SupervisorConfig *config;
+    uv_loop_t loop;
+    LIST(Child) children;
+    Arguments environment;
+    char executable[PATH_MAX];
+    int notices; /* the socket that children report to */
+    uv_poll_t notices_poll;
+    uv_timer_t stop_deadline;
+    StopSignals signals;
+    bool all_ready, stopping;
+    int status;
+};
+
+static void stop_next(Supervisor *supervisor) {
+    int order = INT_MAX;
+    LIST_EACH (child, &supervisor->children) {
+        if (child->process)
+            order = MIN(order, child->plan->stop_order);
+    }
+    LIST_EACH (child, &supervisor->children) {
+        if (child->process && child->plan->stop_order == order && !child->asked_to_stop) {
+            child->asked_to_stop = true;
+            uv_process_kill(child->process, SIGTERM);
+        }
+    }
+    if (order == INT_MAX)
+        uv_stop(&supervisor->loop);
+}
+
+static void kill_all(uv_timer_t *timer) {
+    Supervisor *supervisor = timer->data;
+    LIST_EACH (child, &supervisor->children) {
+        if (child->process) {
+            log_line(LOG_WARNING, "killing %s, which has not stopped", child->plan->name);
+            uv_process_kill(child->process, SIGKILL);
+        }
+    }
+}
+
+static void stop(Supervisor *supervisor, int status) {
+    supervisor->stopping = true;
+    supervisor->status = status;
+    LIST_EACH (child, &supervisor->children)
+        uv_timer_stop(&child->restart);
+    uv_timer_start(&supervisor->stop_deadline, kill_all, SUPERVISOR_STOP_MS, 0);
+    stop_next(supervisor);
+}
+
+static void on_stop_signal(void *context) {
+    Supervisor *supervisor = context;
+    if (supervisor->stopping)
+        kill_all(&supervisor->stop_deadline);
+    else
+        stop(supervisor, EXIT_SUCCESS);
+}
+
+static void on_restart(uv_timer_t *timer);
+
+static void restart_later(Child *child) {
+    bool steady = uv_now(&child->supervisor->loop) - child->started_ms >= STEADY_MS;
+    child->backoff_ms =
+        steady ? 0 : CLAMP(2 * child->backoff_ms, BACKOFF_LEAST_MS, BACKOFF_MOST_MS);
+    uv_timer_start(&child->restart, on_restart, child->backoff_ms, 0);
+}
+
+static void free_handle(uv_handle_t *handle) {
+    free(handle);
+}
+
+static void on_exit_of(uv_process_t *process, int64_t status, int signal_number) {
+    Child *child = process->data;
+    Supervisor *supervisor = child->supervisor;
+    const char *name = child->plan->name;
+    uv_close((uv_handle_t *)process, free_handle);
+    child->process = NULL;
+
+    Problem fate;
+    if (signal_number)
+        problem_set(&fate, "%s died of signal %d (%s)", name, signal_number,
+                    strsignal(signal_number));
+    else
+        problem_set(&fate, "%s exited with status %d", name, (int)status);
+
+    if (supervisor->stopping) {
+        /* One that had only just started was not yet catching SIGTERM. */
+        if (supervisor->status == EXIT_SUCCESS &&
+            (status != 0 || (signal_number && signal_number != SIGTERM))) {
+            log_line(LOG_WARNING, "%s", fate.text);
+            supervisor->status = EXIT_FAILURE;
+        }
+        stop_next(supervisor);
+    } else if (!supervisor->all_ready && !child->ready) {
+        if (signal_number || status == 0) /* or else it has said why itself */
+            complain("%s while starting", fate.text);
+        stop(supervisor, status == EXIT_USAGE ? EXIT_USAGE : EXIT_FAILURE);
+    } else if (child->plan->may_retire && status == 0 && !signal_number) {
+        log_line(LOG_INFO, "%s was drained, and stays down", name);
+    } else {
+        log_line(LOG_WARNING, "%s; starting it again", fate.text);
+        restart_later(child);
+    }
+}
+
+/* Each has a session of its own, so that Ctrl-C reaches only us and they stop in order. */
+static void start_child(Child *child) {
+    Supervisor *supervisor = child->supervisor;
+    const Arguments *given = &child->plan->arguments;
+    char **arguments = NEW(char *, given->count + 2);
+    arguments[0] = supervisor->executable;
+    memcpy(arguments + 1, given->items, given->count * sizeof *arguments);
+    uv_stdio_container_t stdio[] = {{.flags = UV_IGNORE},
+                                    {.flags = UV_IGNORE},
+                                    {.flags = UV_INHERIT_FD, .data.fd = STDERR_FILENO}};
+    uv_process_options_t options = {.exit_cb = on_exit_of,
+                                    .file = supervisor->executable,
+                                    .args = arguments,
+                                    .env = supervisor->environment.items,
+                                    .flags = UV_PROCESS_DETACHED,
+                                    .stdio_count = COUNT_OF(stdio),
+                                    .stdio = stdio};
+    uv_process_t *process = NEW(uv_process_t, 1);
+    int error = uv_spawn(&supervisor->loop, process, &options);
+    free(arguments);
+    child->started_ms = uv_now(&supervisor->loop);
+    if (!error) {
+        process->data = child;
+        child->process = process;
+        return;
+    }
+    uv_close((uv_handle_t *)process, free_handle);
+    complain("cannot start %s from %s: %s", child->plan->name, options.file, uv_strerror(error));
+    if (supervisor->all_ready)
+        restart_later(child);
+    else
+        stop(supervisor, EXIT_FAILURE);
+}
+
+static void on_restart(uv_timer_t *timer) {
+    start_child(timer->data);
+}
+
+static void note_ready(Supervisor *supervisor, Child *child) {
+    child->ready = true;
+    bool all_ready = true;
+    LIST_EACH (other, &supervisor->children) {
+        if (child == supervisor->children.items && other != child && !supervisor->stopping)
+            start_child(other);
+        all_ready &= other->ready;
+    }
+    supervisor->all_ready = all_ready;
+    if (all_ready && !supervisor->stopping) {
+        supervisor->config->ready(supervisor->config->context);
+        process_notify("READY=1");
+    }
+}
+
+/* Anyone on the machine could write to the socket, so the kernel is asked who did. */
+static void on_notice(uv_poll_t *poll, int result, int events) {
+    (void)result;
+    (void)events;
+    Supervisor *supervisor = poll->data;
+    char text[64] = "";
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(struct ucred))];
+    struct msghdr notice = {.msg_iov = &(struct iovec){text, sizeof text - 1},
+                            .msg_iovlen = 1,
+                            .msg_control = control,
+                            .msg_controllen = sizeof control};
+    struct cmsghdr *header =
+        recvmsg(supervisor->notices, &notice, 0) > 0 ? CMSG_FIRSTHDR(&notice) : NULL;
+    if (!header || header->cmsg_type != SCM_CREDENTIALS || strcmp(text, "READY=1") != 0)
+        return;
+    struct ucred sender;
+    memcpy(&sender, CMSG_DATA(header), sizeof sender);
+    LIST_EACH (child, &supervisor->children) {
+        if (child->process && child->process->pid == sender.pid && !child->ready)
+            note_ready(supervisor, child);
+    }
+}
+
+/* Children get their settings as flags, so ours must not reach them a second way. */
+static void make_environment(Arguments *environment, const char *notices_name) {
+    for (char **entry = environ; *entry; entry++)
+        if (strncmp(*entry, "HIRSEL_", 7) != 0 && strncmp(*entry, "NOTIFY_SOCKET=", 14) != 0)
+            arguments_add(environment, "%s", *entry);
+    arguments_add(environment, "NOTIFY_SOCKET=@%s", notices_name);
+    arguments_add(environment, PARENT_VARIABLE "=%d", getpid());
+    *LIST_PUSH(environment) = NULL;
+}
+
+static bool prepare(Supervisor *supervisor) {
+    struct sockaddr_un name = {.sun_family = AF_UNIX};
+    int notices = supervisor->notices = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    /* Bound with no name, it is given an unused one. */
+    if (notices < 0 || setsockopt(notices, SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int)) != 0 ||
+        bind(notices, (struct sockaddr *)&name, sizeof name.sun_family) != 0 ||
+        getsockname(notices, (struct sockaddr *)&name, &(socklen_t){sizeof name}) != 0 ||
+        uv_exepath(supervisor->executable, &(size_t){sizeof supervisor->executable}) != 0)
+        return false;
+    make_environment(&supervisor->environment, name.sun_path + 1);
+
+    uv_loop_t *loop = &supervisor->loop;
+    REQUIRE(uv_loop_init(loop) == 0 && uv_poll_init(loop, &supervisor->notices_poll, notices) == 0);
+    uv_poll_start(&supervisor->notices_poll, UV_READABLE, on_notice);
+    uv_timer_init(loop, &supervisor->stop_deadline);
+    supervisor->notices_poll.data = supervisor->stop_deadline.data = supervisor;
+    supervisor->signals = (StopSignals){.stop = on_stop_signal, .context = supervisor};
+    process_catch_stop(loop, &supervisor->signals);
+
+    LIST_ZERO(&supervisor->children, supervisor->config->count);
+    for (size_t i = 0; i < supervisor->children.count; i++) {
+        Child *child = &supervisor->children.items[i];
+        *child = (Child){.supervisor = supervisor, .plan = &supervisor->config->plans[i]};
+        uv_timer_init(loop, &child->restart);
+        child->restart.data = child;
+    }
+    return true;
+}
+
+int supervisor_run(const SupervisorConfig *config) {
+    REQUIRE(config->count > 0);
+    Supervisor supervisor = {.config = config};
+    if (!prepare(&supervisor)) {
+        complain("cannot supervise processes here: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    start_child(&supervisor.children.items[0]);
+    uv_run(&supervisor.loop, UV_RUN_DEFAULT);
+    process_close_loop(&supervisor.loop);
+    close(supervisor.notices);
+    arguments_free(&supervisor.environment);
+    LIST_FREE(&supervisor.children);
+    return supervisor.status;
+}

@@ -1,0 +1,131 @@
+/* `hirsel up`: plans a cluster on this machine, and hands it to the supervisor. */
+#include "common/os/log.h"
+#include "common/os/process.h"
+#include "deploy/cli/commands.h"
+#include "deploy/cli/server_settings.h"
+#include "deploy/cli/supervisor.h"
+
+/* Players are sent away first, and the lead stops while it still has its shards. */
+enum { STOP_GATEWAYS, STOP_LEAD, STOP_SHARDS };
+
+typedef struct {
+    Usage usage;
+    ServerSettings settings;
+    Address listens[GATEWAYS_MAX];
+    LIST(ChildPlan) plans;
+} Cluster;
+
+/* Before anything starts, so that a taken port is the only thing said. */
+static bool claim_ports(Cluster *cluster, Problem *problem) {
+    ServerSettings *settings = &cluster->settings;
+    for (uint32_t i = 0; i < settings->gateways; i++) {
+        Address *listen = &cluster->listens[i];
+        *listen = settings->listen;
+        listen->port += listen->port ? i : 0;
+        if (!address_try(listen, problem))
+            return FAIL(problem, "%s; choose another with --listen", problem->text);
+    }
+    if (!address_try(&settings->cluster, problem))
+        return FAIL(problem, "%s; choose another with --cluster", problem->text);
+    return address_try(&settings->admin, problem) ||
+           FAIL(problem, "%s; choose another with --admin", problem->text);
+}
+
+/* How this machine reaches one of its own listeners. */
+static Address dialable(Address address) {
+    if (address_is_wildcard(&address))
+        text_copy(address.host, sizeof address.host,
+                  strchr(address.host, ':') ? "::1" : "127.0.0.1");
+    return address;
+}
+
+static ChildPlan *plan(Cluster *cluster, const char *command, unsigned role,
+                       const ServerSettings *settings) {
+    ChildPlan *child = LIST_PUSH(&cluster->plans);
+    *child = (ChildPlan){0};
+    arguments_add(&child->arguments, "%s", command);
+    Address lead = dialable(cluster->settings.cluster);
+    if (role == FOR_LEAD)
+        arguments_add(&child->arguments, "--lead");
+    else
+        arguments_add(&child->arguments, "--join=%s", address_text(&lead).text);
+    settings_forward(&cluster->usage, role, settings, &child->arguments);
+    return child;
+}
+
+static void plan_cluster(Cluster *cluster) {
+    ServerSettings settings = cluster->settings;
+    ChildPlan *child = plan(cluster, "shard", FOR_LEAD, &settings);
+    text_copy(child->name, sizeof child->name, "the lead");
+    child->stop_order = STOP_LEAD;
+
+    settings.cluster.port = 0;
+    for (uint32_t i = 1; i < settings.shards; i++) {
+        child = plan(cluster, "shard", FOR_JOINER, &settings);
+        text_copy(child->name, sizeof child->name, "a shard");
+        child->may_retire = true;
+        child->stop_order = STOP_SHARDS;
+    }
+    for (uint32_t i = 0; i < settings.gateways; i++) {
+        settings.listen = cluster->listens[i];
+        child = plan(cluster, "gateway", FOR_GATEWAY, &settings);
+        (void)snprintf(child->name, sizeof child->name, "the gateway on port %u",
+                       settings.listen.port);
+        child->stop_order = STOP_GATEWAYS;
+    }
+}
+
+static void announce(void *context) {
+    const Cluster *cluster = context;
+    const ServerSettings *settings = &cluster->settings;
+    printf("\nThe valley is open, on %u shard%s. Ctrl-C stops it.\n", settings->shards,
+           settings->shards == 1 ? "" : "s");
+    for (uint32_t i = 0; i < settings->gateways; i++) {
+        Address lan = cluster->listens[i], local = dialable(lan);
+        printf("  Address:  http://%s/\n", address_text(&local).text);
+        if (address_is_wildcard(&lan) && address_find_lan(&lan))
+            printf("  Network:  http://%s/\n", address_text(&lan).text);
+    }
+    Address first = dialable(cluster->listens[0]), admin = dialable(settings->admin);
+    printf("  Status:   %s status --admin %s\n", program_invocation_name,
+           address_text(&admin).text);
+    printf("  Bots:     %s loadtest ws://%s/ws --bots 100\n\n", program_invocation_name,
+           address_text(&first).text);
+    (void)fflush(stdout);
+}
+
+static bool check_settings(ServerSettings *settings, Problem *problem) {
+    if (settings->lan)
+        text_copy(settings->listen.host, sizeof settings->listen.host, "0.0.0.0");
+    if (!settings->cluster.host[0])
+        settings->cluster = server_default_cluster();
+    if (settings->listen.port + settings->gateways - 1 > UINT16_MAX)
+        return FAIL(problem, "there are not %u ports from %u up", settings->gateways,
+                    settings->listen.port);
+    return server_lead_config(settings, &(LeadConfig){0}, problem);
+}
+
+int up_command(int argc, char **argv) {
+    Cluster cluster = {
+        .usage = server_usage("up", FOR_UP,
+                              "Starts a cluster on this machine, restarts any process of it that\n"
+                              "dies, and stops them all on SIGINT or SIGTERM.")};
+    int status;
+    if (!settings_read(&cluster.usage, argc, argv, &cluster.settings, &status))
+        return status;
+    Problem problem;
+    bool usable = check_settings(&cluster.settings, &problem);
+    if (!usable || !claim_ports(&cluster, &problem)) {
+        complain("%s", problem.text);
+        return usable ? EXIT_FAILURE : EXIT_USAGE;
+    }
+
+    log_start("up", cluster.settings.log_level);
+    plan_cluster(&cluster);
+    status = supervisor_run(
+        &(SupervisorConfig){cluster.plans.items, cluster.plans.count, announce, &cluster});
+    LIST_EACH (child, &cluster.plans)
+        arguments_free(&child->arguments);
+    LIST_FREE(&cluster.plans);
+    return status;
+}

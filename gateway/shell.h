@@ -1,0 +1,13 @@
+/* shell.h: a gateway as a process: its core, its links, and the port that players dial. */
+#pragma once
+
+#include "common/os/address.h"
+
+typedef struct {
+    Address join;
+    Address listen;
+    const char *secret_path;
+} GatewayShellConfig;
+
+/* Runs until it is drained or stopped, and returns the exit status. */
+int gateway_shell_run(const GatewayShellConfig *config);

@@ -1,0 +1,132 @@
+#include "shard/shell.h"
+
+#include "common/os/log.h"
+#include "common/os/mesh_shell.h"
+#include "shard/admin.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    MeshShell mesh;
+    Node *node;
+    HttpServer *admin;
+    int data_lock; /* a descriptor, or -1 */
+    bool announced;
+} Shell;
+
+static bool make_directories(const char *path) {
+    char partial[PATH_MAX];
+    text_copy(partial, sizeof partial, path);
+    for (char *slash = partial; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        (void)mkdir(partial, 0777); /* if this mattered, the last one fails too */
+        *slash = '/';
+    }
+    return mkdir(path, 0700) == 0 || errno == EEXIST;
+}
+
+/* The kernel lets go of the lock when the process dies, however it dies. */
+static bool lock_data(Shell *shell, const char *path, Problem *problem) {
+    if (make_directories(path))
+        shell->data_lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (shell->data_lock >= 0 && flock(shell->data_lock, LOCK_EX | LOCK_NB) == 0)
+        return true;
+    if (errno == EWOULDBLOCK)
+        return FAIL(problem, "the data directory %s is in use by another lead", path);
+    return FAIL(problem, "cannot use the data directory %s: %s", path, strerror(errno));
+}
+
+static void on_admin_request(void *context, HttpRequest *request) {
+    Shell *shell = context;
+    admin_answer(node_lead(shell->node), request);
+}
+
+static bool prepare_lead(Shell *shell, const ShardShellConfig *config, Address *admin,
+                         Problem *problem) {
+    if (!lock_data(shell, config->data, problem) ||
+        (config->makes_secret && !secret_make(config->secret_path, problem)) ||
+        !secret_read(config->secret_path, &shell->mesh.secret, problem))
+        return false;
+    shell->admin = http_server_start(&shell->mesh.loop, admin, on_admin_request, shell, problem);
+    return shell->admin != NULL;
+}
+
+/* Where peers should dial a shard that listens on `cluster`. */
+static Address advertised(const char *advertise, Address cluster, const char *hostname) {
+    Address told;
+    if (advertise)
+        return address_parse_or_host(advertise, cluster.port, &told, &(Problem){""}) ? told
+                                                                                     : cluster;
+    if (address_is_wildcard(&cluster) && !address_find_lan(&cluster))
+        text_copy(cluster.host, sizeof cluster.host, hostname);
+    return cluster;
+}
+
+static bool start(Shell *shell, const ShardShellConfig *config, Problem *problem) {
+    Address cluster = config->cluster, admin = config->admin;
+    if (config->lead && !prepare_lead(shell, config, &admin, problem))
+        return false;
+    if (!links_listen(shell->mesh.links, &cluster, problem))
+        return false;
+
+    NodeConfig node = {.mesh = mesh_shell_config(), .lead = config->lead, .simd = config->simd};
+    Address own = advertised(config->advertise, cluster, node.mesh.host);
+    text_copy(node.mesh.address, sizeof node.mesh.address, address_text(&own).text);
+    if (config->lead)
+        log_line(LOG_INFO, "valley %s, seed %u; cluster on %s, admin on %s",
+                 config->lead->valley.name, config->lead->seed, address_text(&cluster).text,
+                 address_text(&admin).text);
+    else
+        text_copy(node.mesh.lead, sizeof node.mesh.lead, address_text(&config->join).text);
+    shell->node = node_create(&node);
+    return true;
+}
+
+static void on_drain(void *context) {
+    Shell *shell = context;
+    node_drain(shell->node);
+}
+
+static void on_stop(void *context) {
+    Shell *shell = context;
+    if (shell->admin)
+        http_server_stop(shell->admin);
+    shell->admin = NULL;
+}
+
+static void on_polled(void *context) {
+    Shell *shell = context;
+    if (!shell->announced && mesh_self(node_mesh(shell->node))->id != 0) {
+        shell->announced = true;
+        process_notify("READY=1");
+    }
+}
+
+static void on_worked(void *context, Micros cpu, Micros wall) {
+    Shell *shell = context;
+    node_note_cost(shell->node, cpu, wall);
+}
+
+int shard_shell_run(const ShardShellConfig *config) {
+    Shell shell = {.data_lock = -1};
+    MeshShellHooks hooks = {&shell, on_drain, on_stop, .polled = on_polled, .worked = on_worked};
+    mesh_shell_open(&shell.mesh, config->secret_path);
+
+    Problem problem;
+    int status = EXIT_FAILURE;
+    if (start(&shell, config, &problem)) {
+        status = mesh_shell_run(&shell.mesh, node_mesh(shell.node), hooks);
+        node_destroy(shell.node);
+    } else {
+        complain("%s", problem.text);
+        on_stop(&shell);
+    }
+    mesh_shell_close(&shell.mesh);
+    if (shell.data_lock >= 0)
+        close(shell.data_lock);
+    return status;
+}

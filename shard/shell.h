@@ -1,0 +1,21 @@
+/* shell.h: a shard as a process: its node, its links and, in the lead, the data directory and the
+ * admin port. */
+#pragma once
+
+#include "common/os/address.h"
+#include "shard/node.h"
+
+typedef struct {
+    const LeadConfig *lead; /* null in a shard that joins */
+    Address join;
+    Address cluster;
+    const char *advertise; /* HOST or HOST:PORT; null to work it out from `cluster` */
+    const char *secret_path;
+    bool makes_secret; /* if the file is not there */
+    const char *data;
+    Address admin;
+    Simd simd;
+} ShardShellConfig;
+
+/* Runs until it is drained or stopped, and returns the exit status. */
+int shard_shell_run(const ShardShellConfig *config);
