@@ -250,7 +250,8 @@ static void score_and_day_last_until_they_change_and_alerts_do_not(void **state)
     Sight sight;
     write_snapshot(
         table,
-        (Snapshot){.has_score = true, .has_day = true, .has_alert = true, .score = 9, .day = {4}});
+        (Snapshot){
+            .has_score = true, .has_day = true, .has_alert = true, .score = 9, .day.number = 4});
     deliver(table);
     assert_true(client_sight(&table->client, &sight));
     assert_non_null(sight.alert);
