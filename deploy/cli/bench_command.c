@@ -50,8 +50,9 @@ static bool prepare(BenchSettings *settings, Problem *problem) {
     BenchConfig *config = &settings->config;
     if (config->sheep == NOT_GIVEN)
         config->sheep = SHEEP_PER_DOG * config->dogs;
+    config->fold = settings->scenario == BENCH_FOLD;
     if (!settings->valley)
-        settings->valley = settings->scenario == BENCH_FOLD ? "crowd" : "arena";
+        settings->valley = config->fold ? "crowd" : "arena";
     if (!valley_load(settings->valley, &config->valley, problem->text, sizeof problem->text))
         return false;
     if (settings->size_m)
