@@ -54,7 +54,7 @@ static Link *add_link(Links *links) {
 
 static Link *find_link(const Links *links, LinkId id) {
     LIST_EACH (link, &links->all) {
-        if ((*link)->id == id)
+        if (id != 0 && (*link)->id == id)
             return *link;
     }
     return NULL;
@@ -330,7 +330,7 @@ void links_dial(Links *links, LinkId id, const char *address) {
 }
 
 void links_send(Links *links, LinkId id, Span message) {
-    REQUIRE(id != 0 && message.size > 0);
+    REQUIRE(message.size > 0);
     Link *link = find_link(links, id);
     if (!link || link->state != LINK_UP)
         return;
@@ -348,7 +348,7 @@ void links_flush(Links *links) {
 }
 
 void links_hang_up(Links *links, LinkId id) {
-    Link *link = id ? find_link(links, id) : NULL;
+    Link *link = find_link(links, id);
     if (link)
         let_go(links, link);
 }

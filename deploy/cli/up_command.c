@@ -5,8 +5,8 @@
 #include "deploy/cli/server_settings.h"
 #include "deploy/cli/supervisor.h"
 
-/* Players are sent away first, and the lead stops while it still has its shards. */
-enum { STOP_GATEWAYS, STOP_LEAD, STOP_SHARDS };
+/* Players are sent away first, and the lead goes last, holding the whole valley. */
+enum { STOP_GATEWAYS, STOP_SHARDS, STOP_LEAD };
 
 typedef struct {
     Usage usage;
