@@ -1,0 +1,117 @@
+// The game as a page sees it: one dog or one watcher in a valley, online or in this tab.
+
+import type { Point, Scene, Seat } from "../scene";
+
+export interface GameOptions {
+  /** Runs the valley in a worker, with no server. */
+  local: boolean;
+  /** No dog and no seat. */
+  watch: boolean;
+  name: string;
+  /** Where a new dog starts; otherwise somewhere quiet. */
+  near: Point | null;
+}
+
+/**
+ * "paused": the valley has stopped for a moment. "reconnecting", "restarting" and "full" retry by
+ * themselves. "replaced" (the dog is in another tab) waits for retry(). "outdated" needs a reload.
+ */
+export type State =
+  | "connecting"
+  | "playing"
+  | "paused"
+  | "reconnecting"
+  | "restarting"
+  | "full"
+  | "replaced"
+  | "outdated"
+  | "failed";
+
+export interface Player {
+  seat: Seat;
+  name: string;
+  kind: "player" | "bot" | "watcher" | "house";
+}
+
+export interface Standing extends Player {
+  score: number;
+}
+
+export interface Standings {
+  day: number;
+  /** How many there are in all. */
+  dogs: number;
+  /** At most ten, best first. */
+  best: Standing[];
+}
+
+export interface Day {
+  number: number;
+  secondsLeft: number;
+}
+
+/** The raid on the player's sheep that is nearest to succeeding. */
+export interface Alert extends Point {
+  raider: Seat;
+  /** From 0 to 1. */
+  ring: number;
+}
+
+/** The whole valley, once a second. */
+export interface Overview {
+  flocks: (Point & { id: number; count: number; owner: Seat })[];
+  dogs: (Point & { seat: Seat })[];
+}
+
+/** "bark", "mark" and "home" come from frame(), when they are shown. */
+export type GameEvent =
+  | { type: "state" }
+  | { type: "welcome"; resumed: boolean }
+  | { type: "bark"; seat: Seat; x: number; y: number }
+  | { type: "mark"; seat: Seat; from: Seat; count: number; x: number; y: number }
+  | { type: "home"; seat: Seat; x: number; y: number }
+  | { type: "score"; gained: number }
+  | { type: "dayEnd"; standings: Standings }
+  | { type: "dawn"; day: number };
+
+export interface Game {
+  readonly state: State;
+  /** The state in a plain sentence; empty while playing. */
+  readonly cause: string;
+  readonly seat: Seat;
+  /** As others see it. */
+  readonly name: string;
+  readonly score: number;
+  readonly day: Day | null;
+  readonly alert: Alert | null;
+  /** Each of these four is a new object when it changes. */
+  readonly standings: Standings | null;
+  readonly finalStandings: Standings | null;
+  readonly allTime: Standings | null;
+  readonly overview: Overview | null;
+  /** While it is set, the house dogs' brain runs the dog. */
+  autopilot: boolean;
+  /** What the brain is doing, in a word or two; empty without autopilot. */
+  readonly intent: string;
+
+  /** The place in the valley that the dog runs to, or null to stop. */
+  setCursor(cursor: Point | null): void;
+  /** Does nothing until the last bark has worn off. */
+  bark(): void;
+  /** What the camera shows, in metres. Call it every frame: it is sent only when it matters. */
+  setView(centre: Point, width: number, height: number): void;
+  /** `now` is requestAnimationFrame's. Null until the first snapshot; it lasts through a retry. */
+  frame(now: number): Scene | null;
+  /** Null until it is known, which asking brings about. */
+  player(seat: Seat): Player | null;
+  listen(listener: (event: GameEvent) => void): void;
+  /** Connects again now. */
+  retry(): void;
+  /** Gives the seat up, for good. */
+  leave(): void;
+}
+
+/** Rejects, with a plain sentence, if the WebAssembly module cannot be loaded. */
+export function startGame(options: GameOptions): Promise<Game> {
+  return Promise.reject(new Error(`The ${options.local ? "local" : "online"} game is not built.`));
+}

@@ -1,0 +1,118 @@
+// What is drawn in one frame. Places are in metres, east (x) and south (y) of the valley's
+// north-west corner. A Scene and everything in it is reused: it holds until the next frame.
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** A dog, and the mark that it leaves on sheep. 0 is nobody. */
+export type Seat = number;
+
+/** A circle of hedge round the valley's centre. */
+export interface Ring {
+  readonly radius: number;
+  readonly thickness: number;
+  /** The clear width of each gap or gate. */
+  readonly openingWidth: number;
+  /** Their middles, in order of bearing from east to south. */
+  readonly openings: readonly Point[];
+}
+
+export interface Obstacle extends Point {
+  readonly kind: "pond" | "tree";
+  readonly radius: number;
+}
+
+/** The ground. It never changes: a new valley is a new object. */
+export interface Layout {
+  readonly centre: Point;
+  readonly radius: number;
+  /** The width of the trodden grass outside the fold's fence. */
+  readonly band: number;
+  /** From the inside out: the fold's fence, then the hedges. */
+  readonly rings: readonly Ring[];
+  readonly obstacles: readonly Obstacle[];
+}
+
+/** Where each of a sheep's numbers is, among its SHEEP_STRIDE floats in Scene.sheep. */
+export const Sheep = {
+  x: 0,
+  y: 1,
+  /** A unit vector. */
+  headingX: 2,
+  headingY: 3,
+  /** Metres a second: 0.45 grazing, 2.4 driven, up to 7 in fright. */
+  speed: 4,
+  /** The phase of its stride, from 0 to 1. */
+  gait: 5,
+  /** From 0 to 1, and the same all its life. */
+  seed: 6,
+  /** Age from 0 to 3, plus 4 times its size from 0 to 3, plus 16 for a bellwether. */
+  look: 7,
+  mark: 8,
+  /** Seconds since it was seen to take the mark; 1,000 or more if it came with it. */
+  markAge: 9,
+  formerMark: 10,
+  opacity: 11,
+} as const;
+export const SHEEP_STRIDE = 12;
+
+export interface Dog extends Point {
+  seat: Seat;
+  /** Empty if it has none, or until it is known. */
+  name: string;
+  /** A unit vector. */
+  headingX: number;
+  headingY: number;
+  /** Metres a second, up to 10. */
+  speed: number;
+  /** The phase of its stride, from 0 to 1. */
+  gait: number;
+  /** Seconds since its last bark; 1,000 or more if none was seen. */
+  barkAge: number;
+  opacity: number;
+}
+
+export interface Flock extends Point {
+  id: number;
+  count: number;
+  /** Its sheep are all within this. */
+  radius: number;
+  owner: Seat;
+  /** Whose ring is filling, and how full it is, from 0 to 1. */
+  taker: Seat;
+  ring: number;
+  /** Fades in and out as the flock comes and goes. For its ring. */
+  opacity: number;
+  /** The opacity of a summary in place of its sheep: 0 where they are sent one by one. */
+  summary: number;
+}
+
+/** "bark": a ripple. "mark": a flock took `seat`'s mark. "home": a sheep of `seat`'s is folded. */
+export interface Effect extends Point {
+  kind: "bark" | "mark" | "home";
+  seat: Seat;
+  /** Of the flock, for a mark. */
+  radius: number;
+  /** Seconds, up to EFFECT_SECONDS. */
+  age: number;
+}
+export const EFFECT_SECONDS = 2;
+
+export interface Scene {
+  layout: Layout;
+  /** Seconds, for things that sway. */
+  time: number;
+  /** The player's; 0 for a watcher. */
+  seat: Seat;
+  /** The player's dog, which is also in `dogs`. */
+  dog: Dog | null;
+  /** Exactly sheepCount * SHEEP_STRIDE floats, ready to upload, by rising id. */
+  sheep: Float32Array;
+  sheepCount: number;
+  /** Beyond the view that the server sends, these two come from its overview of the valley. */
+  dogs: Dog[];
+  flocks: Flock[];
+  effects: Effect[];
+}
