@@ -103,7 +103,7 @@ bool client_sight(const Client *client, Sight *sight) {
 }
 
 unsigned client_inputs_due(const Client *client) {
-    return client->seeing ? prediction_due(&client->prediction) : 0;
+    return client->seeing ? client->prediction.due : 0;
 }
 
 void client_step(Client *client, Input input) {

@@ -3,9 +3,10 @@
 #include "common/sim/dog.h"
 
 enum {
-    /* After a gap, no more are made up than the lead will let a dog work off. */
-    OWED_MAX = 3 * TICKS_PER_SNAPSHOT,
-    BACKLOG_REVIEW_SNAPSHOTS = 15,
+    /* Inputs beyond what the lead lets a dog work off would stay queued there, and at one a tick
+     * they would delay every later one for good. So a stall is made up for only this far. */
+    CATCH_UP_MAX = 8,
+    DELAY_REVIEW_SNAPSHOTS = 15,
 };
 
 static bool same_motion(Motion a, Motion b) {
@@ -22,7 +23,7 @@ static void restart(Prediction *prediction, uint32_t applied) {
         .applied = applied,
         .sent = applied,
         .made = applied,
-        .backlog = {.least = INPUTS_UNACKED_MAX, .usual = INPUTS_UNACKED_MAX},
+        .delay = {.least = INPUTS_UNACKED_MAX, .usual = INPUTS_UNACKED_MAX},
         .corrections = prediction->corrections,
     };
 }
@@ -33,7 +34,7 @@ bool prediction_welcome(Prediction *prediction, const Welcome *welcome) {
         return false;
     }
     prediction->applied = prediction->sent = welcome->applied;
-    prediction->owed = 0;
+    prediction->due = 0;
     return true;
 }
 
@@ -46,21 +47,20 @@ static void replay(Prediction *prediction, const Layout *layout, Motion dog) {
     }
 }
 
-/* A stall can leave more inputs queued at the lead than it will work off, and at one a tick they
- * would delay every later one for good. So when more stay unapplied than usual, skip that many.
- * `usual` creeps up each time, in case it is the network that has become slower. */
-static void review_backlog(Prediction *prediction) {
-    uint32_t least = MIN(prediction->backlog.least, prediction->made - prediction->applied);
-    uint32_t usual = prediction->backlog.usual;
-    prediction->backlog.least = least;
-    if (++prediction->backlog.snapshots < BACKLOG_REVIEW_SNAPSHOTS)
+/* The fewest inputs that were unapplied of late is how many the network holds. */
+static void review_delay(Prediction *prediction) {
+    prediction->delay.least = MIN(prediction->delay.least, prediction->made - prediction->applied);
+    if (++prediction->delay.snapshots < DELAY_REVIEW_SNAPSHOTS)
         return;
-    bool queued = least > usual + 1;
-    if (queued)
-        prediction->owed -= (int)(least - usual);
-    prediction->backlog.usual = queued ? usual + 1 : MIN(usual, least);
-    prediction->backlog.least = INPUTS_UNACKED_MAX;
-    prediction->backlog.snapshots = 0;
+    prediction->delay.usual = prediction->delay.least;
+    prediction->delay.least = INPUTS_UNACKED_MAX;
+    prediction->delay.snapshots = 0;
+}
+
+static void earn(Prediction *prediction, uint32_t ticks) {
+    uint32_t window = MIN(prediction->delay.usual + CATCH_UP_MAX, INPUTS_UNACKED_MAX);
+    uint32_t room = window - MIN(prediction->made - prediction->applied, window);
+    prediction->due = MIN(prediction->due + MIN(ticks, CATCH_UP_MAX), MIN(room, CATCH_UP_MAX));
 }
 
 void prediction_confirm(Prediction *prediction, const Layout *layout, const Snapshot *snapshot,
@@ -80,25 +80,19 @@ void prediction_confirm(Prediction *prediction, const Layout *layout, const Snap
     if (!exact)
         replay(prediction, layout, snapshot->dog);
 
-    int room = INPUTS_UNACKED_MAX - (int)(prediction->made - prediction->applied);
-    int earned = prediction->owed + (int)MIN(ticks, OWED_MAX);
-    prediction->owed = MIN(earned, MIN(room, OWED_MAX));
     if (advance > 0)
-        review_backlog(prediction);
-}
-
-unsigned prediction_due(const Prediction *prediction) {
-    return (unsigned)MAX(prediction->owed, 0);
+        review_delay(prediction);
+    earn(prediction, ticks);
 }
 
 void prediction_step(Prediction *prediction, const Layout *layout, Input input) {
-    REQUIRE(prediction->owed > 0);
+    REQUIRE(prediction->due > 0);
     Motion dog = prediction_dog(prediction);
     dog_move(&dog, layout, input);
     size_t slot = ++prediction->made % PREDICTION_STEPS;
     prediction->steps[slot].input = input;
     prediction->steps[slot].after = dog;
-    prediction->owed--;
+    prediction->due--;
 }
 
 InputRun prediction_take_unsent(Prediction *prediction) {

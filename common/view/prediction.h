@@ -15,10 +15,10 @@ typedef struct {
         Input input;
         Motion after;
     } steps[PREDICTION_STEPS]; /* a ring, by number, from `applied` to `made` */
-    int owed;                  /* inputs that ticks have paid for; below 0 while easing off */
+    unsigned due;              /* how many inputs may be made now */
     struct {
         uint32_t snapshots, least, usual;
-    } backlog;
+    } delay; /* in inputs */
     uint64_t corrections;
 } Prediction;
 
@@ -28,9 +28,6 @@ bool prediction_welcome(Prediction *prediction, const Welcome *welcome);
 /* Checks the dog in a snapshot, which came `ticks` after the one before. */
 void prediction_confirm(Prediction *prediction, const Layout *layout, const Snapshot *snapshot,
                         uint32_t ticks);
-
-/* How many inputs may be made now. */
-unsigned prediction_due(const Prediction *prediction);
 
 /* Makes one that is due. */
 void prediction_step(Prediction *prediction, const Layout *layout, Input input);

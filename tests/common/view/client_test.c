@@ -225,16 +225,26 @@ static void a_welcome_that_does_not_fit_starts_the_inputs_again(void **state) {
     assert_int_equal(table->client.prediction.corrections, 0);
 }
 
-static void a_queue_left_by_a_stall_drains_away(void **state) {
+static void a_stall_queues_no_more_than_the_lead_will_work_off(void **state) {
     Table *table = *state;
-    for (unsigned i = 0; i < 120; i++) {
-        bool stalled = i >= 40 && i < 46;
+    for (unsigned i = 0; i < 60; i++) {
         exchange(table, 2);
-        apply(table, stalled ? 0 : 2);
-        if (i == 46)
-            assert_true(table->queue.count >= 10);
+        apply(table, i < 40 ? 2 : 0);
     }
-    assert_true(table->queue.count <= 1);
+    assert_int_equal(table->queue.count, DOG_CREDIT);
+}
+
+static void a_delay_that_lasts_is_got_used_to(void **state) {
+    Table *table = *state;
+    unsigned in_flight[6] = {0};
+    for (unsigned i = 0; i < 160; i++) {
+        unsigned made = exchange(table, 2);
+        if (i >= 150)
+            assert_int_equal(made, 2);
+        if (i >= 40)
+            SWAP(made, in_flight[i % COUNT_OF(in_flight)]);
+        apply(table, made);
+    }
 }
 
 static void a_long_but_steady_delay_costs_no_inputs(void **state) {
@@ -330,7 +340,8 @@ int main(void) {
         AT_TABLE(prediction_is_exact_whatever_the_delay_and_across_resumes),
         AT_TABLE(a_dog_that_is_elsewhere_is_corrected_once),
         AT_TABLE(a_welcome_that_does_not_fit_starts_the_inputs_again),
-        AT_TABLE(a_queue_left_by_a_stall_drains_away),
+        AT_TABLE(a_stall_queues_no_more_than_the_lead_will_work_off),
+        AT_TABLE(a_delay_that_lasts_is_got_used_to),
         AT_TABLE(a_long_but_steady_delay_costs_no_inputs),
         AT_TABLE(score_and_day_last_until_they_change_and_alerts_do_not),
         AT_TABLE(after_goodbye_it_asks_for_a_new_seat),
