@@ -1,10 +1,7 @@
 // camera.ts: which part of the valley is on the screen. It is only the arithmetic: the page decides
 // where to look and when. In the valley x runs east and y south, as they do on the screen.
 
-export interface Point {
-    x: number;
-    y: number;
-}
+import type { Point } from "../scene";
 
 /** The closest view, at which a sheep is about as long as a finger. */
 export const PX_PER_M_MOST = 120;
@@ -13,66 +10,66 @@ export const PX_PER_M_MOST = 120;
 const MARGIN = 0.04;
 
 export class Camera {
-    /** The place in the middle of the screen, in metres. */
-    x: number = 0;
-    y: number = 0;
-    /** Every pixel here is a CSS pixel: only the renderer minds the screen's density. */
-    pxPerM: number = 16;
-    widthPx: number = 1;
-    heightPx: number = 1;
+  /** The place in the middle of the screen, in metres. */
+  x: number = 0;
+  y: number = 0;
+  /** Every pixel here is a CSS pixel: only the renderer minds the screen's density. */
+  pxPerM: number = 16;
+  widthPx: number = 1;
+  heightPx: number = 1;
 
-    get widthM(): number {
-        return this.widthPx / this.pxPerM;
-    }
+  get widthM(): number {
+    return this.widthPx / this.pxPerM;
+  }
 
-    get heightM(): number {
-        return this.heightPx / this.pxPerM;
-    }
+  get heightM(): number {
+    return this.heightPx / this.pxPerM;
+  }
 
-    resize(widthPx: number, heightPx: number): void {
-        this.widthPx = Math.max(1, widthPx);
-        this.heightPx = Math.max(1, heightPx);
-    }
+  resize(widthPx: number, heightPx: number): void {
+    this.widthPx = Math.max(1, widthPx);
+    this.heightPx = Math.max(1, heightPx);
+  }
 
-    /** The place under a point of the canvas. */
-    toValley(xPx: number, yPx: number): Point {
-        return {
-            x: this.x + (xPx - this.widthPx / 2) / this.pxPerM,
-            y: this.y + (yPx - this.heightPx / 2) / this.pxPerM,
-        };
-    }
+  /** The place under a point of the canvas. */
+  toValley(xPx: number, yPx: number): Point {
+    return {
+      x: this.x + (xPx - this.widthPx / 2) / this.pxPerM,
+      y: this.y + (yPx - this.heightPx / 2) / this.pxPerM,
+    };
+  }
 
-    toScreen(x: number, y: number): Point {
-        return {
-            x: (x - this.x) * this.pxPerM + this.widthPx / 2,
-            y: (y - this.y) * this.pxPerM + this.heightPx / 2,
-        };
-    }
+  toScreen(x: number, y: number): Point {
+    return {
+      x: (x - this.x) * this.pxPerM + this.widthPx / 2,
+      y: (y - this.y) * this.pxPerM + this.heightPx / 2,
+    };
+  }
 
-    /** Whether anything within `reachM` of a place could be on the screen. */
-    sees(x: number, y: number, reachM: number = 0): boolean {
-        return (
-            Math.abs(x - this.x) < this.widthM / 2 + reachM &&
-            Math.abs(y - this.y) < this.heightM / 2 + reachM
-        );
-    }
+  /** Whether anything within `reachM` of a place could be on the screen. */
+  sees(x: number, y: number, reachM: number = 0): boolean {
+    return (
+      Math.abs(x - this.x) < this.widthM / 2 + reachM &&
+      Math.abs(y - this.y) < this.heightM / 2 + reachM
+    );
+  }
 
-    /** The scale at which a whole valley of this radius fits on the screen. */
-    fitting(radiusM: number): number {
-        return Math.min(this.widthPx, this.heightPx) / (2 * radiusM * (1 + 2 * MARGIN));
-    }
+  /** The scale at which a whole valley of this radius fits on the screen. */
+  fitting(radiusM: number): number {
+    return Math.min(this.widthPx, this.heightPx) / (2 * radiusM * (1 + 2 * MARGIN));
+  }
 
-    /** The nearest scale between the whole valley and the closest view. */
-    allowed(pxPerM: number, radiusM: number): number {
-        return Math.min(PX_PER_M_MOST, Math.max(this.fitting(radiusM), pxPerM));
-    }
+  /** The nearest scale between the whole valley and the closest view. */
+  allowed(pxPerM: number, radiusM: number): number {
+    return Math.min(PX_PER_M_MOST, Math.max(this.fitting(radiusM), pxPerM));
+  }
 
-    /** Changes the scale, and keeps the place under a point of the canvas where it is. */
-    zoomAbout(xPx: number, yPx: number, pxPerM: number): void {
-        const before = this.toValley(xPx, yPx);
-        this.pxPerM = pxPerM;
-        const after = this.toValley(xPx, yPx);
-        this.x += before.x - after.x;
-        this.y += before.y - after.y;
-    }
+  /** Changes the scale, and keeps the place under a point of the canvas where it is. */
+  zoomAbout(xPx: number, yPx: number, pxPerM: number): void {
+    const before = this.toValley(xPx, yPx);
+    this.pxPerM = pxPerM;
+    const after = this.toValley(xPx, yPx);
+    this.x += before.x - after.x;
+    this.y += before.y - after.y;
+  }
 }

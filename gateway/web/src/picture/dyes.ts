@@ -1,29 +1,29 @@
 // dyes.ts: the ten colours that a shepherd's raddle comes in. Seats take them in turn.
 
 export interface Dye {
-    readonly name: string;
-    /** As CSS writes it: #rrggbb. */
-    readonly colour: string;
+  readonly name: string;
+  /** As CSS writes it: #rrggbb. */
+  readonly colour: string;
 }
 
 export const DYES: readonly Dye[] = [
-    { name: "raddle", colour: "#d2452c" },
-    { name: "woad", colour: "#2f62b0" },
-    { name: "weld", colour: "#e8b80e" },
-    { name: "ochre", colour: "#dd7d1c" },
-    { name: "heather", colour: "#9552ad" },
-    { name: "lichen", colour: "#1f9483" },
-    { name: "madder", colour: "#c22f62" },
-    { name: "walnut", colour: "#7d4e2b" },
-    { name: "pale woad", colour: "#4fa6d8" },
-    { name: "soot", colour: "#3a3a46" },
+  { name: "raddle", colour: "#d2452c" },
+  { name: "woad", colour: "#2f62b0" },
+  { name: "weld", colour: "#e8b80e" },
+  { name: "ochre", colour: "#dd7d1c" },
+  { name: "heather", colour: "#9552ad" },
+  { name: "lichen", colour: "#1f9483" },
+  { name: "madder", colour: "#c22f62" },
+  { name: "walnut", colour: "#7d4e2b" },
+  { name: "pale woad", colour: "#4fa6d8" },
+  { name: "soot", colour: "#3a3a46" },
 ];
 
 /** Where a seat's dye is in DYES. Seats count from 1. */
 export function dyeIndex(seat: number): number {
-    return (seat + DYES.length - 1) % DYES.length;
+  return (seat + DYES.length - 1) % DYES.length;
 }
 
 export function dyeOf(seat: number): Dye {
-    return DYES[dyeIndex(seat)] as Dye;
+  return DYES[dyeIndex(seat)] as Dye;
 }
