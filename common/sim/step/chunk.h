@@ -46,14 +46,14 @@ typedef struct {
 
 /* Counted work, fitted to the nanoseconds that the widest path takes. */
 enum {
-    WORK_PER_CHUNK = 250,
-    WORK_PER_SHEEP = 36,
-    WORK_PER_BLOCK = 10,
-    WORK_PER_PRESSED_SHEEP = 5,
-    WORK_PER_ZONE = 20,
-    NODES_PER_WORK = 1,
-    CANDIDATES_PER_WORK = 2,
-    SHEEP_WALLS_PER_WORK = 1,
+    WORK_PER_CHUNK = 550,
+    WORK_PER_SHEEP = 25,
+    WORK_PER_BLOCK = 36,
+    WORK_PER_PRESSED_SHEEP = 8,
+    WORK_PER_ZONE = 56,
+    WORK_PER_NODE = 1,
+    WORK_PER_CANDIDATE = 1,
+    WORK_PER_SHEEP_AND_WALL = 2,
 };
 
 /* Whether each sheep is in the fold's band, and its offset from the fold's middle. */

@@ -32,7 +32,7 @@ static inline void list_walls(Chunk *chunk) {
             box.high.y >= low.y)
             *LIST_PUSH(&field->walls) = wall;
     }
-    chunk->work += (uint32_t)(field->walls.count * chunk->herd->count / SHEEP_WALLS_PER_WORK);
+    chunk->work += (uint32_t)(field->walls.count * chunk->herd->count * WORK_PER_SHEEP_AND_WALL);
 }
 
 INLINE bool find_walls(const Field *field, Vecs place, Walls *nearest) {

@@ -92,7 +92,7 @@ static inline bool paint(Chunk *chunk, Canvas *canvas) {
             painted = true;
         }
         paint_zone(canvas, *zone, chunk->corner, nodes);
-        chunk->work += (uint32_t)(rows * (columns + LANES_MAX / 2)) / NODES_PER_WORK;
+        chunk->work += (uint32_t)(rows * (columns + LANES_MAX)) * WORK_PER_NODE;
     }
     return painted;
 }

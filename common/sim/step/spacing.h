@@ -127,5 +127,5 @@ static inline void feel_neighbours(Chunk *chunk) {
         mind->shove_y = sums_across(shoves_y);
         mind->blocked = sums_across(blocks);
     }
-    chunk->work += (uint32_t)(candidates / CANDIDATES_PER_WORK);
+    chunk->work += (uint32_t)(candidates * WORK_PER_CANDIDATE);
 }

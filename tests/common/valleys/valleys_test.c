@@ -1,0 +1,130 @@
+#include "common/valleys/valleys.h"
+
+#include "common/os/embedded.h"
+#include "tests/support/meadow.h"
+#include "tests/support/seeded.h"
+
+#include <unistd.h>
+
+#define LIKE_ARENA "[valley]\nformat = 1\nbase = arena\n"
+
+enum { ERROR_CAPACITY = 600 };
+
+/* The file's path is taken off the front of the error. */
+static bool load_text(const char *text, Valley *valley, char error[ERROR_CAPACITY]) {
+    char path[] = "/tmp/valley-XXXXXX", whole[ERROR_CAPACITY] = "";
+    int file = mkstemp(path);
+    assert_int_equal(write(file, text, strlen(text)), strlen(text));
+    close(file);
+    bool loaded = valley_load(path, valley, whole, sizeof whole);
+    unlink(path);
+    if (!loaded) {
+        assert_memory_equal(whole, path, strlen(path));
+        text_copy(error, ERROR_CAPACITY, whole + strlen(path));
+    }
+    return loaded;
+}
+
+static void the_arena_has_its_times_in_whole_ticks(void **state) {
+    (void)state;
+    Valley arena = built_in_valley("arena");
+    const MarkRules marks = {18, 60, 30, 180, 120, 18, 20, 1.5f, 0.1f, 0.5f};
+    assert_memory_equal(&arena.marks, &marks, sizeof marks);
+    assert_int_equal(arena.dog.bark_cooldown_ticks, 36);
+    assert_true(arena.size_m == 896 && arena.band_m == 12 && arena.rings[3].radius_m == 350);
+    assert_int_equal(arena.ring_count, 4);
+    assert_int_equal(arena.rings[3].opening_count, 64);
+}
+
+static void the_dale_and_the_crowd_change_only_what_they_name(void **state) {
+    (void)state;
+    Valley arena = built_in_valley("arena"), dale = built_in_valley("dale");
+    Valley crowd = built_in_valley("crowd");
+    assert_string_equal(dale.name, "dale");
+    assert_true(dale.rings[0].radius_m == 20 && dale.rings[2].opening_count == 10);
+    assert_memory_equal(&dale.marks, &arena.marks, sizeof arena.marks);
+    assert_memory_equal(crowd.rings, arena.rings, sizeof arena.rings);
+    assert_int_equal(crowd.supply.keep_loose * crowd.supply.crowd_share / 10, 800);
+}
+
+static void a_copy_of_the_arena_is_the_arena(void **state) {
+    (void)state;
+    Valley arena = built_in_valley("arena"), copy;
+    char error[ERROR_CAPACITY];
+    const EmbeddedFile *file = embedded_find("common/valleys/arena.ini");
+    assert_true(file && load_text((const char *)file->contents.data, &copy, error));
+    assert_memory_equal(&copy, &arena, sizeof arena);
+}
+
+static void a_host_can_add_hedges_or_take_them_away(void **state) {
+    (void)state;
+    Valley valley;
+    char error[ERROR_CAPACITY];
+    assert_true(load_text(LIKE_ARENA "hedges = 0\n", &valley, error));
+    assert_int_equal(valley.ring_count, 1);
+    assert_true(load_text(LIKE_ARENA "Hedges = 4\r\n[Hedge 4]\r\n  radius_m = 400 ; far out\r\n"
+                                     "thickness_m = 3\ngaps = 5\ngap_m = 30",
+                          &valley, error));
+    assert_true(valley.ring_count == 5 && valley.rings[4].radius_m == 400);
+}
+
+static void a_mistake_is_named_with_its_line(void **state) {
+    (void)state;
+    static const struct {
+        const char *text, *error;
+    } MISTAKES[] = {
+        {"", ": [valley] needs name"},
+        {"[valley]\nname = x\n", ":2: format = 1 must come first"},
+        {"[valley]\nformat = 2\n", ":2: this is format \"2\""},
+        {"[valley]\nformat = 1\nname = x\n", ": [valley] needs size_m"},
+        {"[valley]\nformat = 1\nbase = moor\n", ":3: \"moor\" is not a built-in valley (arena, "},
+        {"[valley]\nformat = 1\nname = x\nbase = arena\n", ":4: base must come straight after"},
+        {LIKE_ARENA "name = a\x1b[2J\n", ":4: "},
+        {LIKE_ARENA "name = <b>\n", ":4: name must be"},
+        {LIKE_ARENA "size_m = 9000\n", ":4: size_m must be a number from 64 to 8192"},
+        {LIKE_ARENA "size_m = nan\n", ":4: size_m must be a number"},
+        {LIKE_ARENA "size_m = 900 m\n", ":4: size_m must be a number"},
+        {LIKE_ARENA "size_m =\n", ":4: size_m must be a number"},
+        {LIKE_ARENA "trees = 1.5\n", ":4: trees must be a whole number"},
+        {LIKE_ARENA "trees = 1\ntrees = 2\n", ":5: trees is already set on line 4"},
+        {LIKE_ARENA "tress = 1\n", ":4: [valley] has no key \"tress\"; did you mean trees?"},
+        {LIKE_ARENA "[cat]\nspeed = 1\n", ":5: there is no section [cat]"},
+        {LIKE_ARENA "[hedge 32]\ngaps = 1\n", ":5: [hedge 32] should be from"},
+        {LIKE_ARENA "[hedge 4]\ngaps = 1\n", ":5: this is hedge 4, but [valley] has hedges = 3"},
+        {LIKE_ARENA "hedges = 4\n", ": [hedge 4] needs radius_m"},
+        {LIKE_ARENA "size_m = 700\n", ": the outermost ring needs"},
+        {LIKE_ARENA "[hedge 2]\nradius_m = 140\ngaps = 4\n", ": each ring needs 8 m"},
+        {LIKE_ARENA "[fold]\ngates = 40\n", ": a ring's openings are too many"},
+        {LIKE_ARENA "[supply]\nflock_least = 50\n", ": the smallest flock is larger"},
+        {LIKE_ARENA "[supply]\nnearest_m = 50\n", ": new flocks must come in between"},
+    };
+    for (size_t index = 0; index < COUNT_OF(MISTAKES); index++) {
+        Valley valley;
+        char error[ERROR_CAPACITY] = "";
+        assert_false(load_text(MISTAKES[index].text, &valley, error));
+        error[strlen(MISTAKES[index].error)] = 0;
+        assert_string_equal(error, MISTAKES[index].error);
+    }
+}
+
+static void an_unknown_name_lists_the_valleys_and_a_missing_file_says_so(void **state) {
+    (void)state;
+    Valley valley;
+    char error[ERROR_CAPACITY];
+    assert_false(valley_load("moor", &valley, error, sizeof error));
+    assert_non_null(strstr(error, "arena, crowd, dale"));
+    assert_false(valley_load("no/such.ini", &valley, error, sizeof error));
+    assert_non_null(strstr(error, "cannot read no/such.ini"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_arena_has_its_times_in_whole_ticks),
+        cmocka_unit_test(the_dale_and_the_crowd_change_only_what_they_name),
+        cmocka_unit_test(a_copy_of_the_arena_is_the_arena),
+        cmocka_unit_test(a_host_can_add_hedges_or_take_them_away),
+        cmocka_unit_test(a_mistake_is_named_with_its_line),
+        cmocka_unit_test(an_unknown_name_lists_the_valleys_and_a_missing_file_says_so),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
