@@ -98,6 +98,7 @@ static const SeenFlock *reconsider(Brain *brain, const SeenFlock *current) {
     Mind *mind = &brain->mind;
     Tick tick = brain->tick;
     Taste taste = {.current = current,
+                   .has_stake = mind->job.marked,
                    .raids = brain->config.raider && tick >= mind->raid_again_at,
                    .shuns = tick < mind->shun_until,
                    .shunned = mind->shunned,
@@ -105,7 +106,7 @@ static const SeenFlock *reconsider(Brain *brain, const SeenFlock *current) {
     const SeenFlock *flock = choose_flock(&brain->scene, taste);
     if (flock != current) {
         mind->job = flock ? job_start(flock, tick + ticks_in(STUCK_S)) : (Job){0};
-        mind->fetch.active = mind->has_post = false;
+        mind->fetch.active = false;
     } else if (flock && !mind->fetch.active && tick >= mind->fetch_again_at) {
         const SeenFlock *straggler = choose_straggler(&brain->scene, flock);
         if (straggler)
@@ -124,8 +125,8 @@ static Move idle(Brain *brain) {
         mind->post = choose_post(scene, &brain->dice, brain->config.leash_m);
     mind->has_post = vec_distance(scene->dog, mind->post) > 3;
     if (!mind->has_post && !is_leashed)
-        mind->rest_until = brain->tick + ticks_in(dice_between(&brain->dice, 6, 14));
-    return drive_travel(scene, mind->post, is_leashed ? 3.5f : 8, "search");
+        mind->rest_until = brain->tick + ticks_in(dice_between(&brain->dice, 10, 25));
+    return drive_travel(scene, mind->post, is_leashed ? 3.5f : 6.5f, "search");
 }
 
 /* Flocks that touch become one, so a flock is steered round a stranger's, or waits behind it. */
@@ -142,7 +143,7 @@ static void mind_the_traffic(const Scene *scene, const SeenFlock *flock, Push *p
         return;
     Vec offset = vec_sub(first.flock->place, flock->place);
     bool is_driven = first.flock->owner != SEAT_NONE &&
-                     scene_has_rival(scene, first.flock->place, first.flock->radius_m + 7);
+                     scene_rivals(scene, first.flock->place, first.flock->radius_m + 7) > 0;
     if (is_driven && first.score > -8) {
         *push = (Push){.way = push->way, .standoff_m = 9, .waits = true, .reason = "queue"};
     } else if (!is_driven) {
@@ -186,6 +187,7 @@ static Move work(Brain *brain, const SeenFlock *flock, bool replans) {
 
     if (huddle.mine > 0) {
         job->marked = true;
+        mind->has_post = false;
         job->raid_until = 0;
         if (brain->config.leash_m == 0)
             mind_the_traffic(scene, flock, &push);

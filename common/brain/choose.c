@@ -13,27 +13,32 @@ static float worth(const Scene *scene, const SeenFlock *flock) {
            (vec_distance(flock->place, scene->dog) / 3 + home_m / 6 + 10);
 }
 
-static bool is_left_to_another(const Scene *scene, const SeenFlock *flock) {
-    if (flock->owner != SEAT_NONE)
-        return scene_has_rival(scene, flock->place, flock->radius_m + MINDING_M);
-    float distance_m = vec_distance(flock->place, scene->dog);
-    return scene_has_rival(scene, flock->place, MIN(distance_m, flock->radius_m + MINDING_M + 8));
+/* The dogs with a better right to a flock: any that minds a marked one, or is nearer a free one. */
+static unsigned count_rivals(const Scene *scene, const SeenFlock *flock) {
+    float reach_m = flock->radius_m + MINDING_M;
+    if (flock->owner == SEAT_NONE)
+        reach_m = MIN(vec_distance(flock->place, scene->dog), reach_m + MINDING_M);
+    unsigned rivals = scene_rivals(scene, flock->place, reach_m);
+    if (rivals > 0 || flock->owner == SEAT_NONE)
+        return rivals;
+    /* At the edge of the view, its owner is most likely just out of sight. */
+    return scene_shows(scene, box_around(flock->place, flock->radius_m + 8)) ? 0 : 1;
 }
 
-/* What a flock is worth to this dog, as a share of its plain worth. */
+/* What a flock is worth to this dog, as a multiple of its plain worth. */
 static float appeal(const Scene *scene, const SeenFlock *flock, Taste taste) {
-    bool is_mine = flock->owner == scene->sight->seat;
-    if (flock == taste.current)
-        return is_mine || flock->owner != SEAT_NONE || !is_left_to_another(scene, flock) ? LOYALTY
-                                                                                         : 0;
-    if (is_mine)
-        return 1.5f;
-    if (!is_left_to_another(scene, flock))
-        return 1;
-    if (taste.raids && raid_is_possible(scene, flock))
-        return 0.3f;
-    /* On a leash there may be no free flock, and lending a hand beats standing about. */
-    return taste.leash_m > 0 ? 0.1f : 0;
+    bool is_current = flock == taste.current;
+    if (flock->owner == scene->sight->seat || (is_current && taste.has_stake))
+        return is_current ? LOYALTY : 1.5f;
+    float share = 0;
+    unsigned rivals = count_rivals(scene, flock);
+    if (rivals == 0)
+        share = 1;
+    else if (rivals == 1 && taste.raids && raid_is_possible(scene, flock))
+        share = 0.3f; /* a second raider would only spoil the first one's lead */
+    else if (taste.leash_m > 0)
+        share = 0.1f; /* there may be no free flock, and lending a hand beats standing about */
+    return is_current ? LOYALTY * share : share;
 }
 
 const SeenFlock *choose_flock(const Scene *scene, Taste taste) {
@@ -78,7 +83,8 @@ Vec choose_post(const Scene *scene, Dice *dice, float leash_m) {
     int tries = 3;
     do {
         Vec bearing = vec_turn(outward, vec_bearing(dice_between(dice, -0.5f, 0.5f)));
-        post = vec_along(scene->fold, bearing, dice_between(dice, nearest_m, farthest_m));
-    } while (--tries > 0 && scene_has_rival(scene, post, 15));
+        post = vec_along(scene->fold, bearing,
+                         sqrtf(dice_between(dice, nearest_m * nearest_m, farthest_m * farthest_m)));
+    } while (--tries > 0 && scene_rivals(scene, post, 15) > 0);
     return post;
 }

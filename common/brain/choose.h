@@ -6,6 +6,7 @@
 
 typedef struct {
     const SeenFlock *current; /* or null; it is kept unless another is much better */
+    bool has_stake;           /* some of it wears, or wore, this dog's mark */
     bool raids;
     bool shuns;
     uint32_t shunned; /* a flock that was given up */

@@ -5,7 +5,7 @@
 static const float FLANK_FROM_COSINE = 0.62f;  /* 0.9 rad off station */
 static const float FLANK_UNTIL_COSINE = 0.94f; /* 0.35 rad */
 static const float FLANK_BERTH_M = 10;
-static const float PASSING_BERTH_M = 11;
+static const float PASSING_BERTH_M = 12;
 static const float STALLED_SPEED = 0.9f;
 static const float LEAN_MOST_M = 5;
 static const float CLOSING_PER_S = 1.2f;
@@ -44,7 +44,7 @@ static Vec round_flocks(const Scene *scene, Vec velocity, Vec to) {
         return velocity;
     way = route_skirt(way, vec_sub(first.flock->place, scene->dog),
                       first.flock->radius_m + PASSING_BERTH_M);
-    return vec_cap(vec_scale(way, vec_length(velocity)), pace(-first.score) + 1);
+    return vec_cap(vec_scale(way, vec_length(velocity)), pace(-first.score - 3));
 }
 
 Move drive_travel(const Scene *scene, Vec to, float speed, const char *reason) {

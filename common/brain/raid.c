@@ -1,6 +1,7 @@
 #include "common/brain/raid.h"
 
 enum { PRIZE_LEAST = 8, MISSES_PER_100 = 15 };
+static const float RAID_FROM_M = 45;
 static const float BARK_FROM_M = 24;
 static const float RUN_BACK_FROM_M = 160;
 static const float LAPSE_S = 3;
@@ -9,7 +10,8 @@ bool raid_is_possible(const Scene *scene, const SeenFlock *flock) {
     const Layout *layout = scene->sight->layout;
     float safe_m = layout->rings.count ? layout->rings.items[0].radius_m + layout->band_m : 0;
     return flock->owner != SEAT_NONE && flock->owner != scene->sight->seat &&
-           flock->count >= PRIZE_LEAST && vec_distance(flock->place, scene->fold) > safe_m + 6;
+           flock->count >= PRIZE_LEAST && vec_distance(flock->place, scene->dog) < RAID_FROM_M &&
+           vec_distance(flock->place, scene->fold) > safe_m + 6;
 }
 
 Move raid_press(const Scene *scene, const Huddle *huddle, Vec flock_velocity) {

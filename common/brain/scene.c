@@ -1,7 +1,7 @@
 #include "common/brain/scene.h"
 
-static const float SUMMARY_ERROR_M = 1.5f;
-static const float HUDDLE_MOST_M = 14; /* one dog has no hold on more than this */
+static const float SUMMARY_LAG_M = 0.7f; /* how far a flock trots between summaries */
+static const float HUDDLE_MOST_M = 14;   /* one dog has no hold on more than this */
 
 void scene_open(Scene *scene, const Sight *sight) {
     scene->sight = sight;
@@ -83,9 +83,8 @@ const SeenFlock *scene_flock_at(const Scene *scene, Vec place) {
     return pick.flock;
 }
 
-/* Sheep do not say which flock they are in. One inside its circle is taken for a member, unless it
- * wears a third dog's mark. */
-static uint32_t gather_sheep(Scene *scene, Vec middle, float reach_m, Seat owner) {
+/* Sheep do not say which flock they are in, so any inside its circle is taken for a member. */
+static uint32_t gather_sheep(Scene *scene, Vec middle, float reach_m) {
     uint32_t mine = 0;
     Sweep sweep = sweep_start(scene->sight, box_around(middle, reach_m));
     for (const SeenChunk *seen; (seen = sweep_next(&sweep));) {
@@ -93,12 +92,9 @@ static uint32_t gather_sheep(Scene *scene, Vec middle, float reach_m, Seat owner
             continue;
         LIST_EACH (track, &seen->animals->sheep) {
             Vec place = animal_place(sweep.corner, track);
-            Seat mark = track->traits[SHEEP_MARK];
-            bool is_mine = mark == scene->sight->seat;
-            if (is_within(place, middle, reach_m) &&
-                (is_mine || mark == owner || mark == SEAT_NONE)) {
+            if (is_within(place, middle, reach_m)) {
                 *LIST_PUSH(&scene->sheep) = place;
-                mine += is_mine;
+                mine += track->traits[SHEEP_MARK] == scene->sight->seat;
             }
         }
     }
@@ -124,7 +120,7 @@ Huddle scene_huddle(Scene *scene, const SeenFlock *flock) {
     Vec middle = vec_add(flock->place,
                          vec_cap(vec_sub(scene->dog, flock->place), flock->radius_m - radius_m));
     scene->sheep.count = 0;
-    uint32_t mine = gather_sheep(scene, middle, radius_m + SUMMARY_ERROR_M, flock->owner);
+    uint32_t mine = gather_sheep(scene, middle, radius_m + SUMMARY_LAG_M);
     if (scene->sheep.count == 0)
         return (Huddle){.count = flock->count,
                         .mine = flock->owner == scene->sight->seat ? flock->count : 0,
@@ -156,16 +152,25 @@ float scene_extent_m(const Scene *scene, const Huddle *huddle, Vec direction) {
     return extent_m;
 }
 
-bool scene_has_rival(const Scene *scene, Vec place, float reach_m) {
+unsigned scene_rivals(const Scene *scene, Vec place, float reach_m) {
+    unsigned count = 0;
     Sweep sweep = sweep_start(scene->sight, box_around(place, reach_m));
     for (const SeenChunk *seen; (seen = sweep_next(&sweep));) {
         if (!seen->animals)
             continue;
         LIST_EACH (dog, &seen->animals->dogs) {
-            if (dog->id != scene->sight->seat &&
-                is_within(animal_place(sweep.corner, dog), place, reach_m))
-                return true;
+            count += dog->id != scene->sight->seat &&
+                     is_within(animal_place(sweep.corner, dog), place, reach_m);
         }
     }
-    return false;
+    return count;
+}
+
+bool scene_shows(const Scene *scene, Box box) {
+    Sweep sweep = sweep_start(scene->sight, box);
+    ChunkRange range = sweep.range;
+    int unseen = (range.right - range.left + 1) * (range.bottom - range.top + 1);
+    for (const SeenChunk *seen; (seen = sweep_next(&sweep));)
+        unseen -= seen->animals != NULL;
+    return unseen == 0;
 }

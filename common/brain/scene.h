@@ -51,8 +51,11 @@ Huddle scene_huddle(Scene *scene, const SeenFlock *flock);
 /* How far the last huddle reaches from its centre in a direction. */
 float scene_extent_m(const Scene *scene, const Huddle *huddle, Vec direction);
 
-/* Whether another dog is within `reach_m` of a place. */
-bool scene_has_rival(const Scene *scene, Vec place, float reach_m);
+/* How many other dogs are within `reach_m` of a place. */
+unsigned scene_rivals(const Scene *scene, Vec place, float reach_m);
+
+/* Whether a dog anywhere in the box would be seen. */
+bool scene_shows(const Scene *scene, Box box);
 
 /* The best of the flocks offered so far. Start it with the score to beat. */
 typedef struct {
