@@ -76,8 +76,8 @@ static bool apply_oldest(Intake *intake) {
     intake->tick = oldest.tick;
     intake->serial++;
     for (Wire wire = wire_reader(span_of(&oldest.feeds)); wire_has_more(&wire);) {
-        NodeId from;
-        Span message;
+        NodeId from = 0;
+        Span message = {0};
         wire_u32(&wire, &from);
         wire_span(&wire, &message);
         apply_feed(intake, from, message);

@@ -1,0 +1,158 @@
+/* Which chunks a view takes, and that what hardly changes costs nothing. */
+#include "gateway/viewport.h"
+
+#include "common/sim/vec.h"
+#include "tests/support/seeded.h"
+
+enum { SIDE = 12, SHARD = 1 };
+
+typedef struct {
+    Album album;
+    Viewport viewport;
+    Bytes records;
+    Dice dice;
+} Scene;
+
+static void stock(Scene *scene, ChunkId id, size_t sheep) {
+    AlbumChunk *chunk = &scene->album.chunks.items[id];
+    SharedPicture *animals = &chunk->pictures[PICTURE_ANIMALS];
+    chunk->source = SHARD;
+    animals->version++;
+    LIST_RESIZE(&animals->picture.sheep, sheep);
+    for (uint32_t i = 0; i < sheep; i++)
+        animals->picture.sheep.items[i] = (Track){.id = i};
+}
+
+static void scene_start(Scene *scene, size_t sheep_per_chunk) {
+    *scene = (Scene){.dice = dice_announced(31)};
+    album_reset(&scene->album, SIDE);
+    for (ChunkId chunk = 0; chunk < SIDE * SIDE; chunk++)
+        stock(scene, chunk, sheep_per_chunk);
+}
+
+static void scene_end(Scene *scene) {
+    album_free(&scene->album);
+    viewport_free(&scene->viewport);
+    LIST_FREE(&scene->records);
+}
+
+/* Returns the bytes that it costs. */
+static size_t look_from(Scene *scene, Vec dog) {
+    View view = {.width_m = VIEW_WIDTH_M, .height_m = VIEW_HEIGHT_M};
+    viewport_aim(&scene->viewport, &scene->album, &view, &dog);
+    scene->records.count = 0;
+    Wire wire = wire_writer(&scene->records);
+    viewport_write(&scene->viewport, &scene->album, &wire);
+    return scene->records.count;
+}
+
+static const Pane *pane_at(const Scene *scene, Vec place) {
+    LIST_EACH (pane, &scene->viewport.panes) {
+        if (pane->chunk == chunk_at(SIDE, place))
+            return pane;
+    }
+    require_failed("that place is in view", __FILE__, __LINE__);
+}
+
+static void the_nearest_four_go_however_full_they_are(void **state) {
+    (void)state;
+    Scene scene;
+    scene_start(&scene, 500);
+    for (int trial = 0; trial < 200; trial++) {
+        Vec dog = dice_place(&scene.dice, (Vec){192, 192}, 40);
+        look_from(&scene, dog);
+        assert_int_equal(scene.viewport.sheep, VIEW_CHUNKS_ALWAYS * 500);
+        assert_true(pane_at(&scene, dice_place(&scene.dice, dog, 7))->detailed);
+    }
+    scene_end(&scene);
+}
+
+static void an_uneven_crowd_fills_the_limit_and_never_passes_it(void **state) {
+    (void)state;
+    enum { LOOKS = 500 };
+    Scene scene;
+    scene_start(&scene, 0);
+    for (ChunkId chunk = 0; chunk < SIDE * SIDE; chunk++)
+        stock(&scene, chunk, dice_below(&scene.dice, 300));
+    size_t sheep = 0;
+    for (int look = 0; look < LOOKS; look++) {
+        Vec dog = vec_along((Vec){192, 192}, vec_bearing((float)look / 50), 90);
+        look_from(&scene, dog);
+        assert_true(scene.viewport.sheep <= VIEW_SHEEP_MAX);
+        sheep += scene.viewport.sheep;
+        pane_at(&scene, vec_add(dog, (Vec){VIEW_WIDTH_M / 2.0f, VIEW_HEIGHT_M / 2.0f}));
+        pane_at(&scene, vec_sub(dog, (Vec){VIEW_WIDTH_M / 2.0f, VIEW_HEIGHT_M / 2.0f}));
+    }
+    assert_in_range(sheep / LOOKS, 1100, VIEW_SHEEP_MAX);
+    scene_end(&scene);
+}
+
+static void a_dog_that_dithers_on_a_border_is_sent_nothing_again(void **state) {
+    (void)state;
+    Scene scene;
+    scene_start(&scene, 160);
+    Vec border = {192, 196}; /* where the view's edges lie along those of chunks, too */
+    look_from(&scene, vec_add(border, (Vec){1.5f, 1.5f}));
+    look_from(&scene, vec_sub(border, (Vec){1.5f, 1.5f}));
+    for (int look = 0; look < 100; look++)
+        assert_int_equal(look_from(&scene, dice_place(&scene.dice, border, 1.5f)), 0);
+    assert_true(look_from(&scene, vec_add(border, (Vec){20, 0})) > 0);
+    scene_end(&scene);
+}
+
+static void a_chunk_at_the_limit_does_not_flap(void **state) {
+    (void)state;
+    Scene scene;
+    scene_start(&scene, 150);
+    Vec dog = {200, 200};
+    unsigned flaps = 0;
+    look_from(&scene, dog);
+    for (int look = 0; look < 100; look++) {
+        uint32_t before = scene.viewport.sheep;
+        stock(&scene, chunk_at(SIDE, dog), 140 + dice_below(&scene.dice, 20));
+        look_from(&scene, dog);
+        flaps += abs((int)scene.viewport.sheep - (int)before) > 100;
+    }
+    assert_int_equal(flaps, 0);
+    scene_end(&scene);
+}
+
+static void a_grazing_flock_costs_nothing_and_a_driven_one_is_followed(void **state) {
+    (void)state;
+    Scene scene;
+    scene_start(&scene, 0);
+    Vec pasture = {200.25f, 200.25f};
+    FlockNews flock = {.id = 7, .place = pasture, .count = 30, .radius_m = 6};
+    News news = {.flocks = {&flock, 1, 1}};
+    for (int census = 0; census < 100; census++) {
+        summaries_update(&scene.album.summaries, SIDE, &news);
+        assert_int_equal(look_from(&scene, pasture) > 0, census == 0);
+        flock.place = dice_place(&scene.dice, pasture, 0.7f);
+        flock.radius_m = (uint16_t)(5 + dice_below(&scene.dice, 2));
+    }
+    for (int census = 0; census < 100; census++) {
+        flock.place.x += 0.4f;
+        flock.radius_m = (uint16_t)(2 + dice_below(&scene.dice, 8));
+        summaries_update(&scene.album.summaries, SIDE, &news);
+        look_from(&scene, pasture);
+        ChunkId chunk = chunk_at(SIDE, flock.place);
+        const Tracks *shown =
+            &scene.album.chunks.items[chunk].pictures[PICTURE_FLOCKS].picture.flocks;
+        REQUIRE(shown->count == 1);
+        float off_m =
+            vec_distance(flock_place(chunk_corner(SIDE, chunk), shown->items), flock.place);
+        assert_true(off_m <= 1 && shown->items->traits[FLOCK_RADIUS] >= flock.radius_m + off_m);
+    }
+    scene_end(&scene);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_nearest_four_go_however_full_they_are),
+        cmocka_unit_test(an_uneven_crowd_fills_the_limit_and_never_passes_it),
+        cmocka_unit_test(a_dog_that_dithers_on_a_border_is_sent_nothing_again),
+        cmocka_unit_test(a_chunk_at_the_limit_does_not_flap),
+        cmocka_unit_test(a_grazing_flock_costs_nothing_and_a_driven_one_is_followed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
