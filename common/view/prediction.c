@@ -47,17 +47,24 @@ static void replay(Prediction *prediction, const Layout *layout, Motion dog) {
     }
 }
 
-/* The fewest inputs that were unapplied of late is how many the network holds. */
+/* The fewest inputs that were unapplied of late is how many the network holds. If that has risen,
+ * either they are queued at the lead, and skipping as many drains them, or the network has become
+ * slower, and `usual` must follow. Nothing here can tell which, so it does some of each. */
 static void review_delay(Prediction *prediction) {
-    prediction->delay.least = MIN(prediction->delay.least, prediction->made - prediction->applied);
-    if (++prediction->delay.snapshots < DELAY_REVIEW_SNAPSHOTS)
+    Delay *delay = &prediction->delay;
+    delay->least = MIN(delay->least, prediction->made - prediction->applied);
+    if (++delay->snapshots < DELAY_REVIEW_SNAPSHOTS)
         return;
-    prediction->delay.usual = prediction->delay.least;
-    prediction->delay.least = INPUTS_UNACKED_MAX;
-    prediction->delay.snapshots = 0;
+    uint32_t rise = delay->least > delay->usual + 1 ? delay->least - delay->usual : 0;
+    uint32_t usual = rise ? delay->usual + rise / 2 : MIN(delay->usual, delay->least);
+    *delay = (Delay){.least = INPUTS_UNACKED_MAX, .usual = usual, .to_skip = rise};
 }
 
 static void earn(Prediction *prediction, uint32_t ticks) {
+    if (ticks > 0 && prediction->delay.to_skip > 0) {
+        prediction->delay.to_skip--;
+        ticks--;
+    }
     uint32_t window = MIN(prediction->delay.usual + CATCH_UP_MAX, INPUTS_UNACKED_MAX);
     uint32_t room = window - MIN(prediction->made - prediction->applied, window);
     prediction->due = MIN(prediction->due + MIN(ticks, CATCH_UP_MAX), MIN(room, CATCH_UP_MAX));

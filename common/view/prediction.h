@@ -7,6 +7,12 @@
 
 enum { PREDICTION_STEPS = INPUTS_UNACKED_MAX + 1 };
 
+/* How many inputs are still unapplied when a snapshot comes. */
+typedef struct {
+    uint32_t snapshots, least; /* since the last review */
+    uint32_t usual, to_skip;
+} Delay;
+
 /* Inputs are in order: applied <= sent <= made. Starts zeroed. */
 typedef struct {
     uint32_t applied, sent, made;
@@ -16,9 +22,7 @@ typedef struct {
         Motion after;
     } steps[PREDICTION_STEPS]; /* a ring, by number, from `applied` to `made` */
     unsigned due;              /* how many inputs may be made now */
-    struct {
-        uint32_t snapshots, least, usual;
-    } delay; /* in inputs */
+    Delay delay;
     uint64_t corrections;
 } Prediction;
 

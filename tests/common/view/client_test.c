@@ -234,6 +234,15 @@ static void a_stall_queues_no_more_than_the_lead_will_work_off(void **state) {
     assert_int_equal(table->queue.count, DOG_CREDIT);
 }
 
+static void a_queue_that_the_lead_does_not_work_off_drains_away(void **state) {
+    Table *table = *state;
+    for (unsigned i = 0; i < 120; i++) {
+        exchange(table, 2);
+        apply(table, i >= 40 && i < 46 ? 0 : 2);
+    }
+    assert_true(table->queue.count <= 1);
+}
+
 static void a_delay_that_lasts_is_got_used_to(void **state) {
     Table *table = *state;
     unsigned in_flight[6] = {0};
@@ -341,6 +350,7 @@ int main(void) {
         AT_TABLE(a_dog_that_is_elsewhere_is_corrected_once),
         AT_TABLE(a_welcome_that_does_not_fit_starts_the_inputs_again),
         AT_TABLE(a_stall_queues_no_more_than_the_lead_will_work_off),
+        AT_TABLE(a_queue_that_the_lead_does_not_work_off_drains_away),
         AT_TABLE(a_delay_that_lasts_is_got_used_to),
         AT_TABLE(a_long_but_steady_delay_costs_no_inputs),
         AT_TABLE(score_and_day_last_until_they_change_and_alerts_do_not),
