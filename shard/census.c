@@ -9,8 +9,13 @@ typedef struct {
     uint16_t column, row;
 } Cell;
 
-/* Sheep that are next to each other in a herd and belong to one piece. A herd is in order of id
- * and a flock is born with consecutive ids, so runs are long, and most work is done once a run. */
+/* Two cells that touch, by index. */
+typedef struct {
+    uint32_t cell, ahead;
+} Touch;
+
+/* Sheep that are next to each other in a herd, and share a piece, a mark and an old flock. A herd
+ * is in order of id and a flock is born with consecutive ids, so runs are long. */
 typedef struct {
     ChunkId chunk;
     uint32_t from, to;
@@ -29,6 +34,7 @@ struct Census {
     LIST(Cell) cells;           /* those that are occupied */
     LIST(uint32_t) sheep_cells; /* each sheep's index in `cells`, herd after herd */
     Groups groups;              /* of cells; once numbered, each cell's piece */
+    LIST(Touch) touches;
     LIST(Run) runs;
     Tallies tallies;
     Pieces message;
@@ -54,6 +60,7 @@ void census_destroy(Census *census) {
     LIST_FREE(&census->cells);
     LIST_FREE(&census->sheep_cells);
     LIST_FREE(&census->groups);
+    LIST_FREE(&census->touches);
     LIST_FREE(&census->runs);
     tallies_free(&census->tallies);
     pieces_free(&census->message);
@@ -90,25 +97,34 @@ static void occupy_cells(Census *census, ChunkId chunk, const Herd *herd) {
     census->cells.count = count;
 }
 
+/* Leaves the grid empty again. */
+static void find_touches(Census *census) {
+    LIST_RESERVE(&census->touches, census->cells.count * COUNT_OF(CELLS_AHEAD));
+    Touch *next = census->touches.items;
+    for (uint32_t index = 0; index < census->cells.count; index++) {
+        Cell cell = census->cells.items[index];
+        const uint32_t *here = grid_at(census, cell.column, cell.row);
+        const ptrdiff_t width = census->grid_width;
+#pragma GCC unroll 4
+        for (size_t way = 0; way < COUNT_OF(CELLS_AHEAD); way++) {
+            uint32_t entry = here[CELLS_AHEAD[way].rows * width + CELLS_AHEAD[way].columns];
+            *next = (Touch){index, entry - 1};
+            next += entry != 0;
+        }
+    }
+    census->touches.count = (size_t)(next - census->touches.items);
+    LIST_EACH (cell, &census->cells)
+        *grid_at(census, cell->column, cell->row) = 0;
+}
+
 static void join_cells(Census *census) {
     Groups *groups = &census->groups;
     groups_start(groups, census->cells.count);
-    for (uint32_t index = 0; index < census->cells.count; index++) {
-        Cell cell = census->cells.items[index];
-        for (size_t way = 0; way < COUNT_OF(CELLS_AHEAD); way++) {
-            int column = cell.column + CELLS_AHEAD[way].columns;
-            int row = cell.row + CELLS_AHEAD[way].rows;
-            uint32_t entry = *grid_at(census, column, row);
-            if (entry == 0)
-                continue;
-            uint32_t ours = groups_first(groups, index), theirs = groups_first(groups, entry - 1);
-            if (ours != theirs &&
-                !terrain_parts(census->terrain, cell.column, cell.row, column, row))
-                groups_join(groups, ours, theirs);
-        }
+    LIST_EACH (touch, &census->touches) {
+        Cell cell = census->cells.items[touch->cell], ahead = census->cells.items[touch->ahead];
+        if (!terrain_parts(census->terrain, cell.column, cell.row, ahead.column, ahead.row))
+            groups_join(groups, touch->cell, touch->ahead);
     }
-    LIST_EACH (cell, &census->cells)
-        *grid_at(census, cell->column, cell->row) = 0;
 }
 
 static bool touches_another_shard(int side, Cell cell, const uint8_t *owners, uint8_t self) {
@@ -133,10 +149,12 @@ static void find_runs(Census *census, const Herd *herds, const ChunkIds *chunks)
     const uint32_t *cells = census->sheep_cells.items, *pieces = census->groups.items;
     census->runs.count = 0;
     LIST_EACH (chunk, chunks) {
+        const uint32_t *marks = herds[*chunk].mark, *flocks = herds[*chunk].flock;
         uint32_t count = (uint32_t)herds[*chunk].count;
         for (uint32_t from = 0, to = 0; from < count; from = to) {
             uint32_t piece = pieces[cells[from]];
-            while (to < count && pieces[cells[to]] == piece)
+            while (to < count && pieces[cells[to]] == piece && marks[to] == marks[from] &&
+                   flocks[to] == flocks[from])
                 to++;
             *LIST_PUSH(&census->runs) = (Run){*chunk, from, to, piece};
         }
@@ -148,7 +166,7 @@ static int32_t in_units(float value) {
     return (int32_t)(value * CENSUS_UNITS);
 }
 
-static void sum_run(Piece *piece, const Herd *herd, Run run) {
+static Piece sum_run(const Herd *herd, Run run) {
     Vec first = herd_place(herd, run.from);
     Piece part = {
         .count = run.to - run.from, .lowest_id = herd->id[run.from], .box = {first, first}};
@@ -168,44 +186,42 @@ static void sum_run(Piece *piece, const Herd *herd, Run run) {
         liveliest = MAX(liveliest, herd->reactivity[i]);
     }
     part.bell = (Bellwether){herd->id[bell], liveliest, herd_place(herd, bell)};
-    piece_join(piece, &part);
+    return part;
 }
 
 static void tally_pressure(Census *census, const Herd *herd, Run run) {
-    for (uint32_t i = run.from; i < run.to;) {
-        Tally tally = {.piece = run.piece, .kind = TALLY_PRESSURE, .key = herd->presser[i]};
-        for (; i < run.to && herd->presser[i] == tally.key; i++)
-            tally.amount += (uint32_t)in_units(herd->pressure[i]);
-        if (tally.key != SEAT_NONE)
+    Tally tally = {.piece = run.piece, .kind = TALLY_PRESSURE};
+    for (uint32_t i = run.from; i < run.to; i++) {
+        uint32_t presser = herd->presser[i], is_pressed = presser != SEAT_NONE;
+        /* Sheep that nobody presses do not break a stretch of one dog's. */
+        if (is_pressed & (presser != tally.key)) {
             tallies_add(&census->tallies, tally);
-    }
-}
-
-static bool is_in_band(const Census *census, Vec place) {
-    Vec out = vec_sub(place, census->fold);
-    return vec_dot(out, out) < census->band_edge_m * census->band_edge_m;
-}
-
-static void tally_marks(Census *census, const Herd *herd, Run run) {
-    for (uint32_t i = run.from; i < run.to;) {
-        Tally tally = {.piece = run.piece, .kind = TALLY_MARK, .key = herd->mark[i]};
-        for (; i < run.to && herd->mark[i] == tally.key; i++) {
-            tally.amount++;
-            tally.in_band += is_in_band(census, herd_place(herd, i));
+            tally.key = presser;
+            tally.amount = 0;
         }
-        if (tally.key != SEAT_NONE)
-            tallies_add(&census->tallies, tally);
+        tally.amount += is_pressed * (uint32_t)in_units(herd->pressure[i]);
     }
+    tallies_add(&census->tallies, tally);
 }
 
-static void tally_origins(Census *census, const Herd *herd, Run run) {
-    for (uint32_t i = run.from; i < run.to;) {
-        Tally tally = {.piece = run.piece, .kind = TALLY_ORIGIN, .key = herd->flock[i]};
-        for (; i < run.to && herd->flock[i] == tally.key; i++)
-            tally.amount++;
-        if (tally.key != 0)
-            tallies_add(&census->tallies, tally);
-    }
+static uint32_t count_in_band(const Census *census, const Herd *herd, Run run, Box box) {
+    if (box_distance(box, census->fold) >= census->band_edge_m)
+        return 0;
+    uint32_t count = 0;
+    for (uint32_t i = run.from; i < run.to; i++)
+        count += vec_distance(herd_place(herd, i), census->fold) < census->band_edge_m;
+    return count;
+}
+
+static void count_run(Census *census, const Herd *herd, Run run) {
+    Piece part = sum_run(herd, run);
+    piece_join(&census->message.pieces.items[run.piece], &part);
+    tally_pressure(census, herd, run);
+    uint32_t in_band = count_in_band(census, herd, run, part.box);
+    tallies_add(&census->tallies,
+                (Tally){run.piece, TALLY_MARK, herd->mark[run.from], part.count, in_band});
+    tallies_add(&census->tallies,
+                (Tally){run.piece, TALLY_ORIGIN, herd->flock[run.from], part.count, 0});
 }
 
 void census_take(Census *census, const Herd *herds, const ChunkIds *chunks, const Dogs *dogs,
@@ -214,6 +230,7 @@ void census_take(Census *census, const Herd *herds, const ChunkIds *chunks, cons
     census->cells.count = census->sheep_cells.count = 0;
     LIST_EACH (chunk, chunks)
         occupy_cells(census, *chunk, &herds[*chunk]);
+    find_touches(census);
     join_cells(census);
     uint32_t piece_count = groups_number(&census->groups);
     list_border_cells(census, owners, self);
@@ -221,13 +238,8 @@ void census_take(Census *census, const Herd *herds, const ChunkIds *chunks, cons
 
     LIST_ZERO(&message->pieces, piece_count);
     tallies_clear(&census->tallies);
-    LIST_EACH (run, &census->runs) {
-        const Herd *herd = &herds[run->chunk];
-        sum_run(&message->pieces.items[run->piece], herd, *run);
-        tally_pressure(census, herd, *run);
-        tally_marks(census, herd, *run);
-        tally_origins(census, herd, *run);
-    }
+    LIST_EACH (run, &census->runs)
+        count_run(census, &herds[run->chunk], *run);
     LIST_COPY(&message->tallies, &census->tallies.all);
 
     message->dogs.count = 0;

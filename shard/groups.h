@@ -19,16 +19,18 @@ static inline void groups_start(Groups *groups, size_t count) {
 
 static inline uint32_t groups_first(Groups *groups, uint32_t member) {
     uint32_t *earlier = groups->items;
-    while (earlier[member] != member) {
-        earlier[member] = earlier[earlier[member]];
-        member = earlier[member];
-    }
+    /* Two hops nearly always get there, and cost less than a branch that cannot be predicted. */
+    do {
+        uint32_t above = earlier[earlier[member]];
+        earlier[member] = above;
+        member = above;
+    } while (earlier[member] != member);
     return member;
 }
 
-/* Takes the first members of two groups. */
-static inline void groups_join(Groups *groups, uint32_t first, uint32_t other_first) {
-    groups->items[MAX(first, other_first)] = MIN(first, other_first);
+static inline void groups_join(Groups *groups, uint32_t member, uint32_t other) {
+    uint32_t ours = groups_first(groups, member), theirs = groups_first(groups, other);
+    groups->items[MAX(ours, theirs)] = MIN(ours, theirs);
 }
 
 /* Ends the joining: each item becomes its group's number, from 0. Returns how many there are. */

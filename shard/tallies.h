@@ -14,7 +14,10 @@ static inline uint64_t tally_key(uint32_t piece, TallyKind kind, uint32_t key) {
     return (uint64_t)(piece * TALLY_KIND_COUNT + kind) << 32 | key;
 }
 
+/* Leaves out the key 0, which is nobody. */
 static inline void tallies_add(Tallies *tallies, Tally more) {
+    if (more.key == 0)
+        return;
     uint32_t number =
         numbering_add(&tallies->numbering, tally_key(more.piece, more.kind, more.key));
     if (number == tallies->all.count) {

@@ -123,13 +123,10 @@ static void join_across_border(Judge *judge, const Hearing *hearing) {
             int column = cell->column + CELLS_AHEAD[way].columns;
             int row = cell->row + CELLS_AHEAD[way].rows;
             uint32_t next = numbering_find(&judge->border, cell_key(column, row));
-            if (next == UNNUMBERED)
-                continue;
-            uint32_t ours = groups_first(&judge->groups, hearing->first_piece + cell->piece);
-            uint32_t theirs = groups_first(&judge->groups, judge->border_pieces.items[next]);
-            if (ours != theirs &&
+            if (next != UNNUMBERED &&
                 !terrain_parts(judge->terrain, cell->column, cell->row, column, row))
-                groups_join(&judge->groups, ours, theirs);
+                groups_join(&judge->groups, hearing->first_piece + cell->piece,
+                            judge->border_pieces.items[next]);
         }
     }
 }
