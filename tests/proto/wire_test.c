@@ -10,12 +10,13 @@
 
 static void fields_are_little_endian_and_varints_lowest_first(void **state) {
     (void)state;
+    float one = 1;
     Bytes bytes = {0};
     Wire out = wire_writer(&bytes);
     wire_u16(&out, &(uint16_t){0x0102});
     wire_i32(&out, &(int32_t){-2});
     wire_varint(&out, &(uint32_t){300});
-    wire_f32(&out, &(float){1});
+    wire_f32(&out, &one);
     wire_text(&out, (char[8]){"Fly"}, 8);
     const uint8_t expected[] = {2, 1, 254, 255, 255, 255, 0xac, 2, 0, 0, 128, 63, 3, 'F', 'l', 'y'};
     assert_int_equal(bytes.count, sizeof expected);

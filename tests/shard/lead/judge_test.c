@@ -1,0 +1,194 @@
+/* What the two halves of the census do with messages that are wrong. */
+#include "shard/lead/judge.h"
+
+#include "proto/census.h"
+#include "tests/support/damage.h"
+#include "tests/support/patchwork.h"
+#include "tests/support/seeded.h"
+
+enum { SHARDS = 4, DOGS = 3 };
+
+typedef struct {
+    Dice dice;
+    Layout layout;
+    Patchwork *patchwork;
+    Bytes censuses[SHARDS];
+    Bytes scratch, copy;
+} Court;
+
+/* Sheep round a corner where four shards meet, and what each shard says of them. */
+static int set_up(void **state) {
+    Court *court = *state = NEW(Court, 1);
+    court->dice = dice_announced(10);
+    MarkRules rules;
+    patchwork_paddock(&court->layout, &rules, 20);
+    Patchwork *patchwork = patchwork_create(&court->layout, &rules, (RegionConfig){0}, SHARDS);
+    court->patchwork = patchwork;
+    Frame frame = {0};
+    Dogs dogs = {0};
+    for (unsigned seat = 1; seat <= DOGS; seat++) {
+        *LIST_PUSH(&frame.joins) = (Join){.seat = seat};
+        *LIST_PUSH(&dogs) = (Dog){.seat = seat, .motion.place = {60, 60}};
+    }
+    ledger_apply(&patchwork->ledger, &frame);
+    SheepList sheep = {0};
+    for (uint32_t id = 0; id < 50; id++) {
+        Vec place = dice_place(&court->dice, (Vec){64, 64}, 9);
+        *LIST_PUSH(&sheep) = (Sheep){
+            .id = id, .x = place.x, .y = place.y, .pressure = 1, .presser = id % 2, .mark = id % 4};
+    }
+    Map map = {0};
+    map_chequer(&map, court->layout.side);
+    patchwork_place(patchwork, &sheep, &map);
+    patchwork_census(patchwork);
+    for (unsigned slot = 0; slot < SHARDS; slot++) {
+        Region *region = patchwork->regions[slot];
+        Wire out = wire_writer(&court->censuses[slot]);
+        census_take(patchwork->censuses[slot], region->herds, region_occupied(region), &dogs,
+                    map.owners.items, region->slot, &out);
+    }
+    map_free(&map);
+    frame_free(&frame);
+    LIST_FREE(&dogs);
+    LIST_FREE(&sheep);
+    return 0;
+}
+
+static int tear_down(void **state) {
+    Court *court = *state;
+    patchwork_destroy(court->patchwork);
+    layout_free(&court->layout);
+    for (unsigned slot = 0; slot < SHARDS; slot++)
+        LIST_FREE(&court->censuses[slot]);
+    LIST_FREE(&court->scratch);
+    LIST_FREE(&court->copy);
+    free(court);
+    return 0;
+}
+
+static bool hear(Court *court, unsigned slot, Span census) {
+    Wire in = wire_reader(census);
+    return judge_hear(court->patchwork->judge, slot, &in);
+}
+
+static Span answer(Court *court, unsigned slot) {
+    court->scratch.count = 0;
+    Wire out = wire_writer(&court->scratch);
+    judge_answer(court->patchwork->judge, slot, &out);
+    return span_of(&court->scratch);
+}
+
+static bool apply(Court *court, unsigned slot, Span verdict) {
+    Wire in = wire_reader(verdict);
+    return census_apply(court->patchwork->censuses[slot], court->patchwork->regions[slot]->herds,
+                        &in);
+}
+
+static void a_census_cut_short_is_refused(void **state) {
+    Court *court = *state;
+    Span whole = span_of(&court->censuses[0]);
+    judge_begin(court->patchwork->judge);
+    for (size_t size = 0; size <= whole.size; size++)
+        assert_int_equal(hear(court, 0, damage_cut(&court->copy, whole, size)), size == whole.size);
+}
+
+static void a_slot_is_heard_once_and_must_exist(void **state) {
+    Court *court = *state;
+    Span census = span_of(&court->censuses[0]);
+    judge_begin(court->patchwork->judge);
+    assert_false(hear(court, SHARDS_MAX, census));
+    assert_true(hear(court, 0, census));
+    assert_false(hear(court, 0, census));
+}
+
+static bool hear_pieces(Court *court, unsigned slot, Pieces *pieces) {
+    court->scratch.count = 0;
+    Wire out = wire_writer(&court->scratch);
+    pieces_wire(&out, pieces);
+    return hear(court, slot, span_of(&court->scratch));
+}
+
+static void a_cell_off_the_map_or_too_many_sheep_are_refused(void **state) {
+    Court *court = *state;
+    Piece piece = {.count = SHEEP_MAX};
+    BorderCell cell = {.row = court->layout.side * CHUNK_CELLS};
+    Pieces pieces = {.pieces = {&piece, 1, 1}, .cells = {&cell, 1, 1}};
+    judge_begin(court->patchwork->judge);
+    assert_false(hear_pieces(court, 0, &pieces));
+    cell.row--;
+    assert_true(hear_pieces(court, 0, &pieces));
+    piece.count = 1;
+    assert_false(hear_pieces(court, 1, &pieces));
+}
+
+static void assert_ledger_can_be_restored(Court *court) {
+    court->scratch.count = 0;
+    Wire out = wire_writer(&court->scratch);
+    ledger_wire(&out, &court->patchwork->ledger);
+    Ledger restored = {0};
+    Wire in = wire_reader(span_of(&court->scratch));
+    ledger_wire(&in, &restored);
+    assert_true(wire_done(&in));
+    ledger_free(&restored);
+}
+
+static void a_mutated_census_spoils_neither_the_ledger_nor_other_verdicts(void **state) {
+    Court *court = *state;
+    const unsigned rounds = 5000;
+    unsigned accepted = 0;
+    for (unsigned round = 0; round < rounds; round++) {
+        judge_begin(court->patchwork->judge);
+        accepted +=
+            hear(court, 0, damage_mutate(&court->copy, span_of(&court->censuses[0]), &court->dice));
+        for (unsigned slot = 1; slot < SHARDS; slot++)
+            hear(court, slot, span_of(&court->censuses[slot]));
+        judge_decide(court->patchwork->judge, &court->patchwork->ledger);
+        assert_ledger_can_be_restored(court);
+        Verdict verdict = {0};
+        for (unsigned slot = 0; slot < SHARDS; slot++) {
+            Wire in = wire_reader(answer(court, slot));
+            verdict_wire(&in, &verdict);
+            assert_true(wire_done(&in));
+        }
+        LIST_FREE(&verdict);
+    }
+    assert_in_range(accepted, 1, rounds - 1);
+}
+
+static void a_verdict_that_is_refused_changes_no_sheep(void **state) {
+    Court *court = *state;
+    Span whole = answer(court, 0);
+    for (size_t size = 0; size < whole.size; size++)
+        assert_false(apply(court, 0, damage_cut(&court->copy, whole, size)));
+    assert_false(apply(court, 0, (Span){(const uint8_t[]){0}, 1}));
+    unsigned refused = 0;
+    for (int round = 0; round < 2000; round++) {
+        uint64_t before = region_hash(court->patchwork->regions[0]);
+        if (apply(court, 0, damage_mutate(&court->copy, whole, &court->dice)))
+            continue;
+        assert_int_equal(region_hash(court->patchwork->regions[0]), before);
+        refused++;
+    }
+    assert_true(refused > 0);
+}
+
+static void a_verdict_on_sheep_that_have_gone_is_refused(void **state) {
+    Court *court = *state;
+    assert_true(apply(court, 0, answer(court, 0)));
+    patchwork_place(court->patchwork, &(SheepList){0}, NULL);
+    assert_false(apply(court, 0, answer(court, 0)));
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(a_census_cut_short_is_refused),
+        TEST(a_slot_is_heard_once_and_must_exist),
+        TEST(a_cell_off_the_map_or_too_many_sheep_are_refused),
+        TEST(a_mutated_census_spoils_neither_the_ledger_nor_other_verdicts),
+        TEST(a_verdict_that_is_refused_changes_no_sheep),
+        TEST(a_verdict_on_sheep_that_have_gone_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
