@@ -129,30 +129,6 @@ static Move idle(Brain *brain) {
     return drive_travel(scene, mind->post, is_leashed ? 3.5f : 6.5f, "search");
 }
 
-/* Flocks that touch become one, so a flock is steered round a stranger's, or waits behind it. */
-static void mind_the_traffic(const Scene *scene, const SeenFlock *flock, Push *push) {
-    Pick first = {.score = -14};
-    LIST_EACH (other, &scene->flocks) {
-        Vec offset = vec_sub(other->place, flock->place);
-        float touching_m = flock->radius_m + other->radius_m;
-        if (other != flock && other->owner != scene->sight->seat && other->count > 3 &&
-            vec_dot(offset, push->way) > 0 && fabsf(vec_cross(push->way, offset)) < touching_m + 3)
-            pick_offer(&first, other, touching_m - vec_length(offset));
-    }
-    if (!first.flock)
-        return;
-    Vec offset = vec_sub(first.flock->place, flock->place);
-    bool is_driven = first.flock->owner != SEAT_NONE &&
-                     scene_rivals(scene, first.flock->place, first.flock->radius_m + 7) > 0;
-    if (is_driven && first.score > -8) {
-        *push = (Push){.way = push->way, .standoff_m = 9, .waits = true, .reason = "queue"};
-    } else if (!is_driven) {
-        Vec round = route_skirt(push->way, offset, flock->radius_m + first.flock->radius_m + 3);
-        push->way = vec_unit(vec_add(push->way, vec_scale(round, 2)));
-        push->reason = "go round";
-    }
-}
-
 /* Brings a straggler to its flock, by way of the gap if the flock has gone through one. */
 static Move fetch(Brain *brain, const SeenFlock *straggler, const SeenFlock *flock) {
     Scene *scene = &brain->scene;
@@ -190,7 +166,7 @@ static Move work(Brain *brain, const SeenFlock *flock, bool replans) {
         mind->has_post = false;
         job->raid_until = 0;
         if (brain->config.leash_m == 0)
-            mind_the_traffic(scene, flock, &push);
+            drive_mind_traffic(&job->drive, scene, flock, job->route.opening, &push);
     } else {
         push.standoff_m = 3;
         push.reason = "claim";

@@ -2,6 +2,8 @@
 
 #include "common/brain/route.h"
 
+enum { PATIENCE_LOOKS = 40, STRAYS_MOST = 3 };
+static const float TRAFFIC_LOOKOUT_M = 14, QUEUE_GAP_M = 8, QUEUE_STANDOFF_M = 9;
 static const float FLANK_FROM_COSINE = 0.62f;  /* 0.9 rad off station */
 static const float FLANK_UNTIL_COSINE = 0.94f; /* 0.35 rad */
 static const float FLANK_BERTH_M = 10;
@@ -66,7 +68,9 @@ static Move flank(const Drive *drive, const Scene *scene, const Huddle *huddle) 
     float cosine = distance_m > circle_m ? sqrtf(1 - sine * sine) : (distance_m - circle_m) / 4;
     Vec way = vec_unit(vec_turn(inward, (Vec){cosine, -drive->flank_side * sine}));
     Vec velocity = vec_scale(way, pace(huddle->nearest_m) + 1);
-    return (Move){round_flocks(scene, velocity, huddle->centre), "flank"};
+    /* In a crowd, giving every neighbour a berth would leave no way round at all. */
+    bool is_circling = distance_m < circle_m + PASSING_BERTH_M;
+    return (Move){is_circling ? velocity : round_flocks(scene, velocity, huddle->centre), "flank"};
 }
 
 Move drive_flock(Drive *drive, const Scene *scene, const Huddle *huddle, Push push) {
@@ -98,4 +102,39 @@ Move drive_flock(Drive *drive, const Scene *scene, const Huddle *huddle, Push pu
     if (off_station_m > PASSING_BERTH_M)
         return (Move){round_flocks(scene, velocity, huddle->centre), "run out"};
     return (Move){velocity, push.reason};
+}
+
+static Pick first_in_the_way(const Scene *scene, const SeenFlock *flock, Vec way) {
+    Pick first = {.score = -TRAFFIC_LOOKOUT_M};
+    LIST_EACH (other, &scene->flocks) {
+        Vec offset = vec_sub(other->place, flock->place);
+        float touching_m = flock->radius_m + other->radius_m;
+        if (other->owner != scene->sight->seat && other->count > STRAYS_MOST &&
+            vec_dot(offset, way) > 0 && fabsf(vec_cross(way, offset)) < touching_m + 2)
+            pick_offer(&first, other, touching_m - vec_length(offset));
+    }
+    return first;
+}
+
+void drive_mind_traffic(Drive *drive, const Scene *scene, const SeenFlock *flock, Vec opening,
+                        Push *push) {
+    Pick first = first_in_the_way(scene, flock, push->way);
+    const SeenFlock *other = first.flock;
+    if (!other) {
+        drive->queued_looks = 0;
+        return;
+    }
+    if (other->owner == SEAT_NONE || scene_rivals(scene, other->place, other->radius_m + 7) == 0) {
+        Vec round = route_skirt(push->way, vec_sub(other->place, flock->place),
+                                flock->radius_m + other->radius_m + 3);
+        push->way = vec_unit(vec_along(push->way, round, 2));
+        push->reason = "go round";
+        return;
+    }
+    /* The nearer to the opening goes first, so two dogs never wait for each other. */
+    bool gives_way = -first.score < QUEUE_GAP_M &&
+                     vec_distance(other->place, opening) < vec_distance(flock->place, opening);
+    if (gives_way && drive->queued_looks++ < PATIENCE_LOOKS)
+        *push = (Push){
+            .way = push->way, .standoff_m = QUEUE_STANDOFF_M, .waits = true, .reason = "queue"};
 }

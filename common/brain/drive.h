@@ -16,6 +16,7 @@ typedef struct {
     Vec centre, velocity;
     float lean_m;     /* closer than the standoff, because the flock has stalled */
     float flank_side; /* 1 or -1 while circling, else 0 */
+    unsigned queued_looks;
 } Drive;
 
 typedef struct {
@@ -26,6 +27,11 @@ typedef struct {
 } Push;
 
 Move drive_flock(Drive *drive, const Scene *scene, const Huddle *huddle, Push push);
+
+/* Flocks that touch become one, so this changes a push to go round a stranger's flock, or to wait
+ * behind it. */
+void drive_mind_traffic(Drive *drive, const Scene *scene, const SeenFlock *flock, Vec opening,
+                        Push *push);
 
 /* Runs to a place at up to `speed`, round any flock in between. */
 Move drive_travel(const Scene *scene, Vec to, float speed, const char *reason);
