@@ -17,8 +17,8 @@ static void grow(Herd *herd) {
     for (size_t field = 0; herd->count && field < COLUMN_COUNT; field++)
         memcpy(grown.id + field * grown.capacity, herd->id + field * herd->capacity,
                herd->count * sizeof *herd->id);
-    free(herd->id);
-    *herd = grown;
+    SWAP(*herd, grown);
+    herd_free(&grown);
 }
 
 /* Moves the sheep from index `from` onward, so that they start at `to`. */

@@ -162,6 +162,7 @@ bool terrain_is_clear(const Terrain *terrain, Vec place, float clearance_m) {
     const Layout *layout = terrain->layout;
     if (vec_distance(place, layout_centre(layout)) > layout->radius_m - VERGE_M)
         return false;
+    REQUIRE(layout->side > 0);
     ChunkRange near = chunks_under(layout->side, box_around(place, clearance_m));
     CHUNKS_EACH (chunk, layout->side, near)
         LIST_EACH (wall, &terrain->grounds[chunk].walls)
