@@ -15,7 +15,7 @@ for purpose in "$@"; do
     case $purpose in
     build) wanted="$wanted gcc libc6-dev libuv1-dev libnng-dev libwslay-dev libjemalloc-dev
                    libsodium-dev libmd-dev libjansson-dev libinih-dev libutf8proc-dev llhttp" ;;
-    test) wanted="$wanted libcmocka-dev clang" ;;
+    test) wanted="$wanted libcmocka-dev clang nodejs" ;;
     lint) wanted="$wanted clang-format clang-tidy shellcheck" ;;
     *) echo "usage: $0 [build] [test] [lint]" >&2 && exit 2 ;;
     esac

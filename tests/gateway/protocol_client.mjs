@@ -1,0 +1,427 @@
+// A client that follows docs/protocol.md and shares no code with the server.
+// usage: node protocol_client.mjs ws://HOST:PORT/ws
+// It plays, drops its connection, resumes and leaves, and fails at the first thing that is not as
+// the document says.
+
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import http from "node:http";
+
+// ---- WebSocket
+
+async function* readFrames(socket, buffer) {
+  const pieces = socket[Symbol.asyncIterator]();
+  async function take(size) {
+    while (buffer.length < size) {
+      const piece = await pieces.next();
+      assert(!piece.done, "the connection ended without a close frame");
+      buffer = Buffer.concat([buffer, piece.value]);
+    }
+    const taken = buffer.subarray(0, size);
+    buffer = buffer.subarray(size);
+    return taken;
+  }
+  for (;;) {
+    const [first, second] = await take(2);
+    let size = second;
+    if (second === 126) size = (await take(2)).readUInt16BE();
+    if (second === 127) size = Number((await take(8)).readBigUInt64BE());
+    yield { opcode: first & 15, payload: await take(size) };
+  }
+}
+
+async function openWebSocket(url) {
+  const request = http.get(url.replace(/^ws/, "http"), {
+    headers: {
+      Connection: "Upgrade",
+      Upgrade: "websocket",
+      "Sec-WebSocket-Version": 13,
+      "Sec-WebSocket-Key": randomBytes(16).toString("base64"),
+      "Sec-WebSocket-Protocol": "hirsel.v1",
+    },
+  });
+  const [response, socket, rest] = await once(request, "upgrade");
+  assert.equal(response.headers["sec-websocket-protocol"], "hirsel.v1");
+  socket.setNoDelay();
+  const frames = readFrames(socket, rest);
+
+  function send(payload, opcode = 2) {
+    const size = payload.length;
+    const head = size < 126 ? [128 | size] : [128 | 126, size >> 8, size & 255];
+    const mask = randomBytes(4);
+    const masked = [...payload].map((byte, i) => byte ^ mask[i % 4]);
+    socket.write(Buffer.from([128 | opcode, ...head, ...mask, ...masked]));
+  }
+  // Null when the gateway closes the connection.
+  async function receive() {
+    for (;;) {
+      const { opcode, payload } = (await frames.next()).value;
+      if (opcode === 2) return payload;
+      if (opcode === 8) return null;
+      if (opcode === 9) send(payload, 10);
+    }
+  }
+  return { send, receive, drop: () => socket.destroy() };
+}
+
+// ---- Fields
+
+const times = (count, make) => Array.from({ length: count }, make);
+
+const put = {
+  u16: (n) => [n & 255, (n >> 8) & 255],
+  var: (n) => (n < 128 ? [n] : [128 | (n & 127), ...put.var(n >>> 7)]),
+  f32: (n) => [...new Uint8Array(Float32Array.of(n).buffer)],
+  place: (v) => (v ? [1, ...put.f32(v.x), ...put.f32(v.y)] : [0]),
+  text: (text) => [...put.var(Buffer.byteLength(text)), ...Buffer.from(text)],
+  list: (items, each) => [...put.var(items.length), ...items.flatMap(each)],
+};
+
+class Fields {
+  constructor(bytes) {
+    this.rest = bytes;
+  }
+  take(size) {
+    assert(size <= this.rest.length, "a message is cut short");
+    const taken = this.rest.subarray(0, size);
+    this.rest = this.rest.subarray(size);
+    return taken;
+  }
+  u8 = () => this.take(1)[0];
+  u16 = () => this.take(2).readUInt16LE();
+  f32 = () => this.take(4).readFloatLE();
+  vec = () => ({ x: this.f32(), y: this.f32() });
+  text = () => this.take(this.var()).toString();
+  list = (each) => times(this.var(), each);
+  nameplate = () => ({ seat: this.u16(), tenancy: this.u8(), kind: this.u8(), name: this.text() });
+  var() {
+    const byte = this.u8();
+    return byte < 128 ? byte : byte - 128 + 128 * this.var();
+  }
+}
+
+// ---- Chunks
+
+const LAYERS = [
+  [
+    { placeBits: 9, traits: 2 },
+    { placeBits: 9, traits: 2 },
+  ],
+  [{ placeBits: 6, traits: 5 }],
+];
+// prettier-ignore
+const CHANGES = [
+  [[0, 0]],
+  [[0, -1], [-1, 0], [1, 0], [0, 1]],
+  [[-1, -1], [1, -1], [-1, 1], [1, 1]],
+  [[-2, -2], [-1, -2], [0, -2], [1, -2], [2, -2], [-2, -1], [2, -1], [-2, 0],
+   [2, 0], [-2, 1], [2, 1], [-2, 2], [-1, 2], [0, 2], [1, 2], [2, 2]],
+];
+
+class Bits {
+  constructor(bytes) {
+    this.bytes = bytes;
+    this.at = 0;
+  }
+  bits(count) {
+    assert(this.at + count <= this.bytes.length * 8, "a record is cut short");
+    let value = 0;
+    for (let i = 0; i < count; i++, this.at++)
+      value += ((this.bytes[this.at >> 3] >> (this.at & 7)) & 1) * 2 ** i;
+    return value;
+  }
+  number() {
+    let width = 0;
+    while (this.bits(1) === 0) width++;
+    return 2 ** width - 1 + this.bits(width);
+  }
+  trait(last) {
+    return this.bits(1) ? 16 * this.number() + this.bits(4) : last;
+  }
+  *positions() {
+    for (let index = -1, distance; (distance = this.number()) !== 0; ) yield (index += distance);
+  }
+  change() {
+    let ones = 0;
+    while (ones < 5 && this.bits(1)) ones++;
+    if (ones === 5) return [this.bits(12) - 2048, this.bits(12) - 2048];
+    if (ones === 4) return [this.bits(4) - 8, this.bits(4) - 8];
+    return CHANGES[ones][this.bits([0, 2, 2, 4][ones])];
+  }
+}
+
+function applyLayer(before, layer, stream) {
+  const leavers = new Set(stream.positions());
+  const tracks = before.filter((_, index) => !leavers.has(index));
+
+  for (const track of tracks) {
+    const [x, y] = stream.change();
+    track.x += track.stepX += x;
+    track.y += track.stepY += y;
+  }
+
+  const traitsChange = stream.bits(1);
+  for (let trait = 0; traitsChange && trait < layer.traits; trait++) {
+    let last = 0;
+    for (const index of stream.positions()) last = tracks[index].traits[trait] = stream.trait(last);
+  }
+
+  let previous = null;
+  for (let left = stream.number(); left > 0; left--) {
+    const id = previous ? previous.id - 1 - stream.number() : stream.number();
+    const [x, y] = times(2, () => stream.bits(layer.placeBits));
+    const [stepX, stepY] = stream.change();
+    const traits = times(layer.traits, (_, trait) => stream.trait(previous?.traits[trait] ?? 0));
+    tracks.push((previous = { id, x, y, stepX, stepY, traits }));
+  }
+  return tracks.sort((a, b) => a.id - b.id);
+}
+
+function checksum(picture) {
+  const words = picture.flatMap((tracks) => [
+    tracks.length,
+    ...tracks.flatMap((track) => [track.id, track.y * 65536 + track.x, ...track.traits]),
+  ]);
+  return words.reduce((sum, word) => {
+    const product = Math.imul(sum ^ word, 0x9e3779b1);
+    return (product ^ (product >>> 15)) >>> 0;
+  }, 1);
+}
+
+// ---- The dog's motion
+
+const f = Math.fround;
+const add = (a, b) => ({ x: f(a.x + b.x), y: f(a.y + b.y) });
+const subtract = (a, b) => ({ x: f(a.x - b.x), y: f(a.y - b.y) });
+const scale = (v, by) => ({ x: f(v.x * by), y: f(v.y * by) });
+const length = (v) => f(Math.sqrt(f(f(v.x * v.x) + f(v.y * v.y))));
+const cap = (v, most) => (length(v) > most ? scale(v, f(most / length(v))) : v);
+
+function moveDog(dog, valley, input) {
+  const dt = f(1 / 30);
+  const aim = { x: input.x / 64, y: input.y / 64 };
+  const wanted = cap(scale(aim, valley.arrive), valley.topSpeed);
+  const change = cap(subtract(wanted, dog.velocity), f(valley.acceleration * dt));
+  const velocity = add(dog.velocity, change);
+  let place = add(dog.place, scale(velocity, dt));
+  const offset = subtract(place, valley.centre);
+  const limit = f(valley.radius - 1);
+  const atEdge = length(offset) > limit;
+  if (atEdge) place = add(valley.centre, scale(offset, f(limit / length(offset))));
+  return { place, velocity, atEdge };
+}
+
+// ---- The client
+
+const BLANK = Buffer.alloc(16);
+const [PLAYER, BOT, WATCHER] = [0, 1, 2];
+
+class Client {
+  snapshotsSeen = 0;
+  tally = { verified: [0, 0], predicted: 0, predictedAtEdge: 0, drops: 0, ownDogSeen: 0 };
+  steer = () => ({ x: 0, y: 0, buttons: 0 });
+
+  static async join(url, { kind, name = "", token = BLANK, near = null }) {
+    const client = new Client();
+    client.socket = await openWebSocket(url);
+    client.socket.send([1, kind, ...token, ...BLANK, ...put.place(near), ...put.text(name)]);
+    await client.until("a welcome", () => client.welcome);
+    return client;
+  }
+
+  look(width, height, wants, centre) {
+    this.socket.send([3, ...put.u16(width), ...put.u16(height), wants, ...put.place(centre)]);
+  }
+
+  async until(what, condition) {
+    console.log(`waiting for ${what}`);
+    while (!condition()) {
+      assert(!this.closed, `closed: ${this.farewell?.text}`);
+      const message = await this.socket.receive();
+      this.closed = message === null;
+      if (message) this.hear(new Fields(message));
+    }
+  }
+
+  hear(m) {
+    const hearers = {
+      1: () => this.hearWelcome(m),
+      2: () => this.hearSnapshot(m),
+      3: () => (this.farewell = { reason: m.u8(), text: m.text() }),
+      4: () => (this.names = m.list(m.nameplate)),
+      5: () => {
+        const head = { day: m.var(), final: m.u8(), dogs: m.var() };
+        this.standings = { ...head, best: m.list(() => ({ ...m.nameplate(), score: m.var() })) };
+      },
+      6: () => {
+        const [tick, dot] = [m.var(), () => ({ x: m.u16(), y: m.u16() })];
+        const flocks = m.list(() => ({ id: m.var(), ...dot(), count: m.u16(), owner: m.u16() }));
+        this.overview = { tick, flocks, dogs: m.list(() => ({ seat: m.u16(), ...dot() })) };
+      },
+      7: () => console.log("paused"),
+    };
+    // A real client would skip what it does not know. Here it means that the document is behind.
+    hearers[m.u8()]();
+    assert.equal(m.rest.length, 0, "a message has fields that the document lacks");
+  }
+
+  hearWelcome(m) {
+    const seat = { seat: m.u16(), token: m.take(16), resumed: m.u8() === 1 };
+    this.welcome = { ...seat, applied: m.var(), name: m.text() };
+    const side = m.u16();
+    this.valley = {
+      side,
+      centre: { x: side * 16, y: side * 16 },
+      radius: m.f32(),
+      band: m.f32(),
+      arrive: m.f32(),
+      topSpeed: m.f32(),
+      acceleration: m.f32(),
+      barkCooldown: m.u16(),
+      rings: m.list(() => ({ radius: m.f32(), thick: m.f32(), gap: m.f32(), gaps: m.u16() })),
+      openings: m.list(m.vec),
+      obstacles: m.list(() => ({ kind: m.u8(), centre: m.vec(), radius: m.f32() })),
+    };
+    this.pictures = [new Map(), new Map()];
+    this.made = this.welcome.applied;
+    this.predictions = new Map(); // the dog after each input, by number
+    this.tick = this.score = this.day = undefined;
+  }
+
+  hearSnapshot(m) {
+    const [tick, parts] = [m.var(), m.u8()];
+    assert(this.tick === undefined || tick > this.tick);
+    const elapsed = this.tick === undefined ? 2 : tick - this.tick;
+    this.tick = tick;
+    assert.equal(parts & 1, this.welcome.seat ? 1 : 0);
+    if (parts & 1) this.confirm(m.var(), { place: m.vec(), velocity: m.vec() });
+    if (parts & 2) this.score = m.var();
+    if (parts & 4) this.day = { number: m.var(), endsAt: m.var() };
+    this.alert = parts & 8 && { flock: m.var(), place: m.vec(), raider: m.u16(), ring: m.u8() };
+    while (m.rest.length > 0) this.hearRecord(m);
+    if (parts & 1) this.findOwnDog();
+    this.snapshotsSeen++;
+    this.sendInputs(parts & 1 ? Math.min(elapsed, this.applied + 15 - this.made) : 0);
+  }
+
+  confirm(applied, dog) {
+    const predicted = this.predictions.get(applied);
+    if (predicted) {
+      assert.deepEqual(dog, { place: predicted.place, velocity: predicted.velocity });
+      this.tally.predicted++;
+      this.tally.predictedAtEdge += predicted.atEdge ? 1 : 0;
+    } else {
+      assert.equal(applied, this.welcome.applied);
+      this.predictions.set(applied, dog);
+    }
+    this.applied = applied;
+    this.dog = dog;
+  }
+
+  hearRecord(m) {
+    const head = m.var();
+    const [chunk, kind, action] = [head >> 3, (head >> 2) & 1, head & 3];
+    const held = this.pictures[kind];
+    assert(action === 1 || held.has(chunk), `chunk ${chunk} is not held`);
+    if (action === 2) {
+      held.delete(chunk);
+      this.tally.drops++;
+      return;
+    }
+    const stream = new Bits(m.take(m.var()));
+    const before = action === 0 ? held.get(chunk) : [[], []];
+    const picture = LAYERS[kind].map((layer, i) => applyLayer(before[i], layer, stream));
+    held.set(chunk, picture);
+    if (stream.bits(1)) {
+      assert.equal(checksum(picture), stream.bits(32), `chunk ${chunk} fails its checksum`);
+      this.tally.verified[kind]++;
+    }
+    assert.equal(Math.ceil(stream.at / 8), stream.bytes.length);
+  }
+
+  findOwnDog() {
+    const { x, y } = this.dog.place;
+    const [column, row] = [Math.floor(x / 32), Math.floor(y / 32)];
+    const animals = this.pictures[0].get(row * this.valley.side + column);
+    if (!animals) return;
+    this.track = animals[1].find((dog) => dog.id === this.welcome.seat);
+    assert(Math.abs(column * 32 + (this.track.x + 0.5) / 16 - x) <= 1 / 32);
+    assert(Math.abs(row * 32 + (this.track.y + 0.5) / 16 - y) <= 1 / 32);
+    this.tally.ownDogSeen++;
+  }
+
+  sendInputs(count) {
+    const first = this.made + 1;
+    const inputs = times(count, () => {
+      const input = this.steer(++this.made);
+      const before = this.predictions.get(this.made - 1);
+      this.predictions.set(this.made, moveDog(before, this.valley, input));
+      return input;
+    });
+    const putInput = (input) => [...put.u16(input.x), ...put.u16(input.y), input.buttons];
+    this.socket.send([2, this.snapshotsSeen & 255, ...put.var(first), ...put.list(inputs, putInput)]);
+  }
+}
+
+// ---- The test
+
+async function watch(url) {
+  const watcher = await Client.join(url, { kind: WATCHER });
+  const { valley, tally } = watcher;
+  assert.equal(watcher.welcome.seat, 0);
+  assert.equal(valley.openings.length, valley.rings.reduce((sum, ring) => sum + ring.gaps, 0));
+
+  watcher.look(320, 320, 3, valley.centre);
+  await watcher.until("checksums of both pictures", () => tally.verified[0] >= 100 && tally.verified[1] >= 3);
+  await watcher.until("an overview", () => watcher.overview?.flocks.length > 0);
+  await watcher.until("standings", () => watcher.standings?.best.length > 0);
+  watcher.look(64, 64, 0, valley.centre);
+  await watcher.until("a smaller view", () => tally.drops > 0 && watcher.pictures[1].size <= 16);
+
+  watcher.socket.send([99]);
+  await watcher.until("a farewell", () => watcher.closed);
+  assert.equal(watcher.farewell.reason, 0);
+  watcher.socket.drop();
+  console.log("watcher:", tally);
+  return valley;
+}
+
+// Fast and slow by turns, swerving, and on the whole eastward, into the valley's edge.
+function weave(number) {
+  const reach = number % 40 < 25 ? 1500 : 90;
+  const bearing = 1.3 * Math.sin(number / 5);
+  const [x, y] = [Math.cos(bearing), Math.sin(bearing)].map((part) => Math.round(reach * part));
+  return { x, y, buttons: number === 20 ? 1 : 0 };
+}
+
+async function play(url, valley) {
+  const near = { x: valley.centre.x + valley.radius - 10, y: valley.centre.y };
+  const first = await Client.join(url, { kind: PLAYER, name: "Flöss", near });
+  const { seat, token, resumed, name } = first.welcome;
+  assert.deepEqual([resumed, name], [false, "Flöss"]);
+  first.steer = weave;
+  first.socket.send([4, ...put.list([seat], put.u16)]);
+  await first.until("its name, score and day", () => first.names && first.score === 0 && first.day);
+  assert.equal(first.names[0].name, name);
+  await first.until("exact steps, at the edge too", () => first.tally.predicted >= 30 && first.tally.predictedAtEdge >= 3);
+  await first.until("its bark", () => first.track?.traits[0] === 1);
+  first.socket.drop();
+
+  const second = await Client.join(url, { kind: PLAYER, token });
+  assert.deepEqual({ ...second.welcome, applied: 0 }, { seat, token, resumed: true, applied: 0, name });
+  second.predictions.set(second.welcome.applied, first.predictions.get(second.welcome.applied));
+  second.steer = weave;
+  await second.until("exact steps after resuming", () => second.tally.predicted >= 10);
+  second.socket.send([5]);
+  await second.until("the close", () => second.closed);
+  second.socket.drop();
+
+  const third = await Client.join(url, { kind: BOT, token });
+  assert.equal(third.welcome.resumed, false);
+  third.socket.drop();
+  console.log("player:", first.tally);
+}
+
+setTimeout(() => assert.fail("it did not come in time"), 90_000).unref();
+await play(process.argv[2], await watch(process.argv[2]));
