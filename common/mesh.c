@@ -395,6 +395,10 @@ const Card *mesh_self(const Mesh *mesh) {
     return &mesh->self;
 }
 
+uint64_t mesh_boot(const Mesh *mesh) {
+    return mesh->boot;
+}
+
 Micros mesh_now(const Mesh *mesh) {
     return mesh->now;
 }

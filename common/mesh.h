@@ -55,6 +55,7 @@ const Card *mesh_self(const Mesh *mesh);
 const Card *mesh_peer(const Mesh *mesh, NodeId node);
 /* In the lead: whether both have said that the link between them is up. */
 bool mesh_linked(const Mesh *mesh, NodeId a, NodeId b);
+uint64_t mesh_boot(const Mesh *mesh);
 Micros mesh_now(const Mesh *mesh);
 
 /* Starts a message. One to this node itself is delivered by a later poll; one to a node with no

@@ -76,17 +76,19 @@ static Wire new_edition(Notice *notice, ServerType type) {
     return message_start(wire_writer(&notice->message), type);
 }
 
-bool bulletin_read_standings(Bulletin *bulletin, Wire *wire) {
+bool bulletin_read_standings(Bulletin *bulletin, Wire *wire, bool all_time) {
     Span bytes = wire->in;
     Standings standings = {0};
     standings_wire(wire, &standings);
     if (!wire_done(wire))
         return false;
-    Notice *notice = &bulletin->notices[standings.final ? NOTICE_FINAL : NOTICE_STANDINGS];
+    NoticeKind today = standings.final ? NOTICE_FINAL : NOTICE_STANDINGS;
+    Notice *notice = &bulletin->notices[all_time ? NOTICE_ALL_TIME : today];
     Wire last = wire_reader(span_of(&notice->message));
     message_type(&last);
     if (!same_bytes(bytes, last.in))
-        bytes_append(new_edition(notice, SERVER_STANDINGS).out, bytes.data, bytes.size);
+        bytes_append(new_edition(notice, all_time ? SERVER_ALL_TIME : SERVER_STANDINGS).out,
+                     bytes.data, bytes.size);
     return true;
 }
 

@@ -10,7 +10,13 @@ typedef struct {
     Bytes message; /* empty while there is none */
 } Notice;
 
-typedef enum { NOTICE_FINAL, NOTICE_STANDINGS, NOTICE_OVERVIEW, NOTICE_COUNT } NoticeKind;
+typedef enum {
+    NOTICE_FINAL,
+    NOTICE_STANDINGS,
+    NOTICE_ALL_TIME,
+    NOTICE_OVERVIEW,
+    NOTICE_COUNT
+} NoticeKind;
 
 typedef struct {
     bool present, has_alert;
@@ -38,7 +44,7 @@ void bulletin_free(Bulletin *bulletin);
 /* Each reads a message from the lead, and is false, with nothing changed, if it is malformed. */
 bool bulletin_read_layout(Bulletin *bulletin, Wire *wire, bool *changed);
 bool bulletin_read_news(Bulletin *bulletin, Wire *wire);
-bool bulletin_read_standings(Bulletin *bulletin, Wire *wire);
+bool bulletin_read_standings(Bulletin *bulletin, Wire *wire, bool all_time);
 
 void bulletin_add_names(Bulletin *bulletin, const Nameplates *names);
 

@@ -71,7 +71,8 @@ static bool receive(void *core, NodeId from, ClusterType type, Wire *wire) {
     case CLUSTER_NEWS:
         return read_news(gateway, wire);
     case CLUSTER_STANDINGS:
-        return bulletin_read_standings(&gateway->bulletin, wire);
+    case CLUSTER_ALL_TIME:
+        return bulletin_read_standings(&gateway->bulletin, wire, type == CLUSTER_ALL_TIME);
     default:
         return false;
     }

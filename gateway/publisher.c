@@ -90,6 +90,8 @@ static void serve_connection(Publisher *publisher, Guest *guest) {
     send_notice(lobby, guest, NOTICE_FINAL);
     if (guest->view.wants & WANT_STANDINGS)
         send_notice(lobby, guest, NOTICE_STANDINGS);
+    if (guest->view.wants & WANT_ALL_TIME)
+        send_notice(lobby, guest, NOTICE_ALL_TIME);
     if (guest->view.wants & WANT_OVERVIEW)
         send_notice(lobby, guest, NOTICE_OVERVIEW);
 }

@@ -3,9 +3,14 @@
 
 #include "proto/units.h"
 
+/* Raise it with any change to what a frame does to the valley. A test builds with another. */
+#ifndef HIRSEL_RULES_VERSION
+#define HIRSEL_RULES_VERSION 1
+#endif
+
 enum {
-    LINK_VERSION = 1,  /* of these messages; every process must share it */
-    RULES_VERSION = 1, /* of the simulation; every shard must share it */
+    LINK_VERSION = 1,                     /* of these messages; every process must share it */
+    RULES_VERSION = HIRSEL_RULES_VERSION, /* of the simulation; every shard must share it */
     LEAD_NODE = 1,
 };
 
@@ -43,6 +48,7 @@ typedef enum {
     CLUSTER_ANSWERS,
     CLUSTER_NEWS,
     CLUSTER_STANDINGS,
+    CLUSTER_ALL_TIME,
 } ClusterType;
 
 typedef enum { ROLE_SHARD, ROLE_GATEWAY, ROLE_COUNT } Role;

@@ -35,7 +35,8 @@ typedef enum {
     SERVER_NAMES,
     SERVER_STANDINGS,
     SERVER_OVERVIEW,
-    SERVER_PAUSED, /* the valley has stopped, until the next snapshot; it has no fields */
+    SERVER_PAUSED,   /* the valley has stopped, until the next snapshot; it has no fields */
+    SERVER_ALL_TIME, /* a Standings whose day is 0 and whose seats are none */
 } ServerType;
 
 /* Starts a message with its type byte. */
@@ -77,7 +78,7 @@ typedef struct {
 } Inputs;
 void inputs_wire(Wire *wire, Inputs *inputs);
 
-enum { WANT_STANDINGS = 1, WANT_OVERVIEW = 2, WANTS_ALL = 3 };
+enum { WANT_STANDINGS = 1, WANT_OVERVIEW = 2, WANT_ALL_TIME = 4, WANTS_ALL = 7 };
 
 typedef struct {
     uint16_t width_m, height_m;

@@ -1,7 +1,8 @@
 /* seating.h: what passes between a gateway and the lead.
  * When its link comes up a gateway is sent CLUSTER_LAYOUT (a Layout), then Answers with every
- * nameplate. CLUSTER_STANDINGS (a Standings) comes every two seconds and at the end of a day. All
- * that the lead says of a tick arrives before that tick's feed from the lead's own shard. */
+ * nameplate. CLUSTER_STANDINGS (a Standings) comes every two seconds and at the end of a day, and
+ * CLUSTER_ALL_TIME (another) whenever it changes. All that the lead says of a tick arrives before
+ * that tick's feed from the lead's own shard. */
 #pragma once
 
 #include "proto/player.h"

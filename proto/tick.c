@@ -8,6 +8,7 @@ void stamp_wire(Wire *wire, Stamp *stamp) {
 void orders_wire(Wire *wire, Orders *orders) {
     wire_bool(wire, &orders->live);
     wire_bool(wire, &orders->checkpoint);
+    wire_bool(wire, &orders->last);
     wire_bool(wire, &orders->has_map);
 }
 

@@ -23,6 +23,7 @@ void stamp_wire(Wire *wire, Stamp *stamp);
 typedef struct {
     bool live;       /* not a replay, so gateways are fed */
     bool checkpoint; /* hash and save the state that this tick ends with */
+    bool last;       /* no tick follows, so the checkpoint goes all at once */
     bool has_map;
 } Orders;
 void orders_wire(Wire *wire, Orders *orders);

@@ -42,7 +42,7 @@ static Micros poll_cores(void *core, Micros now) {
     return wake;
 }
 
-Node *node_create(const NodeConfig *config) {
+static Node *assemble(const NodeConfig *config) {
     Node *node = NEW(Node, 1);
     node->stopwatch.clock_ns = config->clock_ns;
     node->mesh = mesh_create(&config->mesh, ROLE_SHARD,
@@ -53,6 +53,37 @@ Node *node_create(const NodeConfig *config) {
     if (config->lead)
         node->lead = lead_create(config->lead, node->mesh);
     return node;
+}
+
+/* Plays a run that cannot go on to its last frame, alone, to keep the scores of its last day. */
+static void wind_up(NodeConfig config, LeadConfig *next) {
+    Past *past = next->past;
+    config.lead = &(LeadConfig){.past = past, .playback = true};
+    Node *node = assemble(&config);
+    while (!lead_caught_up(node->lead)) {
+        mesh_poll(node->mesh, 0);
+        outbox_clear(mesh_outbox(node->mesh));
+    }
+    const Ledger *ledger = lead_ledger(node->lead);
+    lead_wind_up(node->lead, &past->days);
+    next->days_before = MAX(next->days_before, ledger->day.number);
+    outbox_log(&past->notes, LOG_WARNING,
+               "the valley or its seed has changed, so day %u ends here, with its scores kept",
+               ledger->day.number);
+    past->found = false;
+    node_destroy(node);
+}
+
+Node *node_create(const NodeConfig *config) {
+    if (!config->lead)
+        return assemble(config);
+    LeadConfig lead = *config->lead;
+    if (lead.past && lead.past->found && !lead.playback &&
+        !setup_fits(&lead.past->setup, &lead.valley, lead.seed))
+        wind_up(*config, &lead);
+    NodeConfig settled = *config;
+    settled.lead = &lead;
+    return assemble(&settled);
 }
 
 void node_destroy(Node *node) {
@@ -85,7 +116,7 @@ void node_note_cost(Node *node, Micros cpu, Micros wall) {
 
 void node_drain(Node *node) {
     if (node->lead)
-        outbox_post(mesh_outbox(node->mesh), POST_EXIT, 0);
+        lead_drain(node->lead, LEAD_NODE);
     else
         shard_drain(node->shard);
 }

@@ -154,15 +154,7 @@ static void send_report(Shard *shard) {
     report->cpu_us = report->wall_us = 0;
 }
 
-static void send_checkpoint(Shard *shard) {
-    if (shard->orders.checkpoint) {
-        shard->saved.count = shard->saved_sent = 0;
-        shard->saved_at = shard->stamp;
-        shard->saving = true;
-        borders_save(shard->region, &shard->saved);
-    }
-    if (!shard->saving)
-        return;
+static void send_piece(Shard *shard) {
     size_t size = MAX(shard->saved.count / CHECKPOINT_PIECES_MAX + 1, CHECKPOINT_PIECE_BYTES);
     size = MIN(size, shard->saved.count - shard->saved_sent);
     bool last = shard->saved_sent + size == shard->saved.count;
@@ -172,6 +164,19 @@ static void send_checkpoint(Shard *shard) {
         wire_bytes(&wire, shard->saved.items + shard->saved_sent, size);
     shard->saved_sent += size;
     shard->saving = !last;
+}
+
+static void send_checkpoint(Shard *shard) {
+    if (shard->orders.checkpoint) {
+        shard->saved.count = shard->saved_sent = 0;
+        shard->saved_at = shard->stamp;
+        shard->saving = true;
+        borders_save(shard->region, &shard->saved);
+    }
+    if (shard->saving)
+        send_piece(shard);
+    while (shard->saving && shard->orders.last)
+        send_piece(shard);
 }
 
 static void finish_tick(Shard *shard) {

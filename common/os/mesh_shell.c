@@ -56,6 +56,9 @@ static void carry_out_post(MeshShell *shell, Post post, Span bytes) {
     case POST_PLAYER_CLOSE:
         shell->hooks.player_post(shell->hooks.context, post.kind, post.to, bytes);
         break;
+    case POST_DISK:
+        shell->hooks.disk_post(shell->hooks.context, post.to, bytes);
+        break;
     case POST_LOG:
         log_line((LogLevel)post.to, "%s", (const char *)bytes.data);
         break;

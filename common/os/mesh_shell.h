@@ -15,6 +15,7 @@ typedef struct {
     void (*stop)(void *context); /* close your own handles, and call the core no more */
     /* Must not call the core, whose outbox is being read. */
     void (*player_post)(void *context, PostKind kind, uint32_t connection, Span bytes);
+    void (*disk_post)(void *context, unsigned operation, Span bytes); /* likewise */
     void (*polled)(void *context); /* the outbox is empty, and the loop is about to wait */
     void (*worked)(void *context, Micros cpu, Micros wall);
 } MeshShellHooks;

@@ -310,6 +310,9 @@ void desk_fill(Desk *desk, const Ledger *ledger, Frame *frame, bool overloaded) 
     answer_claims(desk, overloaded);
     keep_house_dogs(desk);
     take_steps(desk);
+}
+
+void desk_answer(Desk *desk) {
     for (size_t i = 0; i < desk->gateways.count; i++)
         send_answers(desk, desk->gateways.items[i], i < desk->introduced);
     desk->introduced = desk->gateways.count;

@@ -30,9 +30,11 @@ const NodeIds *desk_gateways(const Desk *desk);
 /* False if the requests are malformed. */
 bool desk_receive(Desk *desk, NodeId gateway, Wire *requests);
 
-/* Puts leaves, steps and joins into the frame that follows the ledger's tick, and answers the
- * gateways. A valley that is `overloaded` takes no new player. */
+/* Puts leaves, steps and joins into the frame that follows the ledger's tick. A valley that is
+ * `overloaded` takes no new player. */
 void desk_fill(Desk *desk, const Ledger *ledger, Frame *frame, bool overloaded);
+/* Tells the gateways, once that frame is safe in the journal and before it is applied. */
+void desk_answer(Desk *desk);
 
 /* At one gateway, or for 0, at all. */
 Headcount desk_headcount(const Desk *desk, NodeId gateway);

@@ -52,6 +52,12 @@ void herald_standings(Herald *herald, const Ledger *ledger, bool final) {
     proclaim(herald, CLUSTER_STANDINGS);
 }
 
+void herald_all_time(Herald *herald) {
+    Wire wire = start_message(herald);
+    standings_wire(&wire, &herald->all_time);
+    proclaim(herald, CLUSTER_ALL_TIME);
+}
+
 void herald_free(Herald *herald) {
     news_free(&herald->news);
     LIST_FREE(&herald->message);

@@ -2,15 +2,10 @@
 
 #include "proto/hash.h"
 
-static void save_ledger(Checkpoint *checkpoint, Ledger *ledger, uint64_t animals) {
-    Wire wire = wire_writer(&checkpoint->ledger);
-    ledger_wire(&wire, ledger);
-    checkpoint->hash = animals + hash_span(span_of(&checkpoint->ledger));
-}
-
-void history_init(History *history) {
+void history_init(History *history, uint32_t days_before) {
     *history = (History){0};
-    save_ledger(&history->kept, &(Ledger){0}, 0);
+    Wire wire = wire_writer(&history->kept.ledger);
+    ledger_wire(&wire, &(Ledger){.day.number = days_before});
 }
 
 static void checkpoint_free(Checkpoint *checkpoint) {
@@ -31,11 +26,9 @@ Tick history_head(const History *history) {
     return history->kept.tick + (Tick)history->frame_starts.count;
 }
 
-void history_add_frame(History *history, Frame *frame) {
-    REQUIRE(frame->tick == history_head(history) + 1);
+void history_add_frame(History *history, Span frame) {
     *LIST_PUSH(&history->frame_starts) = history->frames.count;
-    Wire wire = wire_writer(&history->frames);
-    frame_wire(&wire, frame);
+    bytes_append(&history->frames, frame.data, frame.size);
 }
 
 static size_t start_of(const History *history, size_t index) {
@@ -73,8 +66,10 @@ void history_abandon(History *history) {
         history->pieces[slot].count = 0;
 }
 
-void history_begin(History *history, Tick tick, SlotSet shards) {
+void history_begin(History *history, Tick tick, bool dawn, SlotSet shards) {
+    history_abandon(history);
     history->forming.tick = tick;
+    history->forming.dawn = dawn;
     history->awaited = shards;
 }
 
@@ -88,7 +83,10 @@ void history_add_piece(History *history, unsigned slot, Span piece, bool last) {
     keep_if_whole(history);
 }
 
-void history_seal(History *history, Ledger *ledger, uint64_t animals) {
-    save_ledger(&history->forming, ledger, animals);
+uint64_t history_seal(History *history, Ledger *ledger) {
+    Wire wire = wire_writer(&history->forming.ledger);
+    ledger_wire(&wire, ledger);
+    uint64_t hash = hash_span(span_of(&history->forming.ledger));
     keep_if_whole(history);
+    return hash;
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     Tick tick;
-    uint64_t hash; /* of the valley */
+    bool dawn;
     Bytes ledger;
     Bytes lots;
 } Checkpoint;
@@ -23,17 +23,17 @@ typedef struct {
 } History;
 
 /* Starts from an empty valley before its first tick. */
-void history_init(History *history);
+void history_init(History *history, uint32_t days_before);
 void history_free(History *history);
 
 /* The last tick that has a frame. */
 Tick history_head(const History *history);
-void history_add_frame(History *history, Frame *frame);
+void history_add_frame(History *history, Span frame);
 Span history_frame(const History *history, Tick tick);
 
 /* A checkpoint is kept once it has been sealed and every shard has sent its last piece. */
-void history_begin(History *history, Tick tick, SlotSet shards);
+void history_begin(History *history, Tick tick, bool dawn, SlotSet shards);
 void history_add_piece(History *history, unsigned slot, Span piece, bool last);
-/* When its tick is over. `animals` is the sum of the shards' hashes. */
-void history_seal(History *history, Ledger *ledger, uint64_t animals);
+/* When its tick is over. Returns the hash of the ledger. */
+uint64_t history_seal(History *history, Ledger *ledger);
 void history_abandon(History *history);

@@ -5,8 +5,7 @@
 #pragma once
 
 #include "common/mesh.h"
-#include "common/sim/valley.h"
-#include "shard/lead/ledger.h"
+#include "shard/lead/store/past.h"
 
 typedef struct {
     Valley valley; /* `--sheep` is valley.supply.keep_loose */
@@ -17,6 +16,13 @@ typedef struct {
     uint32_t grace_ticks; /* how long a seat outlives its connection */
     float house_within_m; /* if not 0, house dogs start no farther than this from the fold */
     Micros starts_at;     /* no tick comes before this */
+
+    /* What the data directory holds, after past_recover; or null, to save nothing. The lead takes
+     * what it needs from it when it is made. */
+    Past *past;
+    uint64_t data_cap_bytes;
+    uint32_t days_before; /* the last day in the score store, for a new run to count on from */
+    bool playback; /* it closes no frames and saves nothing, but plays those it has or is given */
 } LeadConfig;
 
 typedef struct {
@@ -53,8 +59,23 @@ typedef struct Lead Lead;
 
 void lead_status(const Lead *lead, Status *status);
 
-/* Starts moving a shard's ground to the others. Null, or else why it cannot. */
+/* Starts moving a shard's ground to the others. Null, or else why it cannot. For LEAD_NODE it
+ * plays one last tick, saves that, and posts POST_EXIT. */
 const char *lead_drain(Lead *lead, NodeId shard);
+
+/* How a POST_DISK went: null, or why it failed. Not while the outbox is being read. */
+void lead_disk_result(Lead *lead, DiskOperation operation, const char *error);
+
+/* The table that players are shown, from the score store. */
+void lead_show_all_time(Lead *lead, const Standings *best);
+
+/* In playback: the frame after the last. */
+void lead_play(Lead *lead, Span frame);
+/* Every shard has finished the latest frame. */
+bool lead_caught_up(const Lead *lead);
+
+/* In playback: ends the day now, and hands over the scores of every day that it has ended. */
+void lead_wind_up(Lead *lead, DayQueue *days);
 
 /* Between ticks it is the whole truth; during one, the frame is already in it. */
 Ledger *lead_ledger(Lead *lead);

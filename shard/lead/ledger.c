@@ -6,28 +6,48 @@ static void begin_day(Ledger *ledger, const Frame *frame) {
     ledger->day = frame->day;
     ledger->dawn_at = frame->tick;
     ledger->next_sheep = ledger->spawned = ledger->home = 0;
-    ledger->flocks.all.count = 0;
+    ledger->flocks.all.count = ledger->departed.count = 0;
     LIST_EACH (entry, &ledger->seats)
         entry->score = 0;
+}
+
+static void leave_seat(Ledger *ledger, Seat seat) {
+    SeatEntry *entry = ledger_seat(ledger, seat);
+    if (!entry)
+        return;
+    if (entry->score > 0 && ledger->departed.count < DEPARTED_MAX)
+        *LIST_PUSH(&ledger->departed) = score_for(&entry->join, entry->score);
+    *entry = (SeatEntry){.join.tenancy = entry->join.tenancy};
+    flocks_forget(&ledger->flocks, seat);
+}
+
+static uint32_t take_back_score(Ledger *ledger, const Join *join) {
+    for (size_t i = 0; !key_is_blank(join->identity) && i < ledger->departed.count; i++) {
+        Score left = ledger->departed.items[i];
+        if (left.kind == join->kind && key_equal(left.player, join->identity)) {
+            LIST_REMOVE(&ledger->departed, i);
+            return left.score;
+        }
+    }
+    return 0;
 }
 
 static void take_seat(Ledger *ledger, const Join *join) {
     while (ledger->seats.count <= join->seat)
         *LIST_PUSH(&ledger->seats) = (SeatEntry){0};
-    ledger->seats.items[join->seat] =
-        (SeatEntry){.taken = true, .join = *join, .place = join->place, .busy_at = ledger->tick};
+    ledger->seats.items[join->seat] = (SeatEntry){.taken = true,
+                                                  .join = *join,
+                                                  .score = take_back_score(ledger, join),
+                                                  .place = join->place,
+                                                  .busy_at = ledger->tick};
 }
 
 void ledger_apply(Ledger *ledger, const Frame *frame) {
     ledger->tick = frame->tick;
     if (frame->dawn)
         begin_day(ledger, frame);
-    LIST_EACH (seat, &frame->leaves) {
-        SeatEntry *entry = ledger_seat(ledger, *seat);
-        if (entry)
-            *entry = (SeatEntry){.join.tenancy = entry->join.tenancy};
-        flocks_forget(&ledger->flocks, *seat);
-    }
+    LIST_EACH (seat, &frame->leaves)
+        leave_seat(ledger, *seat);
     LIST_EACH (step, &frame->steps) {
         SeatEntry *entry = ledger_seat(ledger, step->seat);
         if (entry)
@@ -51,19 +71,41 @@ void ledger_credit(Ledger *ledger, Seat mark) {
         entry->score++;
 }
 
+void ledger_scores(const Ledger *ledger, Scores *scores) {
+    LIST_COPY(scores, &ledger->departed);
+    LIST_EACH (entry, &ledger->seats) {
+        if (entry->score > 0)
+            *LIST_PUSH(scores) = score_for(&entry->join, entry->score);
+    }
+}
+
+/* The place in the table for a score, with those below moved down; or null. */
+static Standing *rank(Standings *standings, uint32_t score) {
+    unsigned place = standings->count;
+    while (place > 0 && standings->best[place - 1].score < score)
+        place--;
+    if (score == 0 || place == STANDINGS_MAX)
+        return NULL;
+    standings->count = (uint8_t)MIN(standings->count + 1, STANDINGS_MAX);
+    for (unsigned below = standings->count - 1u; below > place; below--)
+        standings->best[below] = standings->best[below - 1];
+    return &standings->best[place];
+}
+
 void ledger_standings(const Ledger *ledger, Standings *standings) {
     *standings = (Standings){.day = ledger->day.number};
     LIST_EACH (entry, &ledger->seats) {
         standings->dogs += entry->taken;
-        unsigned rank = standings->count;
-        while (rank > 0 && standings->best[rank - 1].score < entry->score)
-            rank--;
-        if (entry->score == 0 || rank == STANDINGS_MAX)
-            continue;
-        standings->count = (uint8_t)MIN(standings->count + 1, STANDINGS_MAX);
-        for (unsigned below = standings->count - 1u; below > rank; below--)
-            standings->best[below] = standings->best[below - 1];
-        standings->best[rank] = (Standing){join_nameplate(&entry->join), entry->score};
+        Standing *standing = rank(standings, entry->score);
+        if (standing)
+            *standing = (Standing){join_nameplate(&entry->join), entry->score};
+    }
+    LIST_EACH (left, &ledger->departed) {
+        Standing *standing = rank(standings, left->score);
+        if (standing) {
+            *standing = (Standing){.who.kind = left->kind, .score = left->score};
+            text_copy(standing->who.name, sizeof standing->who.name, left->name);
+        }
     }
 }
 
@@ -93,6 +135,7 @@ void ledger_wire(Wire *wire, Ledger *ledger) {
         const SeatEntry *entry = &ledger->seats.items[seat];
         wire_check(wire, !entry->taken || entry->join.seat == seat);
     }
+    WIRE_LIST(wire, &ledger->departed, DEPARTED_MAX, score_wire);
     flocks_wire(wire, &ledger->flocks);
 }
 
@@ -107,5 +150,6 @@ uint64_t ledger_hash(Ledger *ledger) {
 
 void ledger_free(Ledger *ledger) {
     LIST_FREE(&ledger->seats);
+    LIST_FREE(&ledger->departed);
     LIST_FREE(&ledger->flocks.all);
 }

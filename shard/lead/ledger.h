@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/sim/flocks.h"
-#include "proto/frame.h"
+#include "shard/lead/day_scores.h"
 
 typedef struct {
     bool taken;
@@ -22,6 +22,7 @@ typedef struct {
     uint32_t next_sheep;
     uint32_t spawned, home; /* since dawn */
     LIST(SeatEntry) seats;  /* by Seat; the first is never taken */
+    Scores departed;        /* of those who left today; each gets it back on returning */
     Flocks flocks;
 } Ledger;
 
@@ -35,6 +36,8 @@ static inline SeatEntry *ledger_seat(const Ledger *ledger, Seat seat) {
     return taken ? &ledger->seats.items[seat] : NULL;
 }
 
+/* Everyone who has scored today, here or gone. Replaces what the list held. */
+void ledger_scores(const Ledger *ledger, Scores *scores);
 void ledger_standings(const Ledger *ledger, Standings *standings);
 
 void ledger_wire(Wire *wire, Ledger *ledger);

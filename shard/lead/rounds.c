@@ -1,0 +1,288 @@
+#include "shard/lead/rounds.h"
+
+enum {
+    TICKS_PER_CHECKPOINT = 2 * TICKS_PER_S,
+    TICKS_PER_STANDINGS = 2 * TICKS_PER_S,
+    STOCK_BYTES = 256 * 1024,
+    /* Counted work, roughly in nanoseconds a tick, for what the lead does alone. */
+    SEAT_WORK = 70,
+    FLOCK_WORK = 50,
+};
+/* Silence is noticed far sooner. This is for a shard that beats but does not tick. */
+#define TICK_DEADLINE SECONDS(5)
+
+static Wire send_stamped(Lead *lead, NodeId shard, ClusterType type) {
+    Wire wire = mesh_send(lead->mesh, shard, type);
+    stamp_wire(&wire, &(Stamp){lead->epoch, lead->ledger.tick});
+    return wire;
+}
+
+static void send_deal(Lead *lead, NodeId shard) {
+    Wire wire = send_stamped(lead, shard, CLUSTER_DEAL);
+    wire_u32(&wire, &lead->setup.seed);
+    layout_wire(&wire, &lead->setup.layout);
+    map_wire(&wire, &lead->crew.map);
+}
+
+static void send_stock(Lead *lead, unsigned slot) {
+    const Map *map = &lead->crew.map;
+    Wire lots = wire_reader(span_of(&lead->history.kept.lots)), out = {0};
+    size_t size = STOCK_BYTES;
+    while (wire_has_more(&lots)) {
+        Lot lot = {0};
+        lot_wire(&lots, &lot);
+        if (lot.chunk >= map->owners.count || !(map_owners_near(map, lot.chunk) & slot_bit(slot)))
+            continue;
+        if (size >= STOCK_BYTES) {
+            out = send_stamped(lead, map->members[slot], CLUSTER_STOCK);
+            size = 0;
+        }
+        lot_wire(&out, &lot);
+        size += lot.cargo.size;
+    }
+}
+
+/* Goes back to the checkpoint and deals it out. The frames since are then replayed. */
+static void begin_epoch(Lead *lead) {
+    lead->counted.recoveries = lead->epoch++;
+    lead->broken = false;
+    lead->checkpoint_due_at = history_head(&lead->history);
+    lead->round = (Round){0};
+    history_abandon(&lead->history);
+    Wire saved = wire_reader(span_of(&lead->history.kept.ledger));
+    ledger_wire(&saved, &lead->ledger);
+    REQUIRE(wire_done(&saved));
+
+    crew_muster(&lead->crew);
+    SlotSet members = map_members(&lead->crew.map);
+    SLOTS_EACH (slot, members) {
+        send_deal(lead, lead->crew.map.members[slot]);
+        send_stock(lead, slot);
+    }
+}
+
+void rounds_break(Lead *lead, NodeId shard, const char *why) {
+    if (!lead->broken)
+        outbox_log(mesh_outbox(lead->mesh), LOG_WARNING,
+                   "shard %u %s; replaying %u ticks from the checkpoint", shard, why,
+                   history_head(&lead->history) - lead->history.kept.tick);
+    lead->broken = true;
+}
+
+/* True if the map changed. */
+static bool redraw_map(Lead *lead) {
+    Crew *crew = &lead->crew;
+    bool changed = crew_discharge(crew, lead->history.awaited);
+    for (NodeId shard; (shard = crew_enlist(crew, desk_gateways(lead->desk))) != 0;) {
+        outbox_log(mesh_outbox(lead->mesh), LOG_DEBUG, "shard %u is taking its share", shard);
+        send_deal(lead, shard);
+        changed = true;
+    }
+    if (lead->ledger.tick % TICKS_PER_CENSUS != 0)
+        return changed;
+    crew->balance.lead_work =
+        (float)(lead->ledger.seats.count * SEAT_WORK + lead->ledger.flocks.all.count * FLOCK_WORK);
+    return crew_rebalance(crew) || changed;
+}
+
+void rounds_end_day(Lead *lead) {
+    if (!lead->config.past || lead->ledger.tick == 0)
+        return;
+    if (lead->days.count == DAY_QUEUE_MAX) {
+        outbox_log(mesh_outbox(lead->mesh), LOG_ERROR,
+                   "the scores of day %u are lost: %d days already wait for the disk",
+                   lead->ledger.day.number, DAY_QUEUE_MAX);
+        return;
+    }
+    DayScores day = {.run_id = lead->setup.run_id, .day = lead->ledger.day.number};
+    ledger_scores(&lead->ledger, &day.scores);
+    Bytes bytes = {0};
+    Wire wire = wire_writer(&bytes);
+    day_scores_wire(&wire, &day);
+    *LIST_PUSH(&lead->days) = bytes;
+    LIST_FREE(&day.scores);
+}
+
+/* An ordinary one waits for a tick that has no census, snapshot or change of map to see to. */
+static bool checkpoint_is_due(const Lead *lead) {
+    Tick tick = lead->frame.tick;
+    return lead->frame.dawn || (tick >= lead->checkpoint_due_at && tick % TICKS_PER_CENSUS == 3);
+}
+
+static void start_round(Lead *lead, bool live, Micros now) {
+    Orders orders = {.live = live, .last = live && lead->stopping, .has_map = redraw_map(lead)};
+    orders.checkpoint = orders.last || checkpoint_is_due(lead);
+    if (lead->frame.dawn && live && lead->ledger.tick > 0)
+        herald_standings(&lead->herald, &lead->ledger, true);
+    if (lead->frame.dawn)
+        rounds_end_day(lead);
+    ledger_apply(&lead->ledger, &lead->frame);
+
+    Tick tick = lead->ledger.tick;
+    SlotSet members = map_members(&lead->crew.map);
+    lead->round = (Round){.orders = orders, .unreported = members, .deadline = now + TICK_DEADLINE};
+    if (tick % TICKS_PER_CENSUS == 0) {
+        lead->round.uncounted = members;
+        judge_begin(lead->judge);
+        balance_fade(&lead->crew.balance);
+    }
+    if (orders.checkpoint) {
+        history_begin(&lead->history, tick, lead->frame.dawn, members);
+        lead->checkpoint_due_at = tick + TICKS_PER_CHECKPOINT;
+    }
+
+    Span frame = history_frame(&lead->history, tick);
+    SLOTS_EACH (slot, members) {
+        Wire wire = send_stamped(lead, lead->crew.map.members[slot], CLUSTER_ORDERS);
+        orders_wire(&wire, &orders);
+        if (orders.has_map)
+            map_wire(&wire, &lead->crew.map);
+        bytes_append(wire.out, frame.data, frame.size);
+    }
+}
+
+static void replay_tick(Lead *lead, Micros now) {
+    Wire wire = wire_reader(history_frame(&lead->history, lead->ledger.tick + 1));
+    frame_wire(&wire, &lead->frame);
+    REQUIRE(wire_done(&wire));
+    start_round(lead, false, now);
+}
+
+static void close_frame(Lead *lead) {
+    const Ledger *ledger = &lead->ledger;
+    Frame *frame = &lead->frame;
+    frame_clear(frame);
+    frame->tick = ledger->tick + 1;
+    frame->dawn = frame->tick >= ledger->day.ends_at;
+    if (frame->dawn)
+        frame->day = (Day){ledger->day.number + 1, frame->tick + lead->config.day_ticks};
+    desk_fill(lead->desk, ledger, frame, pace_overloaded(&lead->pace));
+    supply_release(lead->supply, ledger, frame);
+
+    lead->frame_bytes.count = 0;
+    Wire wire = wire_writer(&lead->frame_bytes);
+    frame_wire(&wire, frame);
+    history_add_frame(&lead->history, span_of(&lead->frame_bytes));
+    if (lead->archive)
+        archive_frame(lead->archive);
+}
+
+static void live_tick(Lead *lead, Micros now) {
+    pace_tick(&lead->pace, now);
+    close_frame(lead);
+    desk_answer(lead->desk);
+    start_round(lead, true, now);
+}
+
+static bool hear_census(Lead *lead, unsigned slot, Wire *wire) {
+    Round *round = &lead->round;
+    if (!(round->uncounted & slot_bit(slot)) || !judge_hear(lead->judge, slot, wire))
+        return false;
+    round->uncounted &= ~slot_bit(slot);
+    if (round->uncounted)
+        return true;
+    judge_decide(lead->judge, &lead->ledger);
+    SLOTS_EACH (member, round->unreported) {
+        Wire verdict = send_stamped(lead, lead->crew.map.members[member], CLUSTER_VERDICT);
+        judge_answer(lead->judge, member, &verdict);
+    }
+    if (round->orders.live)
+        herald_news(&lead->herald, &lead->ledger);
+    return true;
+}
+
+static void finish_round(Lead *lead) {
+    const Round *round = &lead->round;
+    Ledger *ledger = &lead->ledger;
+    if (round->orders.checkpoint) {
+        uint64_t hash = round->hash + history_seal(&lead->history, ledger);
+        if (lead->archive && round->orders.live)
+            archive_hash(lead->archive, hash);
+    }
+    if (ledger->tick < history_head(&lead->history))
+        return;
+    if (ledger->tick % TICKS_PER_STANDINGS == 1)
+        herald_standings(&lead->herald, ledger, false);
+
+    Status *counted = &lead->counted;
+    counted->tick = ledger->tick;
+    counted->day = ledger->day.number;
+    counted->day_remaining_s = (float)(ledger->day.ends_at - ledger->tick) * TICK_S;
+    counted->spawned = ledger->spawned;
+    counted->home = ledger->home;
+    counted->loose = 0;
+    LIST_EACH (hand, &lead->crew.hands) {
+        hand->counted = hand->reported;
+        counted->loose += hand->counted.sheep;
+    }
+}
+
+static bool hear_report(Lead *lead, unsigned slot, Wire *wire) {
+    Round *round = &lead->round;
+    report_wire(wire, &lead->report);
+    if (!wire_done(wire) || round->uncounted || !(round->unreported & slot_bit(slot)))
+        return false;
+    LIST_EACH (mark, &lead->report.homes)
+        ledger_credit(&lead->ledger, *mark);
+    crew_note(&lead->crew, lead->crew.map.members[slot], lead->ledger.tick, &lead->report);
+    round->hash += lead->report.hash;
+    round->unreported &= ~slot_bit(slot);
+    if (!round->unreported)
+        finish_round(lead);
+    return true;
+}
+
+static bool hear_checkpoint(Lead *lead, unsigned slot, Tick tick, Wire *wire) {
+    if (tick < lead->history.forming.tick)
+        return true; /* a dawn has overtaken it */
+    bool last = false;
+    wire_bool(wire, &last);
+    if (wire->failed || !(lead->history.awaited & slot_bit(slot)))
+        return false;
+    history_add_piece(&lead->history, slot, wire->in, last);
+    return true;
+}
+
+bool rounds_receive(Lead *lead, NodeId from, ClusterType type, Wire *wire) {
+    Stamp stamp = {0};
+    stamp_wire(wire, &stamp);
+    unsigned slot = map_slot(&lead->crew.map, from);
+    if (wire->failed || stamp.epoch != lead->epoch || lead->broken || slot == SHARDS_MAX)
+        return !wire->failed;
+    switch (type) {
+    case CLUSTER_CENSUS:
+        return hear_census(lead, slot, wire);
+    case CLUSTER_REPORT:
+        return hear_report(lead, slot, wire);
+    case CLUSTER_CHECKPOINT:
+        return hear_checkpoint(lead, slot, stamp.tick, wire);
+    case CLUSTER_BROKEN:
+        rounds_break(lead, from, "lost a neighbour");
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool may_close_frames(const Lead *lead) {
+    return !lead->config.playback && !lead->round.orders.last &&
+           (!lead->archive || archive_ready(lead->archive));
+}
+
+Micros rounds_poll(Lead *lead, Micros now) {
+    const Round *round = &lead->round;
+    if (round->unreported && now >= round->deadline)
+        rounds_break(lead, lead->crew.map.members[slot_from(round->unreported, 0)],
+                     "missed a tick's deadline");
+    if (lead->broken)
+        begin_epoch(lead);
+    if (round->unreported)
+        return round->deadline;
+    if (lead->ledger.tick < history_head(&lead->history))
+        replay_tick(lead, now);
+    else if (!may_close_frames(lead))
+        return NEVER;
+    else if (now >= lead->pace.due_at)
+        live_tick(lead, now);
+    return round->unreported ? round->deadline : lead->pace.due_at;
+}

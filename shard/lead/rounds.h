@@ -1,0 +1,58 @@
+/* rounds.h: the lead's state, and how it takes the shards through ticks and epochs.
+ * Only lead.c sees this. */
+#pragma once
+
+#include "shard/lead/crew.h"
+#include "shard/lead/desk.h"
+#include "shard/lead/herald.h"
+#include "shard/lead/judge.h"
+#include "shard/lead/lead.h"
+#include "shard/lead/pace.h"
+#include "shard/lead/store/archive.h"
+
+/* The tick that the shards are working on. */
+typedef struct {
+    Orders orders;
+    SlotSet uncounted, unreported;
+    uint64_t hash;
+    Micros deadline;
+} Round;
+
+struct Lead {
+    LeadConfig config;
+    Mesh *mesh;
+    Setup setup;
+    Terrain *terrain;
+    Ledger ledger;
+    History history;
+    Crew crew;
+    Supply *supply;
+    Desk *desk;
+    Judge *judge;
+    Herald herald;
+    Pace pace;
+    DayQueue days;
+    Archive *archive; /* null if nothing is saved */
+
+    uint32_t epoch;
+    bool broken; /* the epoch cannot go on */
+    bool stopping, stopped;
+    Tick checkpoint_due_at;
+    Round round;
+    Frame frame;
+    Bytes frame_bytes;
+    Report report;
+    Status counted; /* the figures that are of one finished tick */
+};
+
+/* Starts the next epoch or tick if it is due, and says when to call again. */
+Micros rounds_poll(Lead *lead, Micros now);
+
+/* A shard's part in a round. False if it is malformed. */
+bool rounds_receive(Lead *lead, NodeId from, ClusterType type, Wire *wire);
+
+/* Queues the scores of the day so far, if there is a data directory and a day has begun. */
+void rounds_end_day(Lead *lead);
+
+/* Gives the epoch up, because of what `shard` did. */
+void rounds_break(Lead *lead, NodeId shard, const char *why);
