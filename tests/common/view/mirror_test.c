@@ -102,10 +102,9 @@ static void sharers_may_lag_skip_drop_and_return_in_any_order(void **state) {
         assert_true(shown < TICKS);
         assert_int_equal(mirrors[i].mismatches, 0);
     }
-    for (size_t i = 0; i < COUNT_OF(mirrors); i++) {
-        assert_true(mirrors[i].verified > 0);
+    assert_true(mirrors[0].verified + mirrors[1].verified + mirrors[2].verified > TICKS / 10);
+    for (size_t i = 0; i < COUNT_OF(mirrors); i++)
         mirror_free(&mirrors[i]);
-    }
     gallery_free(&gallery);
 }
 

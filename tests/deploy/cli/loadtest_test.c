@@ -1,0 +1,180 @@
+#include "common/os/process.h"
+#include "tests/support/cluster.h"
+#include "tests/support/waiting.h"
+
+enum { BOTS = 24 };
+
+static Program *start_swarm(TestCluster *cluster, const char *flags) {
+    REQUIRE(cluster->program_count < TEST_PROGRAMS_MAX);
+    Program *swarm = &cluster->programs[cluster->program_count++];
+    *swarm = program_start(&cluster->directory, "loadtest %s --bots %d --ramp 200ms %s",
+                           address_text(&cluster->listen).text, BOTS, flags);
+    return swarm;
+}
+
+static void expect_exit(Program *swarm, int status, const char *words) {
+    int got = program_wait(swarm);
+    if (got != status || !program_said(swarm, words))
+        fail_msg("wanted status %d and \"%s\", and got %d:\n%s%s", status, words, got, swarm->out,
+                 swarm->err);
+}
+
+static double reported(const Program *swarm, const char *key) {
+    json_t *report = program_json(swarm);
+    double figure = json_number_at(report, key);
+    json_decref(report);
+    return figure;
+}
+
+static double polled(TestCluster *cluster, size_t gateways, const char *key) {
+    WAIT_UNTIL(cluster_runs_on(cluster, 2, gateways));
+    return json_number_at(cluster->status, key);
+}
+
+/* Returns once every bot has had a seat for some snapshots of the measured time. */
+static void wait_for_play(TestCluster *cluster, Program *swarm, size_t gateways) {
+    WAIT_UNTIL(program_said(swarm, "measuring") && polled(cluster, gateways, "bots") == BOTS);
+    double tick = polled(cluster, gateways, "tick");
+    WAIT_UNTIL(polled(cluster, gateways, "tick") > tick + 10);
+}
+
+static void hold_still(pid_t pid, Micros span) {
+    Micros until = clock_now() + span;
+    assert_int_equal(kill(pid, SIGSTOP), 0);
+    WAIT_UNTIL(clock_now() > until);
+    assert_int_equal(kill(pid, SIGCONT), 0);
+}
+
+static void assert_exact(const Program *swarm) {
+    assert_true(reported(swarm, "verified") > 0);
+    assert_int_equal(reported(swarm, "mismatches"), 0);
+    assert_int_equal(reported(swarm, "prediction_corrections"), 0);
+    assert_int_equal(reported(swarm, "seats_lost"), 0);
+}
+
+static void a_run_is_exact_reports_every_figure_and_frees_its_seats(void **state) {
+    TestCluster *cluster = *state;
+    cluster_up(cluster, "--shards 2 --sheep 1500 --max-players 24");
+    Program *swarm = start_swarm(cluster, "--duration 2s --json --threshold joined==24");
+    expect_exit(swarm, EXIT_SUCCESS, "\"valid\": true");
+    assert_exact(swarm);
+    const char *positive[] = {
+        "snapshots_per_s",      "gap_ms.p50", "gap_ms.p99",   "gap_ms.max",
+        "input_latency_ms.p50", "kbps.mean",  "kbps.p95",     "input_latency_ms.p99",
+        "input_latency_ms.max", "bots",       "in_view.dogs", "in_view.sheep"};
+    for (size_t i = 0; i < COUNT_OF(positive); i++)
+        assert_true(reported(swarm, positive[i]) > 0);
+    assert_int_equal(reported(swarm, "refused") + reported(swarm, "disconnects"), 0);
+    assert_true(reported(swarm, "scorers") <= BOTS);
+
+    /* Seats that were only dropped would be held for a minute, and fill the valley. */
+    WAIT_UNTIL(polled(cluster, 1, "players") == 0);
+    swarm = start_swarm(cluster, "--duration 1s --threshold gap_ms.max<1");
+    expect_exit(swarm, EXIT_THRESHOLD, "Missed: gap_ms.max<1");
+    assert_true(program_said(swarm, "24 joined"));
+}
+
+static void a_load_that_is_not_there_makes_the_run_invalid(void **state) {
+    TestCluster *cluster = *state;
+    cluster_up(cluster, "--sheep 300 --max-players 24");
+    Program *swarm = start_swarm(cluster, "--duration 1s --scenario fold --json");
+    expect_exit(swarm, EXIT_FAILURE, "--valley crowd");
+    assert_true(reported(swarm, "near_fold_share") > 0.99);
+
+    swarm = start_swarm(cluster, "--duration 1s --bots 30 --json");
+    expect_exit(swarm, EXIT_FAILURE, "of 30 bots got a seat (last: the valley is full)");
+    assert_true(reported(swarm, "refused") >= 6);
+    assert_int_equal(reported(swarm, "disconnects"), 0);
+}
+
+static void bots_in_churn_get_their_seats_back(void **state) {
+    TestCluster *cluster = *state;
+    cluster_up(cluster, "--shards 2 --sheep 1500");
+    Program *swarm = start_swarm(cluster, "--duration 4s --bots 90 --scenario churn --json");
+    expect_exit(swarm, EXIT_SUCCESS, "\"valid\": true");
+    assert_exact(swarm);
+    assert_in_range(reported(swarm, "resumed"), 1, reported(swarm, "churn.drops"));
+    assert_true(reported(swarm, "churn.leaves") > 0 && reported(swarm, "churn.stalls") > 0);
+    assert_int_equal(reported(swarm, "disconnects"), 0);
+}
+
+static void bots_resume_on_another_gateway_when_theirs_is_killed(void **state) {
+    TestCluster *cluster = *state;
+    cluster_up(cluster, "--shards 2 --gateways 2 --sheep 1500");
+    Address second = cluster->listen;
+    second.port++;
+    char flags[ADDRESS_CAPACITY + 64];
+    snprintf(flags, sizeof flags, "http://%s/ --duration 1h --json", address_text(&second).text);
+    Program *swarm = start_swarm(cluster, flags);
+    wait_for_play(cluster, swarm, 2);
+    pid_t doomed = cluster_pid(cluster, "gateways", 0);
+    assert_int_equal(kill(doomed, SIGKILL), 0);
+    WAIT_UNTIL(cluster_runs_on(cluster, 2, 2) && cluster_pid(cluster, "gateways", 0) != doomed);
+    wait_for_play(cluster, swarm, 2);
+
+    kill(swarm->pid, SIGTERM);
+    expect_exit(swarm, EXIT_SUCCESS, "\"interrupted\": true");
+    assert_exact(swarm);
+    assert_int_equal(reported(swarm, "disconnects"), BOTS / 2);
+    assert_int_equal(reported(swarm, "resumed"), BOTS / 2);
+}
+
+static void a_stopped_gateway_shows_in_the_gaps_and_latencies_of_a_valid_run(void **state) {
+    TestCluster *cluster = *state;
+    cluster_up(cluster, "--shards 2 --sheep 1500");
+    Program *swarm = start_swarm(cluster, "--duration 1h --json");
+    wait_for_play(cluster, swarm, 1);
+    hold_still(cluster_pid(cluster, "gateways", 0), SECONDS(1));
+    wait_for_play(cluster, swarm, 1);
+
+    kill(swarm->pid, SIGINT);
+    expect_exit(swarm, EXIT_SUCCESS, "\"valid\": true");
+    assert_exact(swarm);
+    assert_true(reported(swarm, "late_snapshots") >= BOTS);
+    assert_true(reported(swarm, "gap_ms.max") > 900);
+    assert_true(reported(swarm, "input_latency_ms.p99") > 800);
+}
+
+static void a_stopped_swarm_calls_itself_invalid_and_ctrl_c_prints_the_summary(void **state) {
+    TestCluster *cluster = *state;
+    cluster_up(cluster, "--shards 2 --sheep 1500");
+    Program *swarm = start_swarm(cluster, "--duration 1h");
+    wait_for_play(cluster, swarm, 1);
+    hold_still(swarm->pid, MILLISECONDS(700));
+    kill(swarm->pid, SIGINT);
+    expect_exit(swarm, EXIT_FAILURE, "The run is invalid: the swarm fell behind");
+    assert_non_null(strstr(swarm->out, "(interrupted), 24 bots"));
+    assert_non_null(strstr(swarm->out, "Input latency"));
+}
+
+static void a_mistake_gets_one_line_before_any_bot_sets_out(void **state) {
+    TestCluster *cluster = *state;
+    const struct {
+        const char *flags, *words;
+        int status;
+    } cases[] = {
+        {"--json", "connection refused", EXIT_FAILURE},
+        {"--threshold gap_ms.p98<1", "p50, p99, max", EXIT_USAGE},
+        {"--threshold fast", "expected a key", EXIT_USAGE},
+        {"wss://127.0.0.1:1", "TLS", EXIT_USAGE},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Program *swarm = start_swarm(cluster, cases[i].flags);
+        expect_exit(swarm, cases[i].status, cases[i].words);
+        assert_string_equal(swarm->out, "");
+        assert_int_equal(occurrences(swarm->err, "\n"), 1);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CLUSTER_TEST(a_run_is_exact_reports_every_figure_and_frees_its_seats),
+        CLUSTER_TEST(a_load_that_is_not_there_makes_the_run_invalid),
+        CLUSTER_TEST(bots_in_churn_get_their_seats_back),
+        CLUSTER_TEST(bots_resume_on_another_gateway_when_theirs_is_killed),
+        CLUSTER_TEST(a_stopped_gateway_shows_in_the_gaps_and_latencies_of_a_valid_run),
+        CLUSTER_TEST(a_stopped_swarm_calls_itself_invalid_and_ctrl_c_prints_the_summary),
+        CLUSTER_TEST(a_mistake_gets_one_line_before_any_bot_sets_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
