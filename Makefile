@@ -32,7 +32,7 @@ endif
 find = $(sort $(shell find $(1) -name node_modules -prune -o -name '$(2)' -print))
 FOLDERS := proto common shard gateway loadtest deploy
 MAIN := deploy/cli/main.c
-SOURCES := $(filter-out $(MAIN),$(call find,$(FOLDERS),*.c))
+SOURCES := $(filter-out $(MAIN) gateway/web/%,$(call find,$(FOLDERS),*.c))
 EMBEDDED := $(call find,common/valleys,*.ini)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o $(LLHTTP)
 ARCHIVE := $(BUILD)/libhirsel.a
