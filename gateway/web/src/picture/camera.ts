@@ -11,12 +11,12 @@ const MARGIN = 0.04;
 
 export class Camera {
   /** The place in the middle of the screen, in metres. */
-  x: number = 0;
-  y: number = 0;
+  x = 0;
+  y = 0;
   /** Every pixel here is a CSS pixel: only the renderer minds the screen's density. */
-  pxPerM: number = 16;
-  widthPx: number = 1;
-  heightPx: number = 1;
+  pxPerM = 16;
+  widthPx = 1;
+  heightPx = 1;
 
   get widthM(): number {
     return this.widthPx / this.pxPerM;
@@ -47,7 +47,7 @@ export class Camera {
   }
 
   /** Whether anything within `reachM` of a place could be on the screen. */
-  sees(x: number, y: number, reachM: number = 0): boolean {
+  sees(x: number, y: number, reachM = 0): boolean {
     return (
       Math.abs(x - this.x) < this.widthM / 2 + reachM &&
       Math.abs(y - this.y) < this.heightM / 2 + reachM

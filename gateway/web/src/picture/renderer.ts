@@ -1,11 +1,18 @@
-// renderer.ts: draws a Scene on a canvas, as a Camera sees it.
+// renderer.ts: draws a Scene on a canvas, as a Camera sees it. It minds the screen's density, and
+// outlives the WebGL context, which a browser may take away at any time.
 
 import type { Scene } from "../scene";
 import type { Camera } from "./camera";
+import { Painter } from "./painter";
+
+/** Beyond these a phone or a very large screen spends power on detail that nobody can see. */
+const DENSITY_MOST = 2;
+const PIXELS_MOST = 3840 * 2160;
 
 export class Renderer {
   /** Stills whatever moves only for decoration. It starts as the system's setting. */
   reducedMotion: boolean = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  private painter: Painter | null = null;
 
   /** Null if the browser has no WebGL2. */
   static create(canvas: HTMLCanvasElement): Renderer | null {
@@ -16,7 +23,13 @@ export class Renderer {
   private constructor(
     private readonly canvas: HTMLCanvasElement,
     private readonly gl: WebGL2RenderingContext,
-  ) {}
+  ) {
+    canvas.addEventListener("webglcontextlost", (event) => {
+      // Without this the browser never gives the context back.
+      event.preventDefault();
+      this.painter = null;
+    });
+  }
 
   /** True from the loss of the context until the browser gives it back. Drawing resumes itself. */
   get lost(): boolean {
@@ -24,10 +37,16 @@ export class Renderer {
   }
 
   /** The page sizes the canvas in CSS and tells the camera; this sets its pixels. */
-  draw(_scene: Scene, camera: Camera): void {
-    this.canvas.width = camera.widthPx;
-    this.canvas.height = camera.heightPx;
-    this.gl.clearColor(0.56, 0.7, 0.4, 1);
-    this.gl.clear(this.gl.COLOR_BUFFER_BIT);
+  draw(scene: Scene, camera: Camera): void {
+    if (this.lost) return;
+    const { canvas } = this;
+    const affordable = Math.sqrt(PIXELS_MOST / (camera.widthPx * camera.heightPx));
+    const density = Math.min(devicePixelRatio, DENSITY_MOST, affordable);
+    const width = Math.max(1, Math.round(camera.widthPx * density));
+    const height = Math.max(1, Math.round(camera.heightPx * density));
+    if (canvas.width !== width) canvas.width = width;
+    if (canvas.height !== height) canvas.height = height;
+    this.painter ??= new Painter(this.gl, getComputedStyle(canvas).fontFamily);
+    this.painter.paint(scene, camera, !this.reducedMotion);
   }
 }

@@ -1,0 +1,163 @@
+// figures.ts: gathers the instances of whatever changes from frame to frame.
+
+import type { Dog, Effect, Layout, Scene, Seat } from "../scene";
+import type { Camera } from "./camera";
+import { ease } from "./chance";
+import type { Batch } from "./layer";
+import { dogScale } from "./shaders/dog";
+import { TUFTS_ACROSS } from "./shaders/ground";
+import { SHEEP_GONE_ZOOM, SHEEP_WHOLE_ZOOM } from "./shaders/sheep";
+import { RingStyle } from "./shaders/signs";
+
+/** Finer grass fades in between the coarser as the view closes, so its density looks the same. */
+const GRASS_CELLS_M = [4.6, 2.3, 1.1];
+const GRASS_CELL_LEAST_PX = 22;
+
+const BARK_REACH_M = 20;
+const BARK_S = 1.1;
+
+export function gatherGrass(batch: Batch, camera: Camera): Float32Array {
+  batch.clear();
+  for (const cell of GRASS_CELLS_M) {
+    const opacity = ease(1, 1.4, (cell * camera.pxPerM) / GRASS_CELL_LEAST_PX);
+    if (opacity === 0) break;
+    const first = (middle: number, size: number): number =>
+      Math.floor((middle - size / 2 - 1) / cell);
+    const right = (camera.x + camera.widthM / 2 + 1) / cell;
+    const bottom = (camera.y + camera.heightM / 2 + 1) / cell;
+    for (let row = first(camera.y, camera.heightM); row < bottom; row += TUFTS_ACROSS)
+      for (let column = first(camera.x, camera.widthM); column < right; column += TUFTS_ACROSS)
+        batch.add(column, row, cell, opacity);
+  }
+  return batch.filled;
+}
+
+export function gatherSummaries(batch: Batch, scene: Scene, camera: Camera): Float32Array {
+  batch.clear();
+  const far = 1 - ease(SHEEP_GONE_ZOOM, SHEEP_WHOLE_ZOOM, camera.pxPerM);
+  for (const flock of scene.flocks) {
+    const opacity = Math.max(flock.summary, far * flock.opacity);
+    if (opacity === 0 || !camera.sees(flock.x, flock.y, Math.sqrt(flock.count) + 10)) continue;
+    batch.add(flock.x, flock.y, flock.count, (flock.id * 0.618034) % 1);
+    batch.add(flock.owner, opacity, 0, 0);
+  }
+  return batch.filled;
+}
+
+/** From 0 on the ground to 1 over the middle of a hedge or a wall. */
+function leapOf(dog: Dog, layout: Layout): number {
+  const out = Math.hypot(dog.x - layout.centre.x, dog.y - layout.centre.y);
+  for (const ring of layout.rings) {
+    const over = 1 - ease(0, ring.thickness / 2 + 2, Math.abs(out - ring.radius));
+    if (over === 0) continue;
+    let nearest = Number.POSITIVE_INFINITY;
+    for (const opening of ring.openings)
+      nearest = Math.min(nearest, Math.hypot(dog.x - opening.x, dog.y - opening.y));
+    return over * ease(-1, 1, nearest - ring.openingWidth / 2) * ease(1, 4, dog.speed);
+  }
+  return 0;
+}
+
+/** A dog's hindquarters follow its head a moment late, which bends it into a turn. */
+export class Pack {
+  private readonly trailing: Map<Seat, { x: number; y: number }> = new Map();
+
+  gather(batch: Batch, scene: Scene, camera: Camera, elapsedS: number): Float32Array {
+    batch.clear();
+    if (this.trailing.size > 2 * scene.dogs.length + 64) this.trailing.clear();
+    const scale = dogScale(camera.pxPerM);
+    const catchUp = 1 - Math.exp(-elapsedS / 0.12);
+    const add = (dog: Dog): void => {
+      const { headingX, headingY } = dog;
+      let trail = this.trailing.get(dog.seat);
+      if (!trail) this.trailing.set(dog.seat, (trail = { x: headingX, y: headingY }));
+      trail.x += (headingX - trail.x) * catchUp;
+      trail.y += (headingY - trail.y) * catchUp;
+      const bend = Math.max(-1, Math.min(1, 1.8 * (trail.x * headingY - trail.y * headingX)));
+      const leap = camera.pxPerM > SHEEP_WHOLE_ZOOM ? leapOf(dog, scene.layout) : 0;
+      batch.add(dog.x, dog.y, headingX, headingY);
+      batch.add(dog.speed, dog.gait, dog.barkAge, dog.opacity);
+      batch.add(dog.seat, bend, leap, scale);
+    };
+    for (const dog of scene.dogs)
+      if (dog !== scene.dog && camera.sees(dog.x, dog.y, 2 * scale)) add(dog);
+    if (scene.dog) add(scene.dog);
+    return batch.filled;
+  }
+}
+
+function slowing(share: number): number {
+  return 1 - (1 - Math.min(1, share)) ** 2;
+}
+
+export function rippleRadius(bark: Effect): number {
+  return 1 + (BARK_REACH_M - 1) * slowing(bark.age / BARK_S);
+}
+
+export function rippleStrength(bark: Effect): number {
+  return 1 - ease(0.25, 1, bark.age / BARK_S);
+}
+
+/** What lies on the grass, under the animals: barks, and the ring round the player's dog. */
+export function gatherRipples(
+  batch: Batch,
+  scene: Scene,
+  camera: Camera,
+  lively: boolean,
+): Float32Array {
+  batch.clear();
+  for (const effect of scene.effects) {
+    if (effect.kind !== "bark" || effect.age > BARK_S) continue;
+    if (!camera.sees(effect.x, effect.y, BARK_REACH_M)) continue;
+    const radius = lively ? rippleRadius(effect) : 4;
+    const opacity = rippleStrength(effect) * (effect.seat === scene.seat ? 0.6 : 0.28);
+    batch.add(effect.x, effect.y, radius, 0.3 + radius * 0.05);
+    batch.add(RingStyle.wave, 0, 0, opacity);
+    batch.add(effect.x, effect.y, radius * 0.68, 0.2 + radius * 0.03);
+    batch.add(RingStyle.wave, 0, 0, opacity * 0.55);
+  }
+  if (scene.dog) {
+    const px = 1 / camera.pxPerM;
+    const radius = Math.max(1.5 * dogScale(camera.pxPerM), 11 * px);
+    batch.add(scene.dog.x, scene.dog.y, radius, 2 * px);
+    batch.add(RingStyle.halo, 0, 0, 0.9 - 0.35 * ease(6, 30, camera.pxPerM));
+  }
+  return batch.filled;
+}
+
+/** What is drawn over everything: a capture's ring, its flare, and a sheep's homecoming. */
+export function gatherRings(
+  batch: Batch,
+  scene: Scene,
+  camera: Camera,
+  lively: boolean,
+): Float32Array {
+  batch.clear();
+  const px = 1 / camera.pxPerM;
+  const near = ease(1.5, 4, camera.pxPerM);
+  const width = Math.min(7 * px, Math.max(0.42, 2 * px));
+  const margin = 1.2;
+  for (const flock of scene.flocks) {
+    if (flock.taker === 0 || !camera.sees(flock.x, flock.y, flock.radius + 3)) continue;
+    const ours = scene.seat !== 0 && (flock.taker === scene.seat || flock.owner === scene.seat);
+    const opacity = flock.opacity * ease(0, 0.08, flock.ring) * (ours ? 1 : 0.7 * near);
+    batch.add(flock.x, flock.y, flock.radius + margin, width * (ours ? 1 : 0.6));
+    batch.add(RingStyle.capture, flock.ring, flock.taker, opacity);
+  }
+  for (const { kind, x, y, seat, radius, age } of scene.effects) {
+    if (kind === "bark" || age > 1 || !camera.sees(x, y, radius + 6)) continue;
+    const own = seat !== 0 && seat === scene.seat;
+    const spread = lively ? slowing(age) : 0;
+    const opacity = (1 - ease(0.4, 1, age)) * (own ? 1 : 0.6 * near);
+    if (kind === "mark") {
+      batch.add(x, y, radius + margin + spread, width * (own ? 1 : 0.6) * (1 - spread));
+      batch.add(RingStyle.capture, 1, seat, opacity * (1 - ease(0.2, 0.6, age)));
+      batch.add(x, y, radius + margin + 3.5 * spread, width * (own ? 1.2 : 0.7) * (1 - age / 2));
+      batch.add(RingStyle.petals, 20, seat, opacity);
+    } else if (seat !== 0) {
+      batch.add(x, y, 0.8 + (own ? 1.3 : 0.6) * spread, (own ? 0.3 : 0.18) * (1 - age / 2));
+      batch.add(RingStyle.petals, 7, seat, opacity);
+    }
+  }
+  return batch.filled;
+}

@@ -1,0 +1,120 @@
+// painter.ts: everything that lives in one WebGL context, and the order in which it is drawn.
+
+import { type Point, SHEEP_STRIDE, type Scene } from "../scene";
+import type { Camera } from "./camera";
+import { NOISE_SIDE, noiseTile } from "./chance";
+import {
+  Pack,
+  gatherGrass,
+  gatherRings,
+  gatherRipples,
+  gatherSummaries,
+  rippleRadius,
+  rippleStrength,
+} from "./figures";
+import { Batch, Layer, NOISE_UNIT } from "./layer";
+import { Names } from "./names";
+import { Planting, gatherProps } from "./planting";
+import { DOGS } from "./shaders/dog";
+import { GRASS, GROUND } from "./shaders/ground";
+import { FRAME_FLOATS, RIPPLES_MAX } from "./shaders/prelude";
+import { BUILT, FLATS, FOLIAGE } from "./shaders/scenery";
+import { SHEEP, SHEEP_GONE_ZOOM, SUMMARIES } from "./shaders/sheep";
+import { NAMES, RINGS } from "./shaders/signs";
+
+/** The shaders' clock starts again after this, before single precision makes it stutter. */
+const CLOCK_S = 7200;
+const NOWHERE = { x: -1e4, y: -1e4 };
+const SHADERS = { GROUND, GRASS, FLATS, BUILT, FOLIAGE, SUMMARIES, SHEEP, DOGS, RINGS, NAMES };
+
+function uploadNoise(gl: WebGL2RenderingContext): void {
+  const { TEXTURE_2D, RGBA } = gl;
+  gl.activeTexture(gl.TEXTURE0 + NOISE_UNIT);
+  gl.bindTexture(TEXTURE_2D, gl.createTexture());
+  gl.texImage2D(
+    TEXTURE_2D,
+    0,
+    RGBA,
+    NOISE_SIDE,
+    NOISE_SIDE,
+    0,
+    RGBA,
+    gl.UNSIGNED_BYTE,
+    noiseTile(),
+  );
+  gl.generateMipmap(TEXTURE_2D);
+  gl.texParameteri(TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_NEAREST);
+}
+
+export class Painter {
+  private readonly layers: Record<keyof typeof SHADERS, Layer>;
+  private readonly names: Names;
+  private readonly pack: Pack = new Pack();
+  private readonly batch: Batch = new Batch();
+  private readonly frame: Float32Array = new Float32Array(FRAME_FLOATS);
+  private planting: Planting | null = null;
+  private lastTime = 0;
+
+  constructor(
+    private readonly gl: WebGL2RenderingContext,
+    fontFamily: string,
+  ) {
+    const layers = Object.entries(SHADERS).map(([name, shader]) => [name, new Layer(gl, shader)]);
+    this.layers = Object.fromEntries(layers) as Painter["layers"];
+    uploadNoise(gl);
+    this.names = new Names(gl, fontFamily);
+    gl.bindBufferBase(gl.UNIFORM_BUFFER, 0, gl.createBuffer());
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+  }
+
+  paint(scene: Scene, camera: Camera, lively: boolean): void {
+    const { gl, layers, batch } = this;
+    if (this.planting?.layout !== scene.layout) this.planting = new Planting(scene.layout);
+    const { planting } = this;
+    const elapsedS = Math.max(0, scene.time - this.lastTime);
+    this.lastTime = scene.time;
+    this.describeFrame(scene, camera, lively);
+
+    gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    gl.disable(gl.BLEND);
+    batch.clear();
+    layers.GROUND.draw(batch.add(camera.x, camera.y, camera.widthM, camera.heightM).filled);
+    gl.enable(gl.BLEND);
+    layers.GRASS.draw(gatherGrass(batch, camera));
+    layers.FLATS.draw(gatherProps(batch, planting.flats, camera));
+    layers.RINGS.draw(gatherRipples(batch, scene, camera, lively));
+    layers.BUILT.draw(gatherProps(batch, planting.built, camera));
+    layers.FOLIAGE.draw(gatherProps(batch, planting.bushes, camera));
+    layers.SUMMARIES.draw(gatherSummaries(batch, scene, camera));
+    if (camera.pxPerM > SHEEP_GONE_ZOOM)
+      layers.SHEEP.draw(scene.sheep.subarray(0, scene.sheepCount * SHEEP_STRIDE));
+    layers.DOGS.draw(this.pack.gather(batch, scene, camera, elapsedS));
+    layers.FOLIAGE.draw(gatherProps(batch, planting.trees, camera));
+    layers.RINGS.draw(gatherRings(batch, scene, camera, lively));
+    layers.NAMES.draw(this.names.gather(batch, scene, camera, elapsedS));
+  }
+
+  /** Fills the shaders' Frame block, in the order that the prelude declares it. */
+  private describeFrame(scene: Scene, camera: Camera, lively: boolean): void {
+    const { gl, frame } = this;
+    const { layout } = scene;
+    const dog = scene.dog ?? NOWHERE;
+    const fold = layout.rings.length > 0 ? layout.rings[0].radius : NOWHERE.x;
+    const pixel = camera.widthM / gl.drawingBufferWidth;
+    frame.fill(0);
+    frame.set([camera.x, camera.y, camera.widthM / 2, camera.heightM / 2], 0);
+    frame.set([layout.centre.x, layout.centre.y, layout.radius, fold], 4);
+    frame.set([dog.x, dog.y, scene.seat, layout.band], 8);
+    frame.set([camera.pxPerM, pixel, lively ? scene.time % CLOCK_S : 0, lively ? 1 : 0], 12);
+
+    const barks = scene.effects.filter(
+      (bark) => lively && bark.kind === "bark" && rippleStrength(bark) > 0,
+    );
+    const away = ({ x, y }: Point): number => Math.hypot(x - camera.x, y - camera.y);
+    barks.sort((a, b) => away(a) - away(b));
+    barks.slice(0, RIPPLES_MAX).forEach((bark, index) => {
+      frame.set([bark.x, bark.y, rippleRadius(bark), rippleStrength(bark)], 16 + 4 * index);
+    });
+    gl.bufferData(gl.UNIFORM_BUFFER, frame, gl.STREAM_DRAW);
+  }
+}

@@ -1,0 +1,234 @@
+// planting.ts: turns a Layout into props: every bush of the hedges and every stone of the fold.
+// Whatever looks solid stands where sheep cannot go, so the picture never misleads.
+
+import type { Layout, Obstacle, Point, Ring } from "../scene";
+import type { Camera } from "./camera";
+import { Dice, TURN } from "./chance";
+import type { Batch } from "./layer";
+import { Prop } from "./shaders/scenery";
+
+interface Placed extends Point {
+  kind: number;
+  radius: number;
+  angle: number;
+  seed: number;
+  /** Its length over its width. */
+  stretch: number;
+  /** From dark to light. A tree's is over 1 if it has turned. */
+  tone: number;
+  /** Higher ones are drawn later. */
+  height: number;
+  /** It is left out below this many pixels to a metre. */
+  leastZoom: number;
+}
+
+type Manner = Partial<Omit<Placed, "kind" | "x" | "y" | "radius">>;
+
+/** A stretch of wall or hedge between two openings, from the middle of one end to the other's. */
+interface Span {
+  from: number;
+  to: number;
+}
+
+const DETAIL_ZOOM = 3;
+const WOOD_TREES_MOST = 2400;
+
+function spansOf(ring: Ring, centre: Point): Span[] {
+  const spacing = TURN / ring.openings.length;
+  const clear = (ring.openingWidth + ring.thickness) / 2 / ring.radius;
+  return ring.openings.map((opening) => {
+    const angle = Math.atan2(opening.y - centre.y, opening.x - centre.x);
+    return { from: angle + clear, to: angle + Math.max(clear, spacing - clear) };
+  });
+}
+
+/** Calls `visit` at both ends of a span, and about every `apart` metres between. */
+function along(span: Span, radius: number, apart: number, visit: (angle: number) => void): void {
+  const steps = Math.max(1, Math.round(((span.to - span.from) * radius) / apart));
+  for (let step = 0; step <= steps; step++)
+    visit(span.from + ((span.to - span.from) * step) / steps);
+}
+
+function offset(from: Point, angle: number, distance: number): Point {
+  return { x: from.x + Math.cos(angle) * distance, y: from.y + Math.sin(angle) * distance };
+}
+
+export class Planting {
+  readonly flats: Placed[] = [];
+  readonly built: Placed[] = [];
+  readonly bushes: Placed[] = [];
+  readonly trees: Placed[] = [];
+  private readonly dice: Dice = new Dice(7);
+
+  constructor(readonly layout: Layout) {
+    layout.rings.forEach((ring, index) => {
+      this.wearOpenings(ring);
+      if (index === 0) this.buildFold(ring);
+      else this.layHedge(ring);
+    });
+    for (const obstacle of layout.obstacles) {
+      if (obstacle.kind === "pond") this.digPond(obstacle);
+      else this.plantTree(obstacle, 1.4 + obstacle.radius * 1.5);
+    }
+    this.plantWoods();
+    // Drawn away from the sun, each prop covers the shadow that its neighbour would throw on it.
+    for (const props of [this.built, this.bushes, this.trees])
+      props.sort((a, b) => a.height - b.height || 3 * (a.x - b.x) + 4 * (a.y - b.y));
+  }
+
+  private put(into: Placed[], kind: number, at: Point, radius: number, manner: Manner): void {
+    const { dice } = this;
+    into.push({
+      kind,
+      x: at.x,
+      y: at.y,
+      radius,
+      angle: manner.angle ?? dice.between(0, TURN),
+      seed: manner.seed ?? dice.roll(),
+      stretch: manner.stretch ?? 1,
+      tone: manner.tone ?? dice.roll(),
+      height: manner.height ?? 0,
+      leastZoom: manner.leastZoom ?? 0,
+    });
+  }
+
+  private wearOpenings(ring: Ring): void {
+    const { centre } = this.layout;
+    for (const opening of ring.openings)
+      this.put(this.flats, Prop.wear, opening, ring.openingWidth * 0.42, {
+        angle: Math.atan2(opening.y - centre.y, opening.x - centre.x),
+        stretch: this.dice.between(1.2, 1.8),
+        tone: this.dice.between(0.5, 1),
+      });
+  }
+
+  private layHedge(ring: Ring): void {
+    const { dice } = this;
+    const { centre } = this.layout;
+    const half = ring.thickness / 2;
+    for (const span of spansOf(ring, centre)) {
+      let tone = dice.between(0.2, 0.8);
+      along(span, ring.radius, half * 1.45, (angle) => {
+        tone = Math.min(1, Math.max(0, tone + dice.between(-0.25, 0.25)));
+        const at = offset(centre, angle, ring.radius + dice.between(-0.25, 0.25) * half);
+        const grown = dice.roll() < 0.1;
+        const radius = half * (grown ? dice.between(1.7, 2) : dice.between(1.2, 1.55));
+        this.put(this.bushes, Prop.bush, at, radius, { tone, height: grown ? 1 : 0 });
+        if (dice.roll() < 0.6) {
+          const foot = offset(at, angle + (dice.roll() < 0.5 ? 0 : TURN / 2), half * 0.95);
+          const manner = { height: -1, leastZoom: DETAIL_ZOOM };
+          this.put(this.bushes, Prop.bush, foot, half * dice.between(0.55, 0.85), manner);
+        }
+      });
+    }
+  }
+
+  private buildFold(ring: Ring): void {
+    const { dice } = this;
+    const { centre } = this.layout;
+    const half = ring.thickness / 2;
+    for (const span of spansOf(ring, centre)) {
+      const course = (out: number, apart: number, size: number, manner: Manner): void =>
+        along(span, ring.radius, apart * half, (angle) => {
+          const jostled = angle + (dice.between(-0.1, 0.1) * half) / ring.radius;
+          const at = offset(
+            centre,
+            jostled,
+            ring.radius + (out + dice.between(-0.06, 0.06)) * half,
+          );
+          this.put(this.built, Prop.stone, at, size * half * dice.between(0.88, 1.15), {
+            ...manner,
+            angle: angle + (manner.angle ?? 0) + dice.between(-0.14, 0.14),
+            tone: (manner.tone ?? 0) + dice.between(0, 0.5),
+          });
+        });
+      for (const out of [-0.62, 0.62]) course(out, 0.95, 0.42, { angle: TURN / 4, stretch: 1.3 });
+      course(0, 0.52, 0.29, { stretch: 2, tone: 0.5, height: 1, leastZoom: DETAIL_ZOOM });
+      this.hangGate(ring, span.from, -1);
+      this.hangGate(ring, span.to, 1);
+    }
+    this.furnishFold(ring.radius);
+  }
+
+  /** A post at a wall's end, and its gate swung back into the fold. `way` leads to the opening. */
+  private hangGate(ring: Ring, end: number, way: number): void {
+    const half = ring.thickness / 2;
+    const post = offset(this.layout.centre, end + (way * half * 0.45) / ring.radius, ring.radius);
+    this.put(this.built, Prop.post, post, half * 0.58, { height: 2 });
+    const angle = end + TURN / 2 + way * this.dice.between(0.05, 0.3);
+    const length = Math.min(4, ring.openingWidth * 0.35);
+    const manner = { angle, stretch: length, height: -1, leastZoom: DETAIL_ZOOM };
+    this.put(this.built, Prop.hurdle, offset(post, angle, length / 2 + 0.4), 0.5, manner);
+  }
+
+  private furnishFold(radius: number): void {
+    const { dice } = this;
+    const { centre } = this.layout;
+    const shelter = Math.min(11, radius * 0.24);
+    this.put(this.built, Prop.rick, centre, shelter, { tone: 1, height: 3 });
+    for (let out = radius - 11; out > shelter + 3; out -= 17) {
+      const groups = Math.round((TURN * out) / 24);
+      for (let group = 0; group < groups; group++) {
+        const angle = (TURN * (group + dice.between(0.25, 0.75))) / groups;
+        const at = offset(centre, angle, out - dice.between(0, 0.06) * radius);
+        if (dice.roll() < 0.35) {
+          const manner = { angle: angle + TURN / 4, stretch: 3, leastZoom: DETAIL_ZOOM };
+          this.put(this.built, Prop.trough, at, 0.55, manner);
+          continue;
+        }
+        this.put(this.built, Prop.rick, at, dice.between(1.6, 2.2), { tone: 0 });
+        if (dice.roll() < 0.5)
+          this.put(this.built, Prop.rick, offset(at, angle + 1.3, 3.5), 1.2, { tone: 0 });
+      }
+    }
+  }
+
+  private digPond(pond: Obstacle): void {
+    const { dice } = this;
+    this.put(this.flats, Prop.pond, pond, pond.radius, {});
+    const rocks = dice.between(0, TURN);
+    for (let index = 0; index < 4; index++) {
+      const bank = (angle: number): Point => offset(pond, angle, pond.radius * 0.98);
+      const rock = bank(rocks + dice.between(0, 2.6) / pond.radius);
+      const manner = { stretch: 1.3, leastZoom: DETAIL_ZOOM };
+      this.put(this.built, Prop.stone, rock, dice.between(0.2, 0.5), manner);
+      const sallow = bank(rocks + 2.5 + dice.between(0, 4.5) / pond.radius);
+      this.put(this.bushes, Prop.bush, sallow, dice.between(0.6, 1.1), { leastZoom: DETAIL_ZOOM });
+    }
+  }
+
+  private plantTree(at: Point, radius: number): void {
+    const tone = this.dice.roll() < 0.06 ? 2 : this.dice.roll();
+    this.put(this.trees, Prop.tree, at, radius, { tone });
+  }
+
+  /** The valley's edge: a close row of trees, and woods of uneven depth behind it. */
+  private plantWoods(): void {
+    const { dice } = this;
+    const { centre, radius } = this.layout;
+    const apart = 8.5;
+    const rows = Math.min(6, Math.max(1, (WOOD_TREES_MOST * apart) / (TURN * radius)));
+    for (let row = 0; row < rows; row++) {
+      const out = radius + 4 + row * apart * 0.9;
+      along({ from: 0, to: TURN }, out, row === 0 ? apart * 0.75 : apart, (angle) => {
+        const depth = 3 + 1.6 * Math.sin(angle * 5 + 1) + 1.3 * Math.sin(angle * 13);
+        if (row > 1 && row > depth + dice.between(-1, 1)) return;
+        const size = row === 0 ? dice.between(4.2, 5.8) : dice.between(5, 7.5);
+        const at = offset(centre, angle, out + (row === 0 ? size - 5 : 0));
+        this.plantTree(offset(at, dice.between(0, TURN), row === 0 ? 0.6 : 2.2), size);
+      });
+    }
+  }
+}
+
+/** Refills a batch with those of the props that the camera can see. */
+export function gatherProps(batch: Batch, props: readonly Placed[], camera: Camera): Float32Array {
+  batch.clear();
+  for (const prop of props) {
+    const reach = prop.radius * (prop.stretch + 1.2);
+    if (camera.pxPerM < prop.leastZoom || !camera.sees(prop.x, prop.y, reach)) continue;
+    batch.add(prop.x, prop.y, prop.radius, prop.angle);
+    batch.add(prop.kind, prop.seed, prop.stretch, prop.tone);
+  }
+  return batch.filled;
+}
