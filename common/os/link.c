@@ -144,6 +144,14 @@ static void finish_dial(Links *links, Link *link) {
         nng_stream_free(nng_aio_get_output(link->dial.aio, 0));
 }
 
+/* A parting link gets more time for as long as its peer keeps reading. */
+static void flush(Links *links, Link *link) {
+    size_t queued = channel_queued(&link->channel);
+    channel_flush(&link->channel);
+    if (link->state == LINK_PARTING && channel_queued(&link->channel) < queued)
+        link->deadline_ms = now_ms(links) + LINK_LINGER_MS;
+}
+
 static void serve(Links *links, Link *link) {
     if (operation_finished(&link->dial))
         finish_dial(links, link);
@@ -157,7 +165,7 @@ static void serve(Links *links, Link *link) {
         take_message(links, link, message);
     if (failure)
         end_link(links, link, failure);
-    channel_flush(&link->channel);
+    flush(links, link);
 }
 
 static void free_link(Link *link) {
@@ -344,7 +352,7 @@ void links_send(Links *links, LinkId id, Span message) {
 
 void links_flush(Links *links) {
     LIST_EACH (link, &links->all)
-        channel_flush(&(*link)->channel);
+        flush(links, *link);
 }
 
 void links_hang_up(Links *links, LinkId id) {

@@ -15,7 +15,7 @@ enum {
     LINK_QUEUE_MAX = 256 << 20, /* a peer that is further behind loses its link */
     LINK_STRANGERS_MAX = 256,   /* yet to prove themselves; the oldest makes room for a new one */
     LINK_PROOF_MS = 5000,
-    LINK_LINGER_MS = 1000, /* for what was sent before a hang-up to arrive */
+    LINK_LINGER_MS = 2000, /* after a hang-up, for a peer that has stopped reading */
 };
 
 #define LINK_WRONG_SECRET "the cluster secret is wrong"

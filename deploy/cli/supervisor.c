@@ -38,6 +38,16 @@ struct Supervisor {
     int status;
 };
 
+static void kill_laggards(uv_timer_t *timer) {
+    Supervisor *supervisor = timer->data;
+    LIST_EACH (child, &supervisor->children) {
+        if (child->process && child->asked_to_stop) {
+            log_line(LOG_WARNING, "killing %s, which has not stopped", child->plan->name);
+            uv_process_kill(child->process, SIGKILL);
+        }
+    }
+}
+
 static void stop_next(Supervisor *supervisor) {
     int order = INT_MAX;
     LIST_EACH (child, &supervisor->children) {
@@ -48,20 +58,11 @@ static void stop_next(Supervisor *supervisor) {
         if (child->process && child->plan->stop_order == order && !child->asked_to_stop) {
             child->asked_to_stop = true;
             uv_process_kill(child->process, SIGTERM);
+            uv_timer_start(&supervisor->stop_deadline, kill_laggards, SUPERVISOR_STOP_MS, 0);
         }
     }
     if (order == INT_MAX)
         uv_stop(&supervisor->loop);
-}
-
-static void kill_all(uv_timer_t *timer) {
-    Supervisor *supervisor = timer->data;
-    LIST_EACH (child, &supervisor->children) {
-        if (child->process) {
-            log_line(LOG_WARNING, "killing %s, which has not stopped", child->plan->name);
-            uv_process_kill(child->process, SIGKILL);
-        }
-    }
 }
 
 static void stop(Supervisor *supervisor, int status) {
@@ -69,14 +70,13 @@ static void stop(Supervisor *supervisor, int status) {
     supervisor->status = status;
     LIST_EACH (child, &supervisor->children)
         uv_timer_stop(&child->restart);
-    uv_timer_start(&supervisor->stop_deadline, kill_all, SUPERVISOR_STOP_MS, 0);
     stop_next(supervisor);
 }
 
 static void on_stop_signal(void *context) {
     Supervisor *supervisor = context;
     if (supervisor->stopping)
-        kill_all(&supervisor->stop_deadline);
+        kill_laggards(&supervisor->stop_deadline);
     else
         stop(supervisor, EXIT_SUCCESS);
 }

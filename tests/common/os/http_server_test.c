@@ -1,0 +1,122 @@
+#include "common/os/http_server.h"
+
+#include "common/os/process.h"
+#include "tests/support/raw_socket.h"
+#include "tests/support/waiting.h"
+
+#include <unistd.h>
+
+static uv_loop_t loop;
+static HttpServer *server;
+static Address address = {"127.0.0.1", 0};
+static Bytes answer;
+
+static void on_request(void *context, HttpRequest *request) {
+    (void)context;
+    if (http_path_is(&request->message, "/body"))
+        http_respond(request, 200, HTTP_PLAIN_TEXT, "", span_of(&request->message.body));
+    else if (http_expect_get(request))
+        http_respond_text(request, 200, http_header(&request->message, "X-Name"));
+}
+
+static int set_up(void **state) {
+    (void)state;
+    process_start();
+    REQUIRE(uv_loop_init(&loop) == 0);
+    server = http_server_start(&loop, &address, on_request, NULL, &(Problem){""});
+    return server ? 0 : -1;
+}
+
+static int tear_down(void **state) {
+    (void)state;
+    http_server_stop(server);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    LIST_FREE(&answer);
+    return uv_loop_close(&loop);
+}
+
+static void ask_in_two(const char *request, size_t split) {
+    int client = raw_connect(&address);
+    raw_send(client, request, split);
+    uv_run(&loop, UV_RUN_NOWAIT); /* accepts */
+    uv_run(&loop, UV_RUN_NOWAIT); /* reads */
+    raw_send(client, request + split, strlen(request) - split);
+    answer.count = 0;
+    RUN_UNTIL(&loop, !raw_receive(client, &answer));
+    close(client);
+}
+
+static void ask(const char *request) {
+    ask_in_two(request, 0);
+}
+
+static void a_request_may_be_split_anywhere(void **state) {
+    (void)state;
+    const char *request = "GET /?a HTTP/1.1\r\nEmpty:\r\nx-name:  Old Fly \r\nLast: 1\r\n\r\n";
+    for (size_t split = 0; split < strlen(request); split++) {
+        ask_in_two(request, split);
+        assert_true(bytes_contain(&answer, "HTTP/1.1 200 OK\r\n"));
+        assert_true(bytes_contain(&answer, "Content-Length: 7\r\n"));
+        assert_true(bytes_contain(&answer, "\r\n\r\nOld Fly"));
+    }
+}
+
+static void methods_and_bodies_are_honoured(void **state) {
+    (void)state;
+    ask("HEAD / HTTP/1.1\r\nX-Name: Fly\r\n\r\n");
+    assert_true(bytes_contain(&answer, "Content-Length: 3\r\n"));
+    assert_false(bytes_contain(&answer, "Fly"));
+    ask("DELETE / HTTP/1.1\r\n\r\n");
+    assert_true(bytes_contain(&answer, "HTTP/1.1 405"));
+    ask("POST /body?x HTTP/1.1\r\nContent-Length: 3\r\n\r\nbaaGET");
+    assert_true(bytes_contain(&answer, "\r\n\r\nbaa"));
+    assert_false(bytes_contain(&answer, "baaG"));
+}
+
+static void nonsense_and_excess_are_refused_by_name(void **state) {
+    (void)state;
+    ask("\x16\x03\x01 not HTTP\r\n\r\n");
+    assert_true(bytes_contain(&answer, "HTTP/1.1 400"));
+
+    static char request[HTTP_REQUEST_MAX + 2];
+    for (int excess = 0; excess <= 1; excess++) {
+        const char *format = "GET / HTTP/1.1\r\nPad: %0*d\r\n\r\n";
+        int padding = HTTP_REQUEST_MAX + excess - (int)(strlen(format) - strlen("%0*d"));
+        (void)snprintf(request, sizeof request, format, padding, 0);
+        ask(request);
+        assert_true(bytes_contain(&answer, excess ? "HTTP/1.1 431" : "HTTP/1.1 200"));
+    }
+}
+
+/* Rings the server's alarms early, rather than wait for them. */
+static void hasten(uv_handle_t *handle, void *context) {
+    uv_timer_t *timer = (uv_timer_t *)handle;
+    if (handle->type != UV_TIMER || !uv_is_active(handle) ||
+        uv_timer_get_due_in(timer) <= TCP_LINGER_MS)
+        return;
+    assert_true(uv_timer_get_due_in(timer) <= HTTP_REQUEST_MS);
+    uv_timer_start(timer, timer->timer_cb, 0, 0);
+    *(bool *)context = true;
+}
+
+static void a_request_that_never_ends_is_timed_out(void **state) {
+    (void)state;
+    int client = raw_connect(&address);
+    raw_send(client, "GET /", 5);
+    bool hastened = false;
+    RUN_UNTIL(&loop, (uv_walk(&loop, hasten, &hastened), hastened));
+    answer.count = 0;
+    RUN_UNTIL(&loop, !raw_receive(client, &answer));
+    assert_true(bytes_contain(&answer, "HTTP/1.1 408"));
+    close(client);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_request_may_be_split_anywhere),
+        cmocka_unit_test(methods_and_bodies_are_honoured),
+        cmocka_unit_test(nonsense_and_excess_are_refused_by_name),
+        cmocka_unit_test(a_request_that_never_ends_is_timed_out),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
