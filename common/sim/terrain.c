@@ -62,6 +62,7 @@ static void part_cell(Terrain *terrain, const Wall *wall, int column, int row) {
 
 static void add_wall(Terrain *terrain, Wall wall) {
     int side = terrain->layout->side;
+    REQUIRE(side > 0);
     Vec line = vec_sub(wall.to, wall.from);
     wall.per_length_squared = vec_dot(line, line) > 0 ? 1 / vec_dot(line, line) : 0;
     ChunkRange near = chunks_under(side, wall_box(&wall, wall.radius_m + WALL_REACH_M));

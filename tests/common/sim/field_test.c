@@ -149,7 +149,7 @@ static void any_chunks_with_their_ghosts_step_as_the_whole_does(void **state) {
 static void with_shorter_reaches_they_do_not(void **state) {
     (void)state;
     assert_true(ticks_that_differ(60, SHEEP_REACH_M - 4, DOG_REACH_M) > 0);
-    assert_true(ticks_that_differ(60, SHEEP_REACH_M, DOG_REACH_M - 10) > 0);
+    assert_true(ticks_that_differ(60, SHEEP_REACH_M, DOG_REACH_M / 2) > 0);
 }
 
 /* A wall is at least 2 m thick, so short steps that all end clear of walls have crossed none. */
