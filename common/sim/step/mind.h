@@ -23,7 +23,7 @@
 
 #define FLOCK_PULL 1.2f
 #define LOCAL_PULL 0.3f
-#define BELL_PULL 0.8f /* much more, and two dogs can no longer hold a flock between them */
+#define BELL_PULL 0.5f /* much more, and a big flock stalls when she is at its rear */
 
 #define GRAZE_SPEED 0.45f
 #define GRAZE_SHARE 0.12f
