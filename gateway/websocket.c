@@ -65,6 +65,15 @@ static void send_frame(WebSocket *socket, uint8_t opcode, Span payload) {
     tcp_send(socket->tcp, span_of(&frame));
 }
 
+static void send_close(WebSocket *socket, uint16_t code, const char *reason) {
+    uint8_t payload[CONTROL_MAX] = {code >> 8, code & 0xFF};
+    size_t length = strnlen(reason, sizeof payload - 2);
+    while (length > 0 && (reason[length] & 0xC0) == 0x80) /* never cut inside a character */
+        length--;
+    memcpy(payload + 2, reason, length);
+    send_frame(socket, WSLAY_CONNECTION_CLOSE, (Span){payload, length + 2});
+}
+
 static void forget_opening(WebSocket *socket) {
     if (socket->opening)
         http_message_free(&socket->opening->response);
@@ -146,8 +155,10 @@ static void read_frames(WebSocket *socket, Span bytes) {
     bool broken = wslay_event_recv(socket->frames) != 0;
     if (!socket->tcp)
         return;
-    if (wslay_event_want_write(socket->frames))
-        broken |= wslay_event_send(socket->frames) != 0;
+    if (broken) /* wslay's own close frame would give no code */
+        send_close(socket, WSLAY_CODE_PROTOCOL_ERROR, "");
+    else if (wslay_event_want_write(socket->frames))
+        broken = wslay_event_send(socket->frames) != 0;
     if (socket->farewell)
         end(socket, tcp_close, socket->farewell->text);
     else if (broken || !wslay_event_want_read(socket->frames))
@@ -298,13 +309,8 @@ void websocket_set_reading(WebSocket *socket, bool reading) {
 }
 
 void websocket_close(WebSocket *socket, uint16_t code, const char *reason) {
-    uint8_t payload[CONTROL_MAX] = {code >> 8, code & 0xFF};
-    size_t length = strnlen(reason, sizeof payload - 2);
-    while (length > 0 && (reason[length] & 0xC0) == 0x80) /* never cut inside a character */
-        length--;
-    memcpy(payload + 2, reason, length);
     if (!socket->opening)
-        send_frame(socket, WSLAY_CONNECTION_CLOSE, (Span){payload, length + 2});
+        send_close(socket, code, reason);
     tcp_close(socket->tcp);
     socket->tcp = NULL;
     free_if_ended(socket);

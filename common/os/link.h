@@ -37,11 +37,11 @@ void links_close(Links *links);
 
 /* A port of 0 in `address` is replaced by the one taken. */
 bool links_listen(Links *links, Address *address, Problem *problem);
-void links_dial(Links *links, LinkId link, const char *address);
+void links_dial(Links *links, LinkId id, const char *address);
 
 /* Queues a message of one byte or more, if that link is up. */
-void links_send(Links *links, LinkId link, Span message);
+void links_send(Links *links, LinkId id, Span message);
 /* Sends what is queued, in one write for each link. */
 void links_flush(Links *links);
 /* Closes a link after what was sent on it. No event follows for it. */
-void links_hang_up(Links *links, LinkId link);
+void links_hang_up(Links *links, LinkId id);

@@ -9,7 +9,7 @@ static void names_come_out_short_visible_and_plain(void **state) {
     static const char *const cases[][2] = {
         {"M\u00f3rag \u7f8a <b>", "M\u00f3rag \u7f8a <b>"},
         {"  Old \t\n Fly\u00a0", "Old Fly"},
-        {"F\xe2\x80\xael\u200by\x1b\x7f", "Fly"},
+        {"F\xe2\x80\xael\xe2\x80\xac\u200by\x1b\x7f", "Fly"},
         {"\uff26\uff4c\uff59", "Fly"},
         {"F\xffl\xc3y", "Fly"},
         {"\u3164\u2800\u0301", ""},

@@ -7,7 +7,7 @@ static void nothing_that_a_terminal_obeys_gets_through(void **state) {
     static const char *const cases[][2] = {
         {"M\xC3\xB3rag \xE7\xBE\x8A", "M\xC3\xB3rag \xE7\xBE\x8A"},
         {"a\nb\r\x1b[2J\x7f", "a\\x0ab\\x0d\\x1b[2J\\x7f"},
-        {"\xC2\x9B \xE2\x80\xAE", "\\xc2\\x9b \\xe2\\x80\\xae"},
+        {"\xC2\x9B \xE2\x80\x8F", "\\xc2\\x9b \\xe2\\x80\\x8f"},
         {"\xFF \xE7\xBE", "\\xff \\xe7\\xbe"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
