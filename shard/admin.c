@@ -1,6 +1,7 @@
 #include "shard/admin.h"
 
 #include "common/os/json.h"
+#include "shard/data/score_store.h"
 
 static json_t *shard_json(const ShardStatus *shard) {
     json_t *object = json_object();
@@ -68,9 +69,58 @@ static void answer_status(const Lead *lead, HttpRequest *request) {
     json_decref(object);
 }
 
-void admin_answer(Lead *lead, HttpRequest *request) {
-    if (!http_path_is(&request->message, "/status"))
+/* The number in a query of the form ?name=N; with no query it is left as it is. */
+static bool query_number(HttpRequest *request, const char *name, uint32_t most, uint32_t *number) {
+    const char *query = strchr((const char *)request->message.target.items, '?');
+    if (!query)
+        return true;
+    size_t length = strlen(name);
+    const char *digits =
+        strncmp(query + 1, name, length) == 0 && query[1 + length] == '=' ? query + 2 + length : "";
+    char *end;
+    unsigned long value = strtoul(digits, &end, 10);
+    *number = (uint32_t)value;
+    if (digits[0] >= '0' && digits[0] <= '9' && *end == '\0' && value <= most)
+        return true;
+    Problem problem;
+    problem_set(&problem, "The query must be ?%s=N, with N at most %u.\n", name, most);
+    http_respond_text(request, 400, problem.text);
+    return false;
+}
+
+static bool proves_secret(const Admin *admin, HttpRequest *request) {
+    if (secret_admits(admin->secret, http_header(&request->message, "Authorization")))
+        return true;
+    http_respond_text(request, 403, "That needs the cluster's secret, and this is not it.\n");
+    return false;
+}
+
+static void answer_drain(const Admin *admin, HttpRequest *request) {
+    uint32_t shard = 0;
+    if (request->message.parser.method != HTTP_POST) {
+        http_respond(request, 405, HTTP_PLAIN_TEXT, "Allow: POST\r\n", span_of_text("Use POST.\n"));
+    } else if (proves_secret(admin, request) &&
+               query_number(request, "shard", UINT32_MAX, &shard)) {
+        const char *refusal = lead_drain(admin->lead, shard);
+        http_respond_text(request, refusal ? 404 : 200, refusal ? refusal : "Draining.\n");
+    }
+}
+
+void admin_answer(const Admin *admin, HttpRequest *request) {
+    const HttpMessage *message = &request->message;
+    uint32_t days = SCORES_DAYS_DEFAULT;
+    if (http_path_is(message, "/drain")) {
+        answer_drain(admin, request);
+    } else if (http_path_is(message, "/status")) {
+        if (http_expect_get(request))
+            answer_status(admin->lead, request);
+    } else if (http_path_is(message, "/scores")) {
+        if (http_expect_get(request) && query_number(request, "days", SCORES_DAYS_MAX, &days))
+            clerk_send_scores(admin->clerk, request, days);
+    } else if (http_path_is(message, "/backup")) {
+        if (http_expect_get(request) && proves_secret(admin, request))
+            clerk_send_backup(admin->clerk, request);
+    } else {
         http_respond_text(request, 404, "This is a Hirsel lead's admin port. Try /status.\n");
-    else if (http_expect_get(request))
-        answer_status(lead, request);
+    }
 }

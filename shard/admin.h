@@ -1,7 +1,13 @@
 /* admin.h: what the lead answers on its admin port. */
 #pragma once
 
-#include "common/os/http_server.h"
-#include "shard/lead/lead.h"
+#include "common/os/secret.h"
+#include "shard/data/clerk.h"
 
-void admin_answer(Lead *lead, HttpRequest *request);
+typedef struct {
+    Lead *lead;
+    Clerk *clerk;
+    const Secret *secret; /* for what changes the valley or copies it */
+} Admin;
+
+void admin_answer(const Admin *admin, HttpRequest *request);

@@ -4,51 +4,25 @@
 #include "common/os/mesh_shell.h"
 #include "shard/admin.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 typedef struct {
     MeshShell mesh;
     Node *node;
     HttpServer *admin;
-    int data_lock; /* a descriptor, or -1 */
+    Clerk *clerk;
+    LeadConfig lead;
     bool announced;
 } Shell;
 
-static bool make_directories(const char *path) {
-    char partial[PATH_MAX];
-    text_copy(partial, sizeof partial, path);
-    for (char *slash = partial; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        (void)mkdir(partial, 0777); /* if this mattered, the last one fails too */
-        *slash = '/';
-    }
-    return mkdir(path, 0700) == 0 || errno == EEXIST;
-}
-
-/* The kernel lets go of the lock when the process dies, however it dies. */
-static bool lock_data(Shell *shell, const char *path, Problem *problem) {
-    if (make_directories(path))
-        shell->data_lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (shell->data_lock >= 0 && flock(shell->data_lock, LOCK_EX | LOCK_NB) == 0)
-        return true;
-    if (errno == EWOULDBLOCK)
-        return FAIL(problem, "the data directory %s is in use by another lead", path);
-    return FAIL(problem, "cannot use the data directory %s: %s", path, strerror(errno));
-}
-
 static void on_admin_request(void *context, HttpRequest *request) {
     Shell *shell = context;
-    admin_answer(node_lead(shell->node), request);
+    admin_answer(&(Admin){node_lead(shell->node), shell->clerk, &shell->mesh.secret}, request);
 }
 
 static bool prepare_lead(Shell *shell, const ShardShellConfig *config, Address *admin,
                          Problem *problem) {
-    if (!lock_data(shell, config->data, problem) ||
-        (config->makes_secret && !secret_make(config->secret_path, problem)) ||
+    shell->lead = *config->lead;
+    shell->clerk = clerk_open(&shell->mesh.loop, config->data, &shell->lead, problem);
+    if (!shell->clerk || (config->makes_secret && !secret_make(config->secret_path, problem)) ||
         !secret_read(config->secret_path, &shell->mesh.secret, problem))
         return false;
     shell->admin = http_server_start(&shell->mesh.loop, admin, on_admin_request, shell, problem);
@@ -73,7 +47,9 @@ static bool start(Shell *shell, const ShardShellConfig *config, Problem *problem
     if (!links_listen(shell->mesh.links, &cluster, problem))
         return false;
 
-    NodeConfig node = {.mesh = mesh_shell_config(), .lead = config->lead, .simd = config->simd};
+    NodeConfig node = {.mesh = mesh_shell_config(),
+                       .lead = config->lead ? &shell->lead : NULL,
+                       .simd = config->simd};
     Address own = advertised(config->advertise, cluster, node.mesh.host);
     text_copy(node.mesh.address, sizeof node.mesh.address, address_text(&own).text);
     if (config->lead)
@@ -83,6 +59,8 @@ static bool start(Shell *shell, const ShardShellConfig *config, Problem *problem
     else
         text_copy(node.mesh.lead, sizeof node.mesh.lead, address_text(&config->join).text);
     shell->node = node_create(&node);
+    if (shell->clerk)
+        clerk_serve(shell->clerk, node_lead(shell->node));
     return true;
 }
 
@@ -96,6 +74,13 @@ static void on_stop(void *context) {
     if (shell->admin)
         http_server_stop(shell->admin);
     shell->admin = NULL;
+    if (shell->clerk)
+        clerk_retire(shell->clerk);
+}
+
+static void on_disk_post(void *context, unsigned operation, Span bytes) {
+    Shell *shell = context;
+    clerk_post(shell->clerk, operation, bytes);
 }
 
 static void on_polled(void *context) {
@@ -112,8 +97,13 @@ static void on_worked(void *context, Micros cpu, Micros wall) {
 }
 
 int shard_shell_run(const ShardShellConfig *config) {
-    Shell shell = {.data_lock = -1};
-    MeshShellHooks hooks = {&shell, on_drain, on_stop, .polled = on_polled, .worked = on_worked};
+    Shell shell = {0};
+    MeshShellHooks hooks = {&shell,
+                            on_drain,
+                            on_stop,
+                            .disk_post = on_disk_post,
+                            .polled = on_polled,
+                            .worked = on_worked};
     mesh_shell_open(&shell.mesh, config->secret_path);
 
     Problem problem;
@@ -126,7 +116,7 @@ int shard_shell_run(const ShardShellConfig *config) {
         on_stop(&shell);
     }
     mesh_shell_close(&shell.mesh);
-    if (shell.data_lock >= 0)
-        close(shell.data_lock);
+    if (shell.clerk)
+        clerk_close(shell.clerk);
     return status;
 }

@@ -21,6 +21,8 @@ static void on_received(void *owner, Span bytes) {
         problem_set(fetch->problem, "the answer is too large");
     if (progress != HTTP_PARTIAL)
         tcp_abort(fetch->tcp);
+    else
+        tcp_set_alarm(fetch->tcp, HTTP_CLIENT_MS);
 }
 
 static void on_alarm(void *owner) {
@@ -34,7 +36,7 @@ static void on_closed(void *owner, const char *why) {
     problem_set(fetch->problem, "%s", why);
 }
 
-bool http_fetch(const Address *address, const char *method, const char *path,
+bool http_fetch(const Address *address, const char *method, const char *path, const char *headers,
                 HttpResponse *response, Problem *problem) {
     static const TcpEvents events = {on_received, NULL, on_alarm, on_closed, SIZE_MAX};
     *response = (HttpResponse){0};
@@ -49,8 +51,8 @@ bool http_fetch(const Address *address, const char *method, const char *path,
     fetch.tcp = tcp_dial(&loop, &resolved, &events, &fetch);
     tcp_set_alarm(fetch.tcp, HTTP_CLIENT_MS);
     char *request;
-    REQUIRE(asprintf(&request, "%s %s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n\r\n", method,
-                     path, address_text(address).text) > 0);
+    REQUIRE(asprintf(&request, "%s %s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n%s\r\n", method,
+                     path, address_text(address).text, headers) > 0);
     tcp_send(fetch.tcp, span_of_text(request));
     free(request);
     uv_run(&loop, UV_RUN_DEFAULT);

@@ -26,11 +26,13 @@ static const char *status_phrase(int status) {
     } phrases[] = {
         {200, "OK"},
         {400, "Bad Request"},
+        {403, "Forbidden"},
         {404, "Not Found"},
         {405, "Method Not Allowed"},
         {408, "Request Timeout"},
         {426, "Upgrade Required"},
         {431, "Request Header Fields Too Large"},
+        {500, "Internal Server Error"},
         {503, "Service Unavailable"},
     };
     for (size_t i = 0; i < COUNT_OF(phrases); i++)
@@ -39,15 +41,19 @@ static const char *status_phrase(int status) {
     return "";
 }
 
-void http_respond(HttpRequest *request, int status, const char *type, const char *headers,
-                  Span body) {
+void http_send_head(Tcp *tcp, int status, const char *type, const char *headers, size_t size) {
     char *head;
     REQUIRE(asprintf(&head,
                      "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n"
                      "X-Content-Type-Options: nosniff\r\nConnection: close\r\n%s\r\n",
-                     status, status_phrase(status), type, body.size, headers) > 0);
-    tcp_send(request->tcp, span_of_text(head));
+                     status, status_phrase(status), type, size, headers) > 0);
+    tcp_send(tcp, span_of_text(head));
     free(head);
+}
+
+void http_respond(HttpRequest *request, int status, const char *type, const char *headers,
+                  Span body) {
+    http_send_head(request->tcp, status, type, headers, body.size);
     if (request->message.parser.method != HTTP_HEAD)
         tcp_send(request->tcp, body);
     tcp_close(request->tcp);

@@ -31,6 +31,7 @@ void http_server_stop(HttpServer *server);
 /* `headers` are whole lines, each ending in CRLF. */
 void http_respond(HttpRequest *request, int status, const char *type, const char *headers,
                   Span body);
+void http_send_head(Tcp *tcp, int status, const char *type, const char *headers, size_t size);
 void http_respond_text(HttpRequest *request, int status, const char *text);
 
 /* Answers 405 and returns false, unless the method is GET or HEAD. */

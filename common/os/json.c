@@ -13,6 +13,10 @@ void json_put_count(json_t *object, const char *key, uint64_t count) {
     json_put(object, key, json_integer((json_int_t)count));
 }
 
+void json_put_hash(json_t *object, const char *key, uint64_t hash) {
+    json_put(object, key, json_sprintf("%016llx", (unsigned long long)hash));
+}
+
 void json_put_real(json_t *object, const char *key, double real) {
     json_put(object, key, isfinite(real) ? json_real(real) : json_null());
 }

@@ -8,6 +8,8 @@
 /* Gives `value` to the object, and returns it. */
 json_t *json_put(json_t *object, const char *key, json_t *value);
 void json_put_count(json_t *object, const char *key, uint64_t count);
+/* As 16 hexadecimal digits, since a JSON number would not hold it. */
+void json_put_hash(json_t *object, const char *key, uint64_t hash);
 void json_put_real(json_t *object, const char *key, double real);
 void json_put_flag(json_t *object, const char *key, bool flag);
 /* Escaped as in a log, so any bytes will do. */

@@ -8,6 +8,7 @@
 
 /* A core that is always behind must still let the loop hear links, players and signals. */
 #define TURN_LONGEST MILLISECONDS(2)
+#define WATCHDOG_GAP MILLISECONDS(250)
 
 static void exit_soon(MeshShell *shell, int status) {
     if (!shell->exiting)
@@ -148,6 +149,10 @@ static void on_before_waiting(uv_prepare_t *handle) {
     }
     if (shell->hooks.polled)
         shell->hooks.polled(shell->hooks.context);
+    if (now >= shell->watchdog_due) {
+        shell->watchdog_due = now + WATCHDOG_GAP;
+        process_notify("WATCHDOG=1");
+    }
     uv_update_time(&shell->loop);
     Micros wait = due > now ? MIN(due - now, SECONDS(1)) : 0;
     uv_timer_start(&shell->alarm, on_alarm, (wait + 999) / 1000, 0);

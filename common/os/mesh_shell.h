@@ -34,6 +34,7 @@ typedef struct {
     Problem secret_problem;
     bool ever_linked, draining, exiting;
     int status;
+    Micros watchdog_due;
     Micros work_began; /* 0 while waiting */
     uint64_t work_began_cpu_ns;
 } MeshShell;

@@ -53,7 +53,7 @@ void process_notify(const char *state) {
     int sender = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     if (sender < 0)
         return;
-    sendto(sender, state, strlen(state), 0, (struct sockaddr *)&to,
+    sendto(sender, state, strlen(state), MSG_DONTWAIT, (struct sockaddr *)&to,
            (socklen_t)(offsetof(struct sockaddr_un, sun_path) + strlen(path)));
     close(sender);
 }

@@ -59,3 +59,19 @@ void secret_prove(const Secret *secret, const Challenges *challenges, bool as_di
     memcpy(statement + 1, challenges, sizeof *challenges);
     crypto_auth(proof, statement, sizeof statement, secret->key);
 }
+
+AdminPass secret_admin_pass(const Secret *secret) {
+    static const uint8_t statement[] = "hirsel admin";
+    uint8_t proof[PROOF_BYTES];
+    crypto_auth(proof, statement, sizeof statement, secret->key);
+    AdminPass pass = {"Bearer "};
+    size_t start = strlen(pass.text);
+    sodium_bin2hex(pass.text + start, sizeof pass.text - start, proof, sizeof proof);
+    return pass;
+}
+
+bool secret_admits(const Secret *secret, const char *authorization) {
+    AdminPass pass = secret_admin_pass(secret);
+    size_t length = strlen(pass.text);
+    return strlen(authorization) == length && sodium_memcmp(authorization, pass.text, length) == 0;
+}

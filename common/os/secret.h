@@ -22,3 +22,10 @@ typedef struct {
 /* The two ends give different proofs, so that neither can echo the other's. */
 void secret_prove(const Secret *secret, const Challenges *challenges, bool as_dialler,
                   uint8_t proof[PROOF_BYTES]);
+
+/* What an operator's command sends as its Authorization. It opens the admin port, but no link. */
+typedef struct {
+    char text[sizeof "Bearer " + (size_t)2 * PROOF_BYTES];
+} AdminPass;
+AdminPass secret_admin_pass(const Secret *secret);
+bool secret_admits(const Secret *secret, const char *authorization);

@@ -32,12 +32,15 @@ static bool is_flag(const Usage *usage, const Setting *row) {
     return takes(usage, row) && row->type != SETTING_OPERANDS;
 }
 
+/* Where rows share a name, the one that this command takes. */
 static const Setting *row_named(const Usage *usage, const char *name) {
+    const Setting *found = NULL;
     ROWS_EACH(row, usage) {
-        if (row->type != SETTING_OPERANDS && strcmp(row->name, name) == 0)
-            return row;
+        if (row->type != SETTING_OPERANDS && strcmp(row->name, name) == 0 &&
+            (!found || takes(usage, row)))
+            found = row;
     }
-    return NULL;
+    return found;
 }
 
 static const char *nearest_name(const Usage *usage, const char *word) {

@@ -62,10 +62,8 @@ static bool prepare(BenchSettings *settings, Problem *problem) {
 }
 
 static void print_json(const BenchConfig *config, const BenchResult *result) {
-    char hash[17];
-    (void)snprintf(hash, sizeof hash, "%016" PRIx64, result->hash);
     json_t *report = json_object();
-    json_put_text(report, "hash", hash);
+    json_put_hash(report, "hash", result->hash);
     json_put_text(report, "simd", result->simd);
     json_put_count(report, "sheep", result->sheep);
     json_put_count(report, "dogs", result->dogs);

@@ -16,6 +16,11 @@ static const Command commands[] = {
     {"shard", shard_command, "Run the lead, or add a shard to a cluster"},
     {"gateway", gateway_command, "Add a gateway to a cluster"},
     {"status", status_command, "Show a cluster's shards, gateways, players and load"},
+    {"drain", drain_command, "Move a shard's ground to the others, and stop it"},
+    {"scores", scores_command, "Show finished days and the all-time table"},
+    {"backup", backup_command, "Copy a running valley to one file"},
+    {"restore", restore_command, "Unpack a backup into a data directory"},
+    {"replay", replay_command, "Play a journal again, and check its hashes"},
     {"loadtest", loadtest_command, "Play a valley with a swarm of bots, and measure it"},
     {"bench", bench_command, "Time the simulation, without sockets"},
 };

@@ -1,6 +1,7 @@
 #include "deploy/cli/server_settings.h"
 
 #include "common/valleys/valleys.h"
+#include "shard/data/score_store.h"
 
 #define FIELD(name) offsetof(ServerSettings, name)
 
@@ -8,6 +9,7 @@ enum {
     LEADS = FOR_UP | FOR_LEAD,
     SHARDS = LEADS | FOR_JOINER,
     SERVERS = SHARDS | FOR_GATEWAY,
+    PRIVILEGED = FOR_DRAIN | FOR_BACKUP,
 };
 
 static const Setting table[] = {
@@ -32,11 +34,15 @@ static const Setting table[] = {
      .commands = FOR_JOINER},
     {"admin", SETTING_ADDRESS, FIELD(admin), "HOST:PORT", "127.0.0.1:7401",
      "The lead's admin address", .commands = LEADS | FOR_OPERATOR},
-    {"data", SETTING_TEXT, FIELD(data), "DIR", "./hirsel-data", "The lead's data directory",
-     .commands = SERVERS},
+    {"data", SETTING_TEXT, FIELD(data), "DIR", DEFAULT_DATA, "The lead's data directory",
+     .commands = SERVERS | PRIVILEGED | FOR_RESTORE},
+    {"data", SETTING_TEXT, FIELD(data), "DIR",
+     .help = "Read this data directory, and do not ask the lead", .commands = FOR_SCORES},
+    {"data-cap", SETTING_NUMBER, FIELD(data_cap_mb), "MB", "2000",
+     "The oldest journals and checkpoints are removed to stay under this", 1, UINT32_MAX, LEADS},
     {"secret-file", SETTING_TEXT, FIELD(secret_file), "FILE",
      .help = "The cluster's secret (default DIR/secret, which the lead makes)",
-     .commands = SERVERS},
+     .commands = SERVERS | PRIVILEGED},
     {"valley", SETTING_TEXT, FIELD(valley), "NAME|FILE", "arena", "A built-in valley, or your own",
      .commands = LEADS},
     {"seed", SETTING_NUMBER, FIELD(seed), "N", "1", "Decides the map and the flocks", 0, UINT32_MAX,
@@ -55,6 +61,12 @@ static const Setting table[] = {
      "Which build of the step runs; all give the same valley", .commands = SHARDS},
     {"log-level", SETTING_CHOICE, FIELD(log_level), "debug|info|warning|error", "info",
      "The least that is logged", .commands = SERVERS},
+    {"days", SETTING_NUMBER, FIELD(days), "N", "20", "How many of the latest days to show", 0,
+     SCORES_DAYS_MAX, FOR_SCORES},
+    {"id", SETTING_OPERANDS, FIELD(operands), "ID",
+     .help = "The shard, as `hirsel status` lists it", .commands = FOR_DRAIN},
+    {"file", SETTING_OPERANDS, FIELD(operands), "FILE", .help = "The backup",
+     .commands = FOR_BACKUP | FOR_RESTORE},
     {"json", SETTING_SWITCH, FIELD(json), .help = "Print one JSON object",
      .commands = FOR_OPERATOR},
 };
@@ -74,6 +86,7 @@ bool server_lead_config(const ServerSettings *settings, LeadConfig *config, Prob
         .max_players = settings->max_players,
         .house_dogs = settings->house_dogs,
         .grace_ticks = ticks_in(settings->grace),
+        .data_cap_bytes = (uint64_t)settings->data_cap_mb * 1000000,
     };
     if (!valley_load(settings->valley, &config->valley, problem->text, sizeof problem->text))
         return false;

@@ -9,6 +9,7 @@
 #include <limits.h>
 
 #define DEFAULT_CLUSTER "127.0.0.1:7400"
+#define DEFAULT_DATA "./hirsel-data"
 #define SIMD_CHOICES "auto|off|portable" /* in the order of Simd */
 
 enum {
@@ -16,7 +17,11 @@ enum {
     FOR_LEAD = 1 << 1,
     FOR_JOINER = 1 << 2, /* a shard other than the lead */
     FOR_GATEWAY = 1 << 3,
-    FOR_OPERATOR = 1 << 4,
+    FOR_OPERATOR = 1 << 4, /* every command that asks the lead */
+    FOR_DRAIN = 1 << 5,
+    FOR_SCORES = 1 << 6,
+    FOR_BACKUP = 1 << 7,
+    FOR_RESTORE = 1 << 8,
 };
 
 typedef struct {
@@ -24,7 +29,8 @@ typedef struct {
     bool lan, lead, json;
     Address join, listen, cluster, admin; /* the host is empty in one that was not given */
     const char *advertise, *data, *secret_file, *valley;
-    uint32_t seed, sheep, max_players, house_dogs;
+    uint32_t seed, sheep, max_players, house_dogs, data_cap_mb, days;
+    Texts operands;
     Micros day, grace;
     Simd simd;
     LogLevel log_level;

@@ -11,6 +11,8 @@ enum {
     STEADY_MS = 1000, /* a child that lived this long is started again at once */
     BACKOFF_LEAST_MS = 50,
     BACKOFF_MOST_MS = 2000,
+    ROUND_MS = 250,
+    STARTING_MS = 60000, /* for a watched child to read its data */
 };
 
 typedef struct Supervisor Supervisor;
@@ -21,6 +23,8 @@ typedef struct {
     uv_process_t *process; /* null while it is down */
     uv_timer_t restart;
     uint64_t started_ms, backoff_ms;
+    int64_t patience_ms; /* counted down in rounds, so that time we slept through is not held
+                            against it */
     bool ready, asked_to_stop;
 } Child;
 
@@ -32,7 +36,7 @@ struct Supervisor {
     char executable[PATH_MAX];
     int notices; /* the socket that children report to */
     uv_poll_t notices_poll;
-    uv_timer_t stop_deadline;
+    uv_timer_t stop_deadline, rounds;
     StopSignals signals;
     bool all_ready, stopping;
     int status;
@@ -152,6 +156,7 @@ static void start_child(Child *child) {
     if (!error) {
         process->data = child;
         child->process = process;
+        child->patience_ms = STARTING_MS;
         return;
     }
     uv_close((uv_handle_t *)process, free_handle);
@@ -194,13 +199,29 @@ static void on_notice(uv_poll_t *poll, int result, int events) {
                             .msg_controllen = sizeof control};
     struct cmsghdr *header =
         recvmsg(supervisor->notices, &notice, 0) > 0 ? CMSG_FIRSTHDR(&notice) : NULL;
-    if (!header || header->cmsg_type != SCM_CREDENTIALS || strcmp(text, "READY=1") != 0)
+    if (!header || header->cmsg_type != SCM_CREDENTIALS)
         return;
     struct ucred sender;
     memcpy(&sender, CMSG_DATA(header), sizeof sender);
     LIST_EACH (child, &supervisor->children) {
-        if (child->process && child->process->pid == sender.pid && !child->ready)
+        if (!child->process || child->process->pid != sender.pid)
+            continue;
+        child->patience_ms = SUPERVISOR_SILENCE_MS;
+        if (!child->ready && strcmp(text, "READY=1") == 0)
             note_ready(supervisor, child);
+    }
+}
+
+static void on_round(uv_timer_t *timer) {
+    Supervisor *supervisor = timer->data;
+    LIST_EACH (child, &supervisor->children) {
+        if (!child->process || !child->plan->watched || child->asked_to_stop)
+            continue;
+        child->patience_ms -= ROUND_MS;
+        if (child->patience_ms == 0) {
+            log_line(LOG_WARNING, "%s has gone silent; killing it", child->plan->name);
+            uv_process_kill(child->process, SIGKILL);
+        }
     }
 }
 
@@ -229,6 +250,9 @@ static bool prepare(Supervisor *supervisor) {
     REQUIRE(uv_loop_init(loop) == 0 && uv_poll_init(loop, &supervisor->notices_poll, notices) == 0);
     uv_poll_start(&supervisor->notices_poll, UV_READABLE, on_notice);
     uv_timer_init(loop, &supervisor->stop_deadline);
+    uv_timer_init(loop, &supervisor->rounds);
+    supervisor->rounds.data = supervisor;
+    uv_timer_start(&supervisor->rounds, on_round, ROUND_MS, ROUND_MS);
     supervisor->notices_poll.data = supervisor->stop_deadline.data = supervisor;
     supervisor->signals = (StopSignals){.stop = on_stop_signal, .context = supervisor};
     process_catch_stop(loop, &supervisor->signals);

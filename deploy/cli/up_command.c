@@ -57,6 +57,7 @@ static void plan_cluster(Cluster *cluster) {
     ServerSettings settings = cluster->settings;
     ChildPlan *child = plan(cluster, "shard", FOR_LEAD, &settings);
     text_copy(child->name, sizeof child->name, "the lead");
+    child->watched = true;
     child->stop_order = STOP_LEAD;
 
     settings.cluster.port = 0;

@@ -12,7 +12,7 @@ static double figure(const TestCluster *cluster, const char *path) {
 
 static int page_status(const Address *address, const char *path) {
     HttpResponse response;
-    assert_true(http_fetch(address, "GET", path, &response, &(Problem){""}));
+    assert_true(http_fetch(address, "GET", path, "", &response, &(Problem){""}));
     LIST_FREE(&response.body);
     return response.status;
 }

@@ -1,0 +1,53 @@
+#include "common/os/http_promise.h"
+
+struct HttpPromise {
+    Tcp *tcp; /* null once the asker has gone */
+    bool kept;
+};
+
+static void on_closed(void *owner, const char *why) {
+    (void)why;
+    HttpPromise *promise = owner;
+    promise->tcp = NULL;
+    if (promise->kept)
+        free(promise);
+}
+
+static void on_drained(void *owner) {
+    HttpPromise *promise = owner;
+    tcp_close(promise->tcp);
+    on_closed(promise, "");
+}
+
+static void on_alarm(void *owner) {
+    HttpPromise *promise = owner;
+    tcp_abort(promise->tcp);
+    on_closed(promise, "");
+}
+
+static void on_received(void *owner, Span bytes) {
+    (void)owner;
+    (void)bytes; /* a connection carries one request */
+}
+
+HttpPromise *http_promise(HttpRequest *request) {
+    static const TcpEvents events = {on_received, on_drained, on_alarm, on_closed,
+                                     HTTP_PROMISE_BYTES_MAX};
+    HttpPromise *promise = NEW(HttpPromise, 1);
+    SWAP(promise->tcp, request->tcp);
+    tcp_hand_over(promise->tcp, &events, promise);
+    tcp_set_alarm(promise->tcp, HTTP_PROMISE_MS);
+    return promise;
+}
+
+void http_keep_promise(HttpPromise *promise, int status, const char *type, Span body) {
+    if (!promise->tcp) {
+        free(promise);
+        return;
+    }
+    promise->kept = true;
+    http_send_head(promise->tcp, status, type, "Cache-Control: no-store\r\n", body.size);
+    tcp_send(promise->tcp, body);
+    if (tcp_queued(promise->tcp) == 0)
+        on_drained(promise);
+}

@@ -1,0 +1,96 @@
+/* `hirsel replay`: the flags and the report of loadtest/replay.h. */
+#include "common/os/json.h"
+#include "common/os/log.h"
+#include "deploy/cli/commands.h"
+#include "deploy/cli/server_settings.h"
+#include "loadtest/replay.h"
+#include "shard/data/folder.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const char *data;
+    uint32_t shards;
+    bool json;
+} ReplaySettings;
+
+#define FIELD(name) offsetof(ReplaySettings, name)
+
+static const Setting table[] = {
+    {"data", SETTING_TEXT, FIELD(data), "DIR", DEFAULT_DATA,
+     .help = "A lead's data directory; it is only read"},
+    {"shards", SETTING_NUMBER, FIELD(shards), "N", "1", "They take turns on one thread", .least = 1,
+     .most = SHARDS_MAX},
+    {"json", SETTING_SWITCH, FIELD(json), .help = "Print one JSON object"},
+};
+
+static void print_json(const ReplayResult *result) {
+    json_t *report = json_object();
+    json_put_count(report, "ticks", result->ticks);
+    json_put_hash(report, "hash", result->hash);
+    json_put_count(report, "checked", result->checked);
+    json_put_count(report, "mismatches", result->mismatches);
+    json_put_count(report, "unchecked", result->unchecked);
+    json_put_count(report, "gaps", result->gaps);
+    json_put_count(report, "last_tick", result->last);
+    json_print(report);
+    json_decref(report);
+}
+
+static void print_summary(const ReplayResult *result) {
+    printf("Replayed %u ticks, from tick %u to %u, ending with hash %016" PRIx64 ".\n",
+           result->ticks, result->first, result->last, result->hash);
+    if (result->mismatches)
+        printf("%u of %u live hashes DIFFER, the first at tick %u.\n", result->mismatches,
+               result->checked, result->first_mismatch);
+    else
+        printf("All %u live hashes match.\n", result->checked);
+    if (result->unchecked)
+        printf("%u more were recorded under other rules, and cannot be checked.\n",
+               result->unchecked);
+    if (result->gaps)
+        printf("In %u places frames are missing, and it went on from the next checkpoint.\n",
+               result->gaps);
+}
+
+static bool replay_directory(const ReplaySettings *settings, ReplayResult *result,
+                             Problem *problem) {
+    Folder folder;
+    Past past = {0};
+    bool played =
+        folder_open(&folder, settings->data, false, problem) &&
+        ((past_open(&past, folder_shelf(&folder)) && replay_run(&past, settings->shards, result)) ||
+         FAIL(problem, "cannot replay %s: %s", settings->data, past.error));
+    for (size_t i = 0; i < past.notes.posts.count; i++) {
+        if (past.notes.posts.items[i].kind == POST_LOG)
+            complain("%s", (const char *)outbox_bytes(&past.notes, i).data);
+    }
+    past_free(&past);
+    folder_close(&folder);
+    return played;
+}
+
+int replay_command(int argc, char **argv) {
+    static const Usage usage = {
+        .command = "replay",
+        .about =
+            "Plays a valley's journal again, from the oldest dawn that is kept, and checks it\n"
+            "against the hashes that were recorded live.",
+        .table = table,
+        .count = COUNT_OF(table)};
+    ReplaySettings settings = {0};
+    int status;
+    if (!settings_read(&usage, argc, argv, &settings, &status))
+        return status;
+    ReplayResult result;
+    Problem problem;
+    if (!replay_directory(&settings, &result, &problem)) {
+        complain("%s", problem.text);
+        return EXIT_FAILURE;
+    }
+    if (settings.json)
+        print_json(&result);
+    else
+        print_summary(&result);
+    return result.mismatches ? EXIT_FAILURE : EXIT_SUCCESS;
+}

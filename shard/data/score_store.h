@@ -1,0 +1,30 @@
+/* score_store.h: finished days and all-time totals, in SQLite. Every call blocks. */
+#pragma once
+
+#include "common/os/problem.h"
+#include "shard/lead/day_scores.h"
+
+#include <jansson.h>
+#include <sqlite3.h>
+
+#define SCORES_FILE "scores.db"
+
+enum {
+    SCORES_FORMAT = 1,
+    SCORES_APPLICATION = 0x48697273, /* "Hirs" */
+    SCORES_DAYS_DEFAULT = 20,
+    SCORES_DAYS_MAX = 1000,
+    ALL_TIME_MAX = 1000,
+};
+
+/* Null on failure. One that is `writable` is made if it is not there. */
+sqlite3 *score_store_open(const char *path, bool writable, Problem *problem);
+
+/* Replaces that day of that run, so writing it twice counts it once. */
+bool score_store_put(sqlite3 *store, const DayScores *day, Problem *problem);
+
+bool score_store_summary(sqlite3 *store, uint32_t *last_day, Standings *all_time, Problem *problem);
+
+/* The latest `days`, oldest first, and the all-time table, as `hirsel scores` prints them. Null on
+ * failure. */
+json_t *score_store_json(sqlite3 *store, uint32_t days, Problem *problem);
