@@ -7,7 +7,7 @@ import type { Point } from "../scene";
 export const PX_PER_M_MOST = 120;
 
 /** The space left round the valley in the widest view, as a share of its width. */
-const MARGIN = 0.04;
+const MARGIN = 0.06;
 
 export class Camera {
   /** The place in the middle of the screen, in metres. */

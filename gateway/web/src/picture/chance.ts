@@ -71,7 +71,8 @@ export function noiseTile(): Uint8Array {
   CHANNELS.forEach((octaves, channel) => {
     const field = new Float32Array(NOISE_SIDE * NOISE_SIDE);
     for (const [cells, weight] of octaves) addOctave(field, cells, weight, dice);
-    field.forEach((value, index) => (pixels[index * 4 + channel] = Math.round(value * 255)));
+    for (let index = 0; index < field.length; index++)
+      pixels[index * 4 + channel] = Math.round(field[index] * 255);
   });
   return pixels;
 }

@@ -7,7 +7,7 @@ export interface Dye {
 }
 
 export const DYES: readonly Dye[] = [
-  { name: "raddle", colour: "#d2452c" },
+  { name: "raddle", colour: "#d9532c" },
   { name: "woad", colour: "#2f62b0" },
   { name: "weld", colour: "#e8b80e" },
   { name: "ochre", colour: "#dd7d1c" },

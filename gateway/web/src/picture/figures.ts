@@ -6,12 +6,12 @@ import { ease } from "./chance";
 import type { Batch } from "./layer";
 import { dogScale } from "./shaders/dog";
 import { TUFTS_ACROSS } from "./shaders/ground";
-import { SHEEP_GONE_ZOOM, SHEEP_WHOLE_ZOOM } from "./shaders/sheep";
+import { SHEEP_WHOLE_ZOOM } from "./shaders/sheep";
 import { RingStyle } from "./shaders/signs";
 
 /** Finer grass fades in between the coarser as the view closes, so its density looks the same. */
-const GRASS_CELLS_M = [4.6, 2.3, 1.1];
-const GRASS_CELL_LEAST_PX = 22;
+const GRASS_CELLS_M = [14, 7, 3.5, 1.8, 0.95];
+const GRASS_CELL_LEAST_PX = 26;
 
 const BARK_REACH_M = 20;
 const BARK_S = 1.1;
@@ -28,18 +28,6 @@ export function gatherGrass(batch: Batch, camera: Camera): Float32Array {
     for (let row = first(camera.y, camera.heightM); row < bottom; row += TUFTS_ACROSS)
       for (let column = first(camera.x, camera.widthM); column < right; column += TUFTS_ACROSS)
         batch.add(column, row, cell, opacity);
-  }
-  return batch.filled;
-}
-
-export function gatherSummaries(batch: Batch, scene: Scene, camera: Camera): Float32Array {
-  batch.clear();
-  const far = 1 - ease(SHEEP_GONE_ZOOM, SHEEP_WHOLE_ZOOM, camera.pxPerM);
-  for (const flock of scene.flocks) {
-    const opacity = Math.max(flock.summary, far * flock.opacity);
-    if (opacity === 0 || !camera.sees(flock.x, flock.y, Math.sqrt(flock.count) + 10)) continue;
-    batch.add(flock.x, flock.y, flock.count, (flock.id * 0.618034) % 1);
-    batch.add(flock.owner, opacity, 0, 0);
   }
   return batch.filled;
 }
@@ -69,8 +57,8 @@ export class Pack {
     const catchUp = 1 - Math.exp(-elapsedS / 0.12);
     const add = (dog: Dog): void => {
       const { headingX, headingY } = dog;
-      let trail = this.trailing.get(dog.seat);
-      if (!trail) this.trailing.set(dog.seat, (trail = { x: headingX, y: headingY }));
+      const trail = this.trailing.get(dog.seat) ?? { x: headingX, y: headingY };
+      this.trailing.set(dog.seat, trail);
       trail.x += (headingX - trail.x) * catchUp;
       trail.y += (headingY - trail.y) * catchUp;
       const bend = Math.max(-1, Math.min(1, 1.8 * (trail.x * headingY - trail.y * headingX)));
@@ -110,10 +98,10 @@ export function gatherRipples(
     if (effect.kind !== "bark" || effect.age > BARK_S) continue;
     if (!camera.sees(effect.x, effect.y, BARK_REACH_M)) continue;
     const radius = lively ? rippleRadius(effect) : 4;
-    const opacity = rippleStrength(effect) * (effect.seat === scene.seat ? 0.6 : 0.28);
-    batch.add(effect.x, effect.y, radius, 0.3 + radius * 0.05);
+    const opacity = rippleStrength(effect) * (effect.seat === scene.seat ? 0.6 : 0.3);
+    batch.add(effect.x, effect.y, radius, 0.2 + radius * 0.025);
     batch.add(RingStyle.wave, 0, 0, opacity);
-    batch.add(effect.x, effect.y, radius * 0.68, 0.2 + radius * 0.03);
+    batch.add(effect.x, effect.y, radius * 0.68, 0.15 + radius * 0.015);
     batch.add(RingStyle.wave, 0, 0, opacity * 0.55);
   }
   if (scene.dog) {
@@ -135,7 +123,7 @@ export function gatherRings(
   batch.clear();
   const px = 1 / camera.pxPerM;
   const near = ease(1.5, 4, camera.pxPerM);
-  const width = Math.min(7 * px, Math.max(0.42, 2 * px));
+  const width = Math.min(9 * px, Math.max(0.5, 2.5 * px));
   const margin = 1.2;
   for (const flock of scene.flocks) {
     if (flock.taker === 0 || !camera.sees(flock.x, flock.y, flock.radius + 3)) continue;

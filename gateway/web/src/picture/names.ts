@@ -45,7 +45,7 @@ export class Names {
 
   gather(batch: Batch, scene: Scene, camera: Camera, elapsedS: number): Float32Array {
     batch.clear();
-    const legible = ease(3.5, 6, camera.pxPerM);
+    const legible = ease(3.2, 4.5, camera.pxPerM);
     this.choose(scene, camera, legible > 0);
     const px = 1 / camera.pxPerM;
     const below = 1.55 * dogScale(camera.pxPerM) + 11 * px;

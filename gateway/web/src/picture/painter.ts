@@ -8,7 +8,6 @@ import {
   gatherGrass,
   gatherRings,
   gatherRipples,
-  gatherSummaries,
   rippleRadius,
   rippleStrength,
 } from "./figures";
@@ -19,13 +18,14 @@ import { DOGS } from "./shaders/dog";
 import { GRASS, GROUND } from "./shaders/ground";
 import { FRAME_FLOATS, RIPPLES_MAX } from "./shaders/prelude";
 import { BUILT, FLATS, FOLIAGE } from "./shaders/scenery";
-import { SHEEP, SHEEP_GONE_ZOOM, SUMMARIES } from "./shaders/sheep";
+import { FLEECES, SHEEP, SHEEP_GONE_ZOOM } from "./shaders/sheep";
 import { NAMES, RINGS } from "./shaders/signs";
+import { StandIns, gatherFleeces } from "./summaries";
 
 /** The shaders' clock starts again after this, before single precision makes it stutter. */
 const CLOCK_S = 7200;
 const NOWHERE = { x: -1e4, y: -1e4 };
-const SHADERS = { GROUND, GRASS, FLATS, BUILT, FOLIAGE, SUMMARIES, SHEEP, DOGS, RINGS, NAMES };
+const SHADERS = { GROUND, GRASS, FLATS, BUILT, FOLIAGE, FLEECES, SHEEP, DOGS, RINGS, NAMES };
 
 function uploadNoise(gl: WebGL2RenderingContext): void {
   const { TEXTURE_2D, RGBA } = gl;
@@ -50,10 +50,10 @@ export class Painter {
   private readonly layers: Record<keyof typeof SHADERS, Layer>;
   private readonly names: Names;
   private readonly pack: Pack = new Pack();
+  private readonly standIns: StandIns = new StandIns();
   private readonly batch: Batch = new Batch();
   private readonly frame: Float32Array = new Float32Array(FRAME_FLOATS);
   private planting: Planting | null = null;
-  private lastTime = 0;
 
   constructor(
     private readonly gl: WebGL2RenderingContext,
@@ -67,12 +67,10 @@ export class Painter {
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
   }
 
-  paint(scene: Scene, camera: Camera, lively: boolean): void {
+  paint(scene: Scene, camera: Camera, elapsedS: number, lively: boolean): void {
     const { gl, layers, batch } = this;
     if (this.planting?.layout !== scene.layout) this.planting = new Planting(scene.layout);
     const { planting } = this;
-    const elapsedS = Math.max(0, scene.time - this.lastTime);
-    this.lastTime = scene.time;
     this.describeFrame(scene, camera, lively);
 
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
@@ -85,9 +83,11 @@ export class Painter {
     layers.RINGS.draw(gatherRipples(batch, scene, camera, lively));
     layers.BUILT.draw(gatherProps(batch, planting.built, camera));
     layers.FOLIAGE.draw(gatherProps(batch, planting.bushes, camera));
-    layers.SUMMARIES.draw(gatherSummaries(batch, scene, camera));
-    if (camera.pxPerM > SHEEP_GONE_ZOOM)
+    layers.FLEECES.draw(gatherFleeces(batch, scene, camera));
+    if (camera.pxPerM > SHEEP_GONE_ZOOM) {
+      layers.SHEEP.draw(this.standIns.gather(batch, scene, camera, elapsedS));
       layers.SHEEP.draw(scene.sheep.subarray(0, scene.sheepCount * SHEEP_STRIDE));
+    }
     layers.DOGS.draw(this.pack.gather(batch, scene, camera, elapsedS));
     layers.FOLIAGE.draw(gatherProps(batch, planting.trees, camera));
     layers.RINGS.draw(gatherRings(batch, scene, camera, lively));

@@ -31,6 +31,7 @@ interface Span {
 }
 
 const DETAIL_ZOOM = 3;
+const SPRAY_ZOOM = 2;
 const WOOD_TREES_MOST = 2400;
 
 function spansOf(ring: Ring, centre: Point): Span[] {
@@ -62,7 +63,6 @@ export class Planting {
 
   constructor(readonly layout: Layout) {
     layout.rings.forEach((ring, index) => {
-      this.wearOpenings(ring);
       if (index === 0) this.buildFold(ring);
       else this.layHedge(ring);
     });
@@ -95,9 +95,9 @@ export class Planting {
   private wearOpenings(ring: Ring): void {
     const { centre } = this.layout;
     for (const opening of ring.openings)
-      this.put(this.flats, Prop.wear, opening, ring.openingWidth * 0.42, {
+      this.put(this.flats, Prop.wear, opening, ring.openingWidth * 0.36, {
         angle: Math.atan2(opening.y - centre.y, opening.x - centre.x),
-        stretch: this.dice.between(1.2, 1.8),
+        stretch: this.dice.between(1.7, 2.5),
         tone: this.dice.between(0.5, 1),
       });
   }
@@ -106,18 +106,18 @@ export class Planting {
     const { dice } = this;
     const { centre } = this.layout;
     const half = ring.thickness / 2;
+    this.wearOpenings(ring);
     for (const span of spansOf(ring, centre)) {
       let tone = dice.between(0.2, 0.8);
       along(span, ring.radius, half * 1.45, (angle) => {
         tone = Math.min(1, Math.max(0, tone + dice.between(-0.25, 0.25)));
         const at = offset(centre, angle, ring.radius + dice.between(-0.25, 0.25) * half);
-        const grown = dice.roll() < 0.1;
-        const radius = half * (grown ? dice.between(1.7, 2) : dice.between(1.2, 1.55));
-        this.put(this.bushes, Prop.bush, at, radius, { tone, height: grown ? 1 : 0 });
-        if (dice.roll() < 0.6) {
-          const foot = offset(at, angle + (dice.roll() < 0.5 ? 0 : TURN / 2), half * 0.95);
-          const manner = { height: -1, leastZoom: DETAIL_ZOOM };
-          this.put(this.bushes, Prop.bush, foot, half * dice.between(0.55, 0.85), manner);
+        const girth = 1.42 + 0.2 * Math.sin(angle * ring.radius * 0.45) + dice.between(-0.2, 0.3);
+        this.put(this.bushes, Prop.bush, at, half * girth, { tone });
+        for (const height of [1, 2]) {
+          const spray = offset(at, dice.between(0, TURN), half * (height === 1 ? 1 : 0.35));
+          const manner = { tone: tone * dice.between(0.6, 1), height, leastZoom: SPRAY_ZOOM };
+          this.put(this.bushes, Prop.spray, spray, half * dice.between(0.65, 1.05), manner);
         }
       });
     }
@@ -144,10 +144,29 @@ export class Planting {
         });
       for (const out of [-0.62, 0.62]) course(out, 0.95, 0.42, { angle: TURN / 4, stretch: 1.3 });
       course(0, 0.52, 0.29, { stretch: 2, tone: 0.5, height: 1, leastZoom: DETAIL_ZOOM });
+      this.paveGate(ring, span.to);
       this.hangGate(ring, span.from, -1);
       this.hangGate(ring, span.to, 1);
     }
     this.furnishFold(ring.radius);
+  }
+
+  private paveGate(ring: Ring, from: number): void {
+    const { dice } = this;
+    const margin = (ring.thickness * 0.75) / ring.radius;
+    const to = from + (ring.openingWidth + ring.thickness) / ring.radius;
+    for (const row of [0, 1]) {
+      const inset = margin + (row * 0.55) / ring.radius;
+      along({ from: from + inset, to: to - inset }, ring.radius, 1.15, (angle) => {
+        const at = offset(this.layout.centre, angle, ring.radius + 0.45 - row * 0.9);
+        this.put(this.built, Prop.flag, at, dice.between(0.36, 0.44), {
+          angle: angle + TURN / 4 + dice.between(-0.15, 0.15),
+          stretch: 1.3,
+          height: -2,
+          leastZoom: DETAIL_ZOOM,
+        });
+      });
+    }
   }
 
   /** A post at a wall's end, and its gate swung back into the fold. `way` leads to the opening. */
@@ -156,18 +175,18 @@ export class Planting {
     const post = offset(this.layout.centre, end + (way * half * 0.45) / ring.radius, ring.radius);
     this.put(this.built, Prop.post, post, half * 0.58, { height: 2 });
     const angle = end + TURN / 2 + way * this.dice.between(0.05, 0.3);
-    const length = Math.min(4, ring.openingWidth * 0.35);
-    const manner = { angle, stretch: length, height: -1, leastZoom: DETAIL_ZOOM };
-    this.put(this.built, Prop.hurdle, offset(post, angle, length / 2 + 0.4), 0.5, manner);
+    const length = Math.min(4.5, ring.openingWidth * 0.4);
+    const manner = { angle, stretch: length / 1.5, height: -1, leastZoom: DETAIL_ZOOM };
+    this.put(this.built, Prop.hurdle, offset(post, angle, length / 2 + 0.4), 0.75, manner);
   }
 
   private furnishFold(radius: number): void {
     const { dice } = this;
     const { centre } = this.layout;
-    const shelter = Math.min(11, radius * 0.24);
+    const shelter = Math.min(9, radius * 0.2);
     this.put(this.built, Prop.rick, centre, shelter, { tone: 1, height: 3 });
-    for (let out = radius - 11; out > shelter + 3; out -= 17) {
-      const groups = Math.round((TURN * out) / 24);
+    for (let out = radius - 9.5; out > shelter + 5; out -= 15) {
+      const groups = Math.round((TURN * out) / 20);
       for (let group = 0; group < groups; group++) {
         const angle = (TURN * (group + dice.between(0.25, 0.75))) / groups;
         const at = offset(centre, angle, out - dice.between(0, 0.06) * radius);
@@ -193,12 +212,14 @@ export class Planting {
       const manner = { stretch: 1.3, leastZoom: DETAIL_ZOOM };
       this.put(this.built, Prop.stone, rock, dice.between(0.2, 0.5), manner);
       const sallow = bank(rocks + 2.5 + dice.between(0, 4.5) / pond.radius);
-      this.put(this.bushes, Prop.bush, sallow, dice.between(0.6, 1.1), { leastZoom: DETAIL_ZOOM });
+      const size = dice.between(0.7, 1.2);
+      this.put(this.bushes, Prop.bush, sallow, size, { leastZoom: DETAIL_ZOOM });
+      this.put(this.bushes, Prop.spray, sallow, size * 0.7, { height: 1, leastZoom: DETAIL_ZOOM });
     }
   }
 
   private plantTree(at: Point, radius: number): void {
-    const tone = this.dice.roll() < 0.06 ? 2 : this.dice.roll();
+    const tone = this.dice.roll() < 0.04 ? 2 : this.dice.roll();
     this.put(this.trees, Prop.tree, at, radius, { tone });
   }
 
@@ -206,14 +227,14 @@ export class Planting {
   private plantWoods(): void {
     const { dice } = this;
     const { centre, radius } = this.layout;
-    const apart = 8.5;
+    const apart = 10;
     const rows = Math.min(6, Math.max(1, (WOOD_TREES_MOST * apart) / (TURN * radius)));
     for (let row = 0; row < rows; row++) {
-      const out = radius + 4 + row * apart * 0.9;
-      along({ from: 0, to: TURN }, out, row === 0 ? apart * 0.75 : apart, (angle) => {
+      const out = radius + 4 + row * apart * 0.85;
+      along({ from: 0, to: TURN }, out, row === 0 ? apart * 0.72 : apart, (angle) => {
         const depth = 3 + 1.6 * Math.sin(angle * 5 + 1) + 1.3 * Math.sin(angle * 13);
         if (row > 1 && row > depth + dice.between(-1, 1)) return;
-        const size = row === 0 ? dice.between(4.2, 5.8) : dice.between(5, 7.5);
+        const size = row === 0 ? dice.between(3.8, 6.4) : dice.between(5, 7.5);
         const at = offset(centre, angle, out + (row === 0 ? size - 5 : 0));
         this.plantTree(offset(at, dice.between(0, TURN), row === 0 ? 0.6 : 2.2), size);
       });

@@ -9,10 +9,18 @@ import { Painter } from "./painter";
 const DENSITY_MOST = 2;
 const PIXELS_MOST = 3840 * 2160;
 
+/** After this many more slow frames than quick ones, a dense screen is drawn more coarsely. */
+const SLOW_FRAMES_MOST = 45;
+/** Slower than the 30 frames a second of a phone that is saving its battery. */
+const SLOW_FRAME_S = 0.04;
+
 export class Renderer {
   /** Stills whatever moves only for decoration. It starts as the system's setting. */
   reducedMotion: boolean = matchMedia("(prefers-reduced-motion: reduce)").matches;
   private painter: Painter | null = null;
+  private densityMost: number = DENSITY_MOST;
+  private slowFrames = 0;
+  private lastTime = 0;
 
   /** Null if the browser has no WebGL2. */
   static create(canvas: HTMLCanvasElement): Renderer | null {
@@ -40,13 +48,23 @@ export class Renderer {
   draw(scene: Scene, camera: Camera): void {
     if (this.lost) return;
     const { canvas } = this;
+    const elapsedS = Math.max(0, scene.time - this.lastTime);
+    this.lastTime = scene.time;
+    this.keepUp(elapsedS);
     const affordable = Math.sqrt(PIXELS_MOST / (camera.widthPx * camera.heightPx));
-    const density = Math.min(devicePixelRatio, DENSITY_MOST, affordable);
+    const density = Math.min(devicePixelRatio, this.densityMost, affordable);
     const width = Math.max(1, Math.round(camera.widthPx * density));
     const height = Math.max(1, Math.round(camera.heightPx * density));
     if (canvas.width !== width) canvas.width = width;
     if (canvas.height !== height) canvas.height = height;
     this.painter ??= new Painter(this.gl, getComputedStyle(canvas).fontFamily);
-    this.painter.paint(scene, camera, !this.reducedMotion);
+    this.painter.paint(scene, camera, elapsedS, !this.reducedMotion);
+  }
+
+  private keepUp(elapsedS: number): void {
+    this.slowFrames = Math.max(0, this.slowFrames + (elapsedS > SLOW_FRAME_S ? 1 : -1));
+    if (this.slowFrames < SLOW_FRAMES_MOST) return;
+    this.slowFrames = 0;
+    this.densityMost = Math.max(1, this.densityMost - 0.5);
   }
 }

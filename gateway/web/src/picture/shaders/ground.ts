@@ -3,27 +3,40 @@
 import type { Shader } from "../layer";
 import { RIPPLES_MAX, glsl } from "./prelude";
 
+/** The clouds' shadows are so soft that the corners of a mesh, this many cells each way, will do. */
+const CLOUD_CELLS = 28;
+
 export const GROUND: Shader = {
   name: "ground",
   vectors: 1,
-  varyings: "VARYING vec2 place;",
+  vertices: CLOUD_CELLS * (2 * CLOUD_CELLS + 4),
+  varyings: glsl`
+VARYING vec2 place;
+VARYING float cloud;`,
   vertex: glsl`
-layout(location = 0) in vec4 view; // its middle, and half its size
+layout(location = 0) in vec4 view; // its middle and its size
 
 void main() {
-  place = view.xy + corner() * view.zw;
+  // Each row repeats its first and last corner, which breaks the strip.
+  const int ROW = ${2 * CLOUD_CELLS + 4};
+  int along = clamp(gl_VertexID % ROW - 1, 0, ROW - 3);
+  vec2 node = vec2(along / 2, gl_VertexID / ROW + along % 2);
+  place = view.xy + (node / ${CLOUD_CELLS}.0 - 0.5) * view.zw;
+  vec2 sky = (place - vec2(1.1, 0.4) * time) / 45.0;
+  cloud = 0.42 + 0.13 * (sin(sky.x + 1.3 * sin(sky.y * 0.7)) + sin(sky.y * 1.3 + 1.5 * sin(sky.x * 0.6)));
+  cloud *= smoothstep(1.5, 5.0, zoom);
   put(place);
 }`,
   fragment: glsl`
 // The edge of a coat of paint: crisp from near by, and never sharper than a pixel.
-float coat(float level, float from) { return saturate((level - from) / (0.012 + pixel * 0.03)); }
+float coat(float level, float from) { return saturate((level - from) / (0.004 + pixel * 0.02)); }
 
 vec3 meadow(vec4 broad, vec4 middle, vec4 fine, float outward) {
-  float lush = broad.r * 0.72 + middle.g * 0.24 + fine.b * 0.04;
+  float lush = broad.r * 0.72 + middle.g * 0.24 + fine.b * 0.03 + fine.a * 0.012;
   vec3 colour = mix(#86ad5c, #a9c46c, saturate(lush * 1.7 - 0.4));
-  colour = mix(colour, #7aa558, 0.4 * (1.0 - coat(lush, 0.4)));
-  colour = mix(colour, #a6c46b, 0.35 * coat(lush, 0.5));
-  colour = mix(colour, #c0cd78, 0.4 * coat(lush, 0.61));
+  colour = mix(colour, #7aa558, 0.3 * (1.0 - coat(lush, 0.4)));
+  colour = mix(colour, #a6c46b, 0.3 * coat(lush, 0.5));
+  colour = mix(colour, #c0cd78, 0.3 * coat(lush, 0.61));
   return mix(colour, #6f9f66, 0.42 * outward * outward * broad.g);
 }
 
@@ -33,19 +46,20 @@ vec3 fold(vec3 colour, float fromWall, vec4 middle, vec4 fine) {
   colour = mix(colour, #c6c882, trodden * (0.62 - 0.3 * fromWall / band));
   colour = mix(colour, #d9d49a, line(ragged - band + 0.3, 0.6) * 0.45);
 
-  float swathe = scallop((fromWall + middle.r * 1.6) / 5.5);
-  vec3 straw = mix(#dfc070, #ecd58b, saturate(swathe * 0.5 + middle.g * 0.9 - 0.25));
-  straw = mix(straw, #cfa95d, 0.45 * blurred(-fromWall - 1.5, 3.5));
-  straw = mix(straw, #c5c273, 0.45 * (1.0 - coat(middle.r + fine.b * 0.12, 0.4)));
-  return mix(colour, straw, inside(ragged - 0.2));
+  // Straw lies in windrows, as it was raked.
+  float swathe = scallop((fromWall + middle.r * 1.8 + fine.b * 0.5) / 5.0);
+  vec3 straw = mix(#e0c67e, #ead597, saturate(middle.g * 1.6 - 0.3));
+  straw = mix(straw, #f1e0a6, 0.5 * saturate((swathe - 0.72) / (0.03 + pixel)));
+  straw = mix(straw, #d3b167, 0.45 * inside(-ragged - 2.4));
+  return mix(colour, straw, inside(fromWall + (fine.b - 0.5) * 0.5));
 }
 
 // Beyond the woods the land rises through heather and fades into the page.
 vec3 fells(vec3 colour, float beyond, vec4 broad, vec4 middle, vec4 fine) {
-  colour = mix(colour, #4c7a4c, inside(beyond + 1.0 + (fine.b - 0.5) * 1.5) * 0.85);
+  colour = mix(colour, #5f8d52, smoothstep(-4.0, 3.0, beyond + (middle.b - 0.5) * 2.0) * 0.85);
   float height = beyond / (60.0 + valleyRadius * 0.3) + (broad.g - 0.5) * 0.5 * saturate(beyond / 60.0);
-  vec3 moor = mix(#a9b673, #b59ba0, coat(broad.r * 0.75 + middle.r * 0.25, 0.53) * 0.7);
-  colour = mix(colour, moor, smoothstep(0.07, 0.2, height));
+  vec3 moor = mix(#a9b673, #b89fae, coat(broad.r * 0.75 + middle.r * 0.25, 0.53) * 0.7);
+  colour = mix(colour, moor, smoothstep(0.13, 0.26, height));
   float terrace = height * 7.0, rise = saturate(fract(terrace) / (pixel * 0.06));
   return mix(colour, #f1e9d2, saturate((floor(terrace) + rise - 2.0) / 5.0));
 }
@@ -57,11 +71,12 @@ void main() {
   vec4 fine = texture(noise, place / 15.0);
   float fromCentre = length(place - centre);
 
-  vec3 colour = meadow(broad, middle, fine, fromCentre / valleyRadius);
+  vec3 colour = meadow(broad, middle, fine, saturate(fromCentre / valleyRadius));
   if (fromCentre < foldRadius + band + 3.0)
     colour = fold(colour, fromCentre - foldRadius, middle, fine);
-  if (fromCentre > valleyRadius - 4.0)
-    colour = fells(meadow(broad, middle, fine, 1.0), fromCentre - valleyRadius, broad, middle, fine);
+  if (fromCentre > valleyRadius - 6.0)
+    colour = fells(colour, fromCentre - valleyRadius, broad, middle, fine);
+  colour *= mix(vec3(1), #e6edf2, smoothstep(0.46, 0.6, cloud));
   paper = vec4(colour * (0.955 + 0.055 * fine.a + 0.035 * middle.a), 1);
 }`,
 };
@@ -77,7 +92,7 @@ export const GRASS: Shader = {
 VARYING vec2 local;
 flat VARYING vec4 tint;
 flat VARYING vec4 form; // kind, lean, seed, nib
-const float TUFT = 0.0, FLOWER = 1.0, STRAW = 2.0;`,
+const float TUFT = 0.0, FLOWER = 1.0, STRAW = 2.0, CLOVER = 3.0;`,
   vertex: glsl`
 layout(location = 0) in vec4 plot; // its first cell, a cell's width, opacity
 
@@ -105,21 +120,27 @@ void main() {
     struck += wave;
   }
 
-  float kind = TUFT, size = (0.26 + 0.2 * luck.w) * (0.8 + 0.13 * plot.z);
-  tint = luck.z < 0.7 ? vec4(#5c8c48, 0.6) : vec4(#d3e095, 0.7);
-  if (fromWall < 0.5) {
+  float kind = TUFT, size = (0.26 + 0.2 * luck.w) * (0.8 + 0.12 * min(plot.z, 4.0));
+  size *= max(1.0, pow(16.0 / zoom, 0.7));
+  tint = luck.z < 0.7 ? vec4(#5c8c48, 0.62) : vec4(#d3e095, 0.7);
+  if (fromWall + foldRadius > valleyRadius + 30.0) {
+    size = 0.0;
+  } else if (fromWall < 0.5) {
     kind = STRAW;
     size *= 1.5;
     tint = luck.z < 0.55 ? vec4(#b98f45, 0.6) : vec4(#fbedb8, 0.9);
   } else if (fromWall < band) {
-    size *= 0.7;
-    tint.a *= 0.6;
-  } else if (luck.z > 1.0 - (soil.r - 0.5) * 3.2) {
+    size *= 0.8;
+    tint.a *= 0.7;
+  } else if (luck.z > 1.0 - max(0.015, (soil.r - 0.5) * 3.2)) {
     kind = FLOWER;
-    size *= 0.85;
+    size *= min(1.05, 0.5 + zoom * 0.05);
     tint = vec4(soil.g > 0.56 ? #f7dc5c : soil.g > 0.4 ? #f8f5e2 : #c9a9dc, 0.9);
-  } else if (soil.r > 0.42 && luck.w < 0.25) {
-    size = 0.0;
+  } else if (soil.r < 0.36) {
+    size *= 1.35;
+  } else if (luck.w < 0.3) {
+    kind = CLOVER;
+    tint.a *= 0.7;
   }
   tint = vec4(mix(tint.rgb, #eef5c4, saturate(struck)), mix(tint.a, 1.0, saturate(struck)) * plot.w);
   size *= 1.0 + 0.4 * struck;
@@ -148,6 +169,10 @@ void main() {
     p = length(big) < length(small) * 1.4 ? big : small * 1.4;
     fill(tint.rgb, length(p) - 0.26 - 0.17 * scallop(turnsOf(p) * 5.0));
     fill(#e3a92f, length(p) - 0.12);
+  } else if (form.x == CLOVER) {
+    vec2 p = into(bearing(seed), local);
+    p.y = abs(p.y);
+    fill(tint.rgb, min(length(p - vec2(0.3, 0)), length(p - vec2(-0.15, 0.26))) - 0.25);
   } else {
     vec2 p = into(bearing(seed), local);
     float first = limb(p, vec2(-0.9, 0.1), vec2(0.9, -0.1), 0.04, 0.03);

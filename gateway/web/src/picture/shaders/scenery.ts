@@ -12,7 +12,9 @@ export const Prop = {
   rick: 5,
   trough: 6,
   bush: 7,
-  tree: 8,
+  spray: 8,
+  tree: 9,
+  flag: 10,
 } as const;
 
 const VARYINGS = glsl`
@@ -33,7 +35,7 @@ layout(location = 1) in vec4 sort;
 
 void main() {
   // From far off, hedges and walls keep the weight of a pen line.
-  float radius = max(stand.z, sort.x == STONE ? 0.8 / zoom : sort.x == HURDLE ? 0.0 : 1.7 / zoom);
+  float radius = max(stand.z, (sort.x == STONE ? 1.0 : sort.x == BUSH ? 1.7 : 0.0) / zoom);
   vec2 axis = bearing(stand.w), shadeward = into(axis, SHADEWARD);
   float thrown = ${shadow} * 0.5;
   local = corner() * (vec2(sort.z, 1) + 0.3 + abs(shadeward) * thrown) + shadeward * thrown;
@@ -51,16 +53,20 @@ export const FLATS: Shader = {
   varyings: VARYINGS,
   vertex: vertex("0.0"),
   fragment: glsl`
+// Hooves wear a track that is widest in the opening, and frays into the grass at both ends.
 void wear(vec4 rough) {
-  float worn = 1.0 - length(local / vec2(prop.z, 1)) + (rough.r - 0.5) * 0.7 + (rough.b - 0.5) * 0.2;
-  float edge = 0.03 + nib;
-  wash(#c4c680, 0.42 * smoothstep(0.0, 0.35, worn));
-  wash(#d3c08a, 0.55 * prop.w * smoothstep(0.42 - edge, 0.42 + edge, worn));
-  wash(#c4a974, 0.4 * prop.w * smoothstep(0.7 - edge, 0.7 + edge, worn));
-  paper.rgb *= 0.94 + 0.12 * rough.a;
+  vec2 p = local / vec2(prop.z, 1);
+  vec4 streaks = textureLod(noise, local * sight.w / vec2(130, 26) + prop.y * 9.0, 0.0);
+  float worn = 0.9 - length(p) + (streaks.b - 0.5) * 0.55 + (rough.r - 0.5) * 0.3 + (rough.a - 0.5) * 0.07;
+  nib += 0.015;
+  wash(#c3cc7e, 0.42 * inside(0.05 - worn));
+  wash(#d9cf94, 0.62 * prop.w * inside(0.42 - worn));
+  wash(#d2b983, 0.6 * prop.w * inside(0.74 - worn));
+  paper.rgb *= 0.97 + 0.06 * rough.a;
 }
 
-void lilies(vec2 p, float shore) {
+void lilies(vec2 fromMiddle, float shore) {
+  vec2 p = fromMiddle + vec2(0.65 * mod(floor(fromMiddle.y / 1.3), 2.0), 0);
   vec4 luck = hash(p / 1.3);
   vec2 pad = into(bearing(luck.z * TURN), (fract(p / 1.3) - 0.35 - 0.3 * luck.xy) * 1.3);
   vec2 middle = (floor(p / 1.3) + 0.5) * 1.3 / sight.w;
@@ -72,18 +78,31 @@ void lilies(vec2 p, float shore) {
   wash(#f9dfe2, afloat * step(0.82, luck.y) * inside(length(pad) - 0.1 - 0.08 * scallop(turnsOf(pad) * 6.0)));
 }
 
+// Two ducks paddle round and round, one behind the other.
+void ducks(vec2 fromMiddle) {
+  vec2 p = into(bearing(time * 0.3 / sight.w + prop.y * 90.0), fromMiddle);
+  p = vec2(p.y, p.x - sight.w * 0.5);
+  bool drake = p.x < -0.8;
+  if (drake) p += vec2(2.1, 0.5);
+  wash(CREAM, 0.5 * line(abs(p.y) - 0.2 + 0.3 * p.x, 0.05) * scallop(saturate(-p.x / 0.9)));
+  wash(#3f7783, 0.5 * inside(oval(p + vec2(0.03, 0), vec2(0.44, 0.27))));
+  fill(drake ? #b9b2a4 : #a67c52, limb(p, vec2(0.08, 0), vec2(-0.36, 0), 0.22, 0.08));
+  fill(#f0b030, oval(p - vec2(0.45, 0), vec2(0.11, 0.06)));
+  fill(drake ? #25694f : #7a5836, length(p - vec2(0.28, 0)) - 0.125);
+}
+
 void pond(vec4 rough) {
   float turns = turnsOf(local) * TURN, seed = prop.y * 50.0;
   float shore = length(local) - 0.95 + 0.04 * sin(turns * 2.0 + seed) + 0.035 * sin(turns * 3.0 - seed)
       + (rough.r - 0.5) * 0.08;
   wash(#6a9a55, 0.55 * blurred(shore - 0.17, 0.09));
-  fill(#cdc08c, shore - 0.06 - (rough.b - 0.5) * 0.08);
+  fill(#c9c48c, shore - 0.06 - (rough.r - 0.5) * 0.12);
   float depth = -shore + (rough.g - 0.5) * 0.2;
   vec3 water = mix(#9ccbc2, #78b4bb, inside(0.13 - depth));
   water = mix(water, #5c9db2, 0.5 * inside(0.36 - depth) + 0.5 * smoothstep(0.3, 0.9, depth));
-  water = mix(water, #3f7783, 0.4 * blurred(-shore - 0.09 + 0.1 * dot(local, sight.xy), 0.025 + nib));
+  water = mix(water, #3f7783, 0.3 * blurred(-shore - 0.01 + 0.06 * dot(local, sight.xy), 0.01 + nib));
   float lap = fract(time * 0.11 + prop.y);
-  water = mix(water, CREAM, line(shore + 0.16 * (1.0 - lap), 0.012) * scallop(lap) * saturate(rough.r * 3.0 - 0.8));
+  water = mix(water, CREAM, 0.7 * line(shore + 0.16 * (1.0 - lap), 0.012) * scallop(lap) * saturate(rough.r * 3.0 - 0.8));
   vec2 glint = vec2(place.x + time * 0.12, place.y + 0.05 * sin(place.x * 4.0 + time)) / vec2(2.4, 0.9);
   vec4 luck = hash(glint);
   glint = (fract(glint) - 0.5) * vec2(2.4, 0.9);
@@ -91,6 +110,7 @@ void pond(vec4 rough) {
   water = mix(water, CREAM, 0.7 * shine * inside(oval(glint, vec2(0.7, 0.06)) / sight.w));
   fill(water, shore);
   lilies(local * sight.w, shore);
+  if (sight.w > 6.0) ducks(local * sight.w);
 }
 
 void main() {
@@ -123,6 +143,14 @@ void stone() {
   fill(mix(colour, #55554f, 0.75 * line(edge + 0.05, 0.13)), edge);
 }
 
+// Flagstones lie level with the ground, across each gate.
+void flag() {
+  float edge = stoneShape(local);
+  wash(#8d8659, 0.45 * inside(stoneShape(local - sight.xy * 0.1) - 0.05));
+  fill(mix(#cdc5a3, #e4dcbf, prop.w), edge);
+  paper *= 0.35 + 0.35 * prop.y;
+}
+
 void post() {
   float reach = length(local);
   wash(SHADE, 0.3 * blurred(limb(local, vec2(0), sight.xy * 1.0, 0.9, 0.85), 0.2));
@@ -132,16 +160,16 @@ void post() {
 }
 
 float hurdleShape(vec2 p) {
-  float rails = box(vec2(p.x, abs(abs(p.y) - 0.5) - 0.25), vec2(prop.z, 0.13), 0.05);
-  float stiles = box(vec2(abs(p.x) - prop.z + 0.3, p.y), vec2(0.2, 1), 0.08);
-  float brace = limb(p, vec2(0.3 - prop.z, -0.75), vec2(prop.z - 0.3, 0.75), 0.14, 0.14);
+  float rails = box(vec2(p.x, abs(abs(p.y) - 0.5) - 0.25), vec2(prop.z, 0.1), 0.05);
+  float stiles = box(vec2(abs(p.x) - prop.z + 0.3, p.y), vec2(0.15, 1), 0.08);
+  float brace = limb(p, vec2(0.3 - prop.z, -0.75), vec2(prop.z - 0.3, 0.75), 0.1, 0.1);
   return min(rails, min(stiles, brace));
 }
 
 void hurdle() {
   float edge = hurdleShape(local);
   wash(SHADE, 0.25 * blurred(hurdleShape(local - sight.xy * 0.45), 0.15 + nib));
-  fill(mix(#a87946, #654429, line(edge, 0.12)), edge - 0.02);
+  fill(mix(#b0824f, #654429, line(edge, 0.07)), edge - 0.02);
 }
 
 // A cone of thatch, laid in courses. The fold's shelter is a large one.
@@ -152,7 +180,7 @@ void rick() {
   float ragged = reach + (0.12 - 0.12 * scallop(turns * stalks) + (stalk - 0.5) * 0.16) / sight.w;
   wash(SHADE, 0.28 * blurred(limb(local, vec2(0), sight.xy * 0.85, 1.0, 0.5), 0.09));
   float facing = dot(local, sight.xy) / (reach + 0.02);
-  vec3 colour = mix(mix(#f0cf74, #bb8c3f, 0.5 + 0.5 * facing), mix(#c9a066, #7f5c3a, 0.5 + 0.5 * facing), prop.w);
+  vec3 colour = mix(mix(#f0cf74, #bb8c3f, 0.5 + 0.5 * facing), mix(#dcb878, #96733f, 0.5 + 0.5 * facing), prop.w);
   float detail = saturate(zoom / 8.0);
   colour *= 1.0 + detail * ((stalk - 0.5) * 0.3 - 0.17 * (1.0 - smoothstep(0.0, 0.4, fract(ragged * courses))));
   fill(mix(colour, #7d5a2e, 0.7 * line(ragged - 0.99, 0.09 / sight.w)), ragged - 1.0);
@@ -171,6 +199,7 @@ void main() {
   nib = sight.z;
   paper = vec4(0);
   if (prop.x == STONE) stone();
+  else if (prop.x == FLAG) flag();
   else if (prop.x == POST) post();
   else if (prop.x == HURDLE) hurdle();
   else if (prop.x == RICK) rick();
@@ -184,42 +213,60 @@ export const FOLIAGE: Shader = {
   varyings: VARYINGS,
   vertex: vertex("0.6"),
   fragment: glsl`
-float crown(vec2 p, float radius, float lobes, float seed) {
-  float turns = turnsOf(p) + seed;
-  float wander = scallop(turns * 3.0 + seed * 5.0);
-  return length(p) - radius * (0.8 + 0.14 * scallop(turns * lobes + wander * 0.3) + 0.07 * wander);
+// Round bumps on a honeycomb. Taken from the edge of a circle, they make it a spray of leaves.
+float leafy(vec2 p) {
+  const vec2 COMB = vec2(1, 1.732);
+  vec2 even = mod(p, COMB) - COMB * 0.5, odd = mod(p + COMB * 0.5, COMB) - COMB * 0.5;
+  return min(dot(even, even), dot(odd, odd)) * 3.0 - 0.45;
+}
+
+vec3 dark, mid, light;
+float bump;
+
+void bough(vec2 middle, float radius, float lit) {
+  vec2 p = local - middle;
+  float edge = length(p) - radius + bump;
+  float sunny = length(p + sight.xy * radius * 0.36) - radius * 0.66 + bump * 1.2;
+  float under = length(p - sight.xy * radius * 0.2) - radius + bump;
+  paper.rgb = mix(paper.rgb, dark * paper.a, 0.6 * inside(under) * step(0.9, paper.a));
+  fill(mix(mix(dark, mid, 0.55 + 0.45 * lit), mix(mid, light, lit), inside(sunny)), edge);
 }
 
 void main() {
   nib = sight.z;
   paper = vec4(0);
-  bool tree = prop.x == TREE;
-  float seed = prop.y, tone = prop.w, lobes = tree ? 11.0 : 7.0;
-  vec2 sunward = -sight.xy;
+  float seed = prop.y, tone = prop.w;
+  bool tree = prop.x == TREE, turned = tone > 1.0;
+  dark = turned ? #8a6a35 : mix(#2f5c45, #456c3a, tone);
+  mid = turned ? #ab8f45 : mix(#467f52, #6b9445, tone);
+  light = turned ? #cdb45e : mix(#6aa468, #9cba5a, tone);
 
-  // Leaves are dabs on a lattice, which nibble the edge of each coat of green.
-  vec2 lattice = local * sight.w * (tree ? 1.5 : 2.4) + seed * 90.0;
-  lattice.x += 0.5 * floor(lattice.y);
-  vec4 luck = hash(lattice);
-  vec2 dab = fract(lattice) - 0.38 - 0.24 * luck.xy;
-  float near = smoothstep(7.0, 16.0, zoom);
-  float leaf = near * saturate((0.33 - length(dab * vec2(1, 1.35))) / (pixel * 2.2) + 0.5);
+  float leaf = tree ? 0.5 + 0.11 * sight.w : 0.6;
+  vec4 rough = textureLod(noise, place / 40.0, 0.0);
+  float leaves = leafy(local * sight.w / leaf + rough.ba * vec2(1.6, 0.25));
+  bump = leaves * 0.3 * leaf / sight.w;
 
-  float edge = crown(local, 1.0, lobes, seed);
-  float thrown = crown(local + sunward * (tree ? 0.5 : 0.42), 1.0, lobes, seed);
-  wash(SHADE, (tree ? 0.3 : 0.24) * blurred(thrown, (tree ? 0.07 : 0.16) + nib));
+  if (prop.x == SPRAY) {
+    bough(vec2(0), 0.95, 0.45 + 0.55 * fract(seed * 13.0));
+    float petals = (leaves + 0.34) * leaf / sight.w;
+    if (seed > 0.92) wash(seed > 0.975 ? #f0b9c0 : #f6f1dc, inside(petals) * paper.a * step(0.42, rough.b));
+    return;
+  }
+
+  float lobes = 0.11 * scallop(turnsOf(local) * 5.0 + seed);
+  float thrown = length(local - sight.xy * 0.46) - 0.92 + bump;
+  wash(SHADE, (tree ? 0.27 : 0.2) * blurred(thrown, (tree ? 0.05 : 0.14) + nib));
   vec4 shadow = paper;
+  fill(dark, length(local) - 0.84 - lobes + bump);
+  if (!tree) return;
 
-  vec3 dark = mix(#2f5e45, #4b7039, tone), mid = mix(#417a50, #6a9343, tone), light = mix(#5f9a5f, #92b354, tone);
-  if (tone > 1.0) { dark = #8d6232; mid = #bb8639; light = #dbab4c; }
-  float middle = crown(local - sunward * 0.13, 0.8, lobes - 2.0, seed * 3.0);
-  float top = crown(local - sunward * 0.3, 0.46, lobes - 3.0 - float(tree), seed * 7.0);
-  vec3 colour = mix(mix(dark, mid, inside(middle)), light, inside(top) * (tree ? 0.9 : 0.65));
-  colour = mix(colour, middle > 0.0 ? mid : light * (top > 0.0 ? 1.0 : 1.12), leaf * step(0.55, luck.z) * 0.7);
-  if (!tree && seed > 0.86) colour = mix(colour, seed > 0.96 ? #f0b9c0 : #f6f1dc, leaf * step(0.5, luck.w));
-  fill(mix(colour, dark * 0.78, 0.7 * line(edge, 0.1 / sight.w)), edge);
-
+  for (float index = 0.0; index < 6.0; index++) {
+    float luck = fract(seed * (7.3 + index * 11.7));
+    vec2 way = bearing(index * 1.047 + luck * 0.5);
+    bough(way * (0.5 + 0.1 * luck), 0.45 - 0.1 * fract(luck * 5.0), 0.5 - 0.45 * dot(way, sight.xy));
+  }
+  bough(sight.xy * -0.08, 0.46, 1.0);
   // The player's dog is never lost under a tree.
-  if (tree) paper = mix(shadow, paper, 0.3 + 0.7 * smoothstep(1.5, 5.5, length(place - ownDog)));
+  paper = mix(shadow, paper, 0.3 + 0.7 * smoothstep(1.5, 5.5, length(place - ownDog)));
 }`,
 };

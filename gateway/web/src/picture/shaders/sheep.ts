@@ -1,11 +1,11 @@
-// sheep.ts: a sheep, and the summary that stands for a flock whose sheep are too far off to send.
+// sheep.ts: a sheep, and the single fleece that a whole flock becomes from far off.
 
 import type { Shader } from "../layer";
 import { glsl } from "./prelude";
 
-/** In pixels to a metre: between these, sheep give way to summaries. */
-export const SHEEP_GONE_ZOOM = 1.8;
-export const SHEEP_WHOLE_ZOOM = 3;
+/** In pixels to a metre: between these, sheep give way to fleeces. */
+export const SHEEP_GONE_ZOOM = 2.2;
+export const SHEEP_WHOLE_ZOOM = 3.2;
 
 /** Its instances are Scene.sheep as it comes. */
 export const SHEEP: Shader = {
@@ -31,8 +31,8 @@ void main() {
   float trot = smoothstep(0.1, 1.6, body.x), stride = sin(body.y * TURN) * smoothstep(0.05, 0.6, body.x);
   float flare = mark.x > 0.0 ? 1.0 - smoothstep(0.15, 1.1, mark.y) : 0.0;
 
-  float scale = (age == 0.0 ? 0.72 : 0.9 + 0.025 * age) + 0.04 * size + 0.05 * bell;
-  scale *= max(1.0, pow(9.0 / zoom, 0.45));
+  float scale = (age == 0.0 ? 0.76 : 0.9 + 0.025 * age) + 0.04 * size + 0.05 * bell;
+  scale *= max(1.0, pow(9.0 / zoom, 0.35));
   scale *= 1.0 + lively * (0.22 * sin(saturate(mark.y / 0.4) * TURN / 2.0) * flare + 0.025 * trot * stride * stride);
   scale *= 1.0 - lively * 0.35 * (1.0 - mark.w) * (1.0 - mark.w);
 
@@ -43,14 +43,14 @@ void main() {
 
   vec2 axis = outOf(stand.zw, bearing(0.05 * stride * lively));
   sight = vec4(into(axis, SHADEWARD), pixel / scale, mark.w * smoothstep(${SHEEP_GONE_ZOOM.toFixed(1)}, ${SHEEP_WHOLE_ZOOM.toFixed(1)}, zoom));
-  build = vec4(age, bell, seed, age == 0.0 ? 0.4 : 0.41 + 0.02 * age + 0.008 * size);
+  build = vec4(age, bell, seed, age == 0.0 ? 0.42 : 0.43 + 0.015 * age + 0.008 * size);
   float landed = smoothstep(0.0, 0.15, mark.y);
   vec3 dye = mix(dyeOf(mark.z > 0.0 ? mark.z : mark.x), dyeOf(mark.x), landed);
-  raddle = vec4(dye, mark.x > 0.0 ? mix(0.42, 1.0, max(own, flare)) : 0.0);
+  raddle = vec4(dye, mark.x > 0.0 ? mix(0.45, 0.96, max(own, flare)) : 0.0);
   accent = vec4(own, flare * landed, trot, stride);
-  fleece = age == 0.0 ? #fffef8 : mix(#fdf9ec, age == 3.0 ? #e2dac6 : #f5ecd5, 0.35 + 0.65 * fract(seed * 23.0));
+  fleece = age == 0.0 ? #fffef8 : mix(#fdf9ec, age == 3.0 ? #e8e1cd : #f7efda, 0.35 + 0.65 * fract(seed * 23.0));
 
-  local = corner() * (vec2(1.12, 0.78) + 0.3 * flare + sight.z) + vec2(0.06, 0) + sight.xy * 0.08;
+  local = corner() * (vec2(1.08, 0.76 + 0.2 * bell) + 0.3 * flare + sight.z) + vec2(0.06, 0) + sight.xy * 0.08;
   put(stand.xy + outOf(axis, local) * scale);
 }`,
   fragment: glsl`
@@ -65,15 +65,17 @@ void legs() {
 
 void wool(vec2 p, float turns, float edge) {
   float seed = build.z, own = accent.x;
-  float shaded = oval(p + sight.xy * 0.13, vec2(0.62, build.w)) - 0.06 * scallop(turns * 9.0 + seed * 9.0) + 0.02;
-  vec3 colour = mix(fleece * #dcd9d6, fleece, blurred(shaded, 0.015 + nib));
+  float shaded = oval(p + sight.xy * 0.13, vec2(0.59, build.w)) - 0.06 * scallop(turns * 9.0 + seed * 9.0) + 0.02;
+  vec3 colour = mix(fleece * #dfdedc, fleece, blurred(shaded, 0.015 + nib));
 
-  vec2 smear = into(vec2(0.96, 0.28 - 0.56 * step(0.5, seed)), p + vec2(0.07, 0));
-  vec4 rough = textureLod(noise, smear * vec2(0.2, 0.07) + seed * 7.0, 0.0);
+  vec2 smear = into(normalize(vec2(1, seed * 1.4 - 0.7)), p + vec2(0.07, 0));
+  smear.x += 0.35 * smear.y * smear.y;
+  vec4 rough = textureLod(noise, smear * vec2(0.17, 0.025) + seed * 7.0, 0.0);
   float bold = max(own, accent.y);
-  float smudge = oval(smear, mix(vec2(0.21, 0.25), vec2(0.3, 0.37), bold)) + (rough.b - 0.5) * 0.16 + (rough.a - 0.5) * 0.07;
-  vec3 dye = raddle.rgb * (1.0 - 0.22 * own * smoothstep(-0.09, 0.0, smudge)) + (rough.a - 0.5) * 0.1;
-  colour = mix(colour, dye, raddle.a * blurred(smudge, nib * 0.6 + mix(0.05, 0.012, bold)));
+  float smudge = box(smear, mix(vec2(0.17, 0.25), vec2(0.255, 0.35), bold), mix(0.17, 0.24, bold));
+  smudge += (rough.b - 0.5) * 0.17 + (rough.a - 0.5) * (0.04 + 0.3 * abs(smear.y));
+  vec3 dye = raddle.rgb * (1.0 - 0.1 * own * smoothstep(-0.07, 0.0, smudge)) + (rough.a - 0.5) * 0.14;
+  colour = mix(colour, dye, raddle.a * blurred(smudge, nib * 0.6 + mix(0.03, 0.012, bold)));
   colour = mix(colour, raddle.rgb, accent.y * accent.y * 0.55);
 
   if (nib < 0.05) {
@@ -86,7 +88,7 @@ void wool(vec2 p, float turns, float edge) {
   }
 
   // A dark outline tells a player's own sheep apart without the help of colour.
-  float outline = mix(0.022, 0.05 + 0.25 * nib, own);
+  float outline = mix(0.02, min(0.11, 0.026 + 0.6 * nib), own);
   wash(mix(#6f6a55, mix(raddle.rgb, INK, 0.72), own), inside(edge - outline) * mix(0.7, 1.0, own));
   fill(colour, edge);
 }
@@ -101,17 +103,18 @@ void bell(vec2 p) {
 
 void head() {
   float age = build.x;
-  vec2 p = into(pose.xy, local - vec2(0.5 + pose.z, 0)) / (age == 0.0 ? 1.1 : 1.0);
+  vec2 p = into(pose.xy, local - vec2(0.46 + pose.z, 0)) / (age == 0.0 ? 1.3 : 1.2);
   if (build.y > 0.0) bell(p);
   vec2 side = vec2(p.x, abs(p.y));
-  float skull = limb(p, vec2(0.12, 0), vec2(age == 0.0 ? 0.29 : 0.37, 0), 0.165, 0.1);
+  float skull = limb(p, vec2(0.12, 0), vec2(age == 0.0 ? 0.29 : 0.35, 0), 0.165, 0.112);
   vec2 ear = into(vec2(-0.32, 0.947), side - vec2(0.1, 0.25));
   vec3 face = mix(#332f2e, #54433a, fract(build.z * 11.0));
   fill(face, weld(skull, oval(ear, vec2(0.135, 0.062)), 0.03));
   if (age == 3.0) {
     wash(#cfc8bb, inside(skull + 0.012) * smoothstep(0.3, 0.4, p.x) * 0.85);
-    float horn = limb(side, vec2(0.07, 0.1), vec2(-0.04, 0.24), 0.055, 0.05);
-    horn = weld(horn, limb(side, vec2(-0.03, 0.28), vec2(0.15, 0.37), 0.048, 0.018), 0.04);
+    float horn = limb(side, vec2(0.09, 0.1), vec2(-0.03, 0.19), 0.045, 0.045);
+    float curl = max(abs(length(side - vec2(0.03, 0.25)) - 0.085) - 0.045 + 0.2 * max(side.x, 0.0), side.x - side.y + 0.17);
+    horn = weld(horn, curl, 0.02);
     fill(mix(#d7b884, #7b6140, line(horn, 0.025)), horn);
   }
   if (nib < 0.05) {
@@ -126,22 +129,22 @@ void head() {
 void main() {
   nib = sight.z;
   paper = vec4(0);
-  vec2 p = local + vec2(0.06, 0), radii = vec2(0.62, build.w);
+  vec2 p = local + vec2(0.06, 0), radii = vec2(0.59, build.w);
   float turns = turnsOf(p / radii), hull = oval(p, radii);
   float edge = hull + 0.035 - 0.07 * scallop(turns * 12.0 + build.z * 5.0 + 0.3 * scallop(turns * 3.0 + build.z));
-  edge = min(edge, length(p - vec2(-0.66, 0.05 * pose.w)) - 0.09);
+  edge = min(edge, length(p - vec2(-0.63, 0.05 * pose.w)) - 0.09);
 
   wash(SHADE, 0.3 * blurred(oval(local - sight.xy * 0.17 - vec2(0.05, 0), vec2(0.78, build.w + 0.03)), 0.1));
   wash(mix(raddle.rgb, CREAM, 0.3), accent.y * 0.7 * blurred(hull - 0.25, 0.18));
-  legs();
+  if (nib < 0.15) legs();
   wool(p, turns, edge);
-  if (local.x > 0.15) head();
+  if (local.x > 0.05) head();
   paper *= sight.w;
 }`,
 };
 
-export const SUMMARIES: Shader = {
-  name: "summaries",
+export const FLEECES: Shader = {
+  name: "fleeces",
   vectors: 2,
   varyings: glsl`
 VARYING vec2 local; // in radii
@@ -160,42 +163,14 @@ void main() {
   put(stand.xy + local * radius);
 }`,
   fragment: glsl`
-// From far off a flock is one fleece.
-void cloud() {
+void main() {
   nib = pixel / form.x;
-  float edge = length(local) - 0.84 - 0.18 * scallop(turnsOf(local) * 7.0 + form.y * 7.0);
+  paper = vec4(0);
+  vec2 p = into(bearing(form.y * 40.0), local) * vec2(0.9, 1.12);
+  float edge = length(p) - 0.84 - 0.18 * scallop(turnsOf(p) * 7.0);
   wash(SHADE, 0.3 * blurred(length(local - SHADEWARD * 0.25) - 0.95, 0.2));
   wash(INK, form.z * inside(edge - 1.2 / (zoom * form.x)));
-  fill(mix(#fdf9ec, raddle.rgb, raddle.a * inside(length(local) - 0.5 - 0.15 * form.z)), edge);
-}
-
-// From nearer it is rows of sheep, jostled so that the rows do not show.
-void huddle() {
-  const float APART = 1.45;
-  nib = pixel;
-  vec2 axis = bearing(form.y * 40.0), lattice = into(axis, local) * form.x / APART + 0.5;
-  float shift = 0.5 * mod(floor(lattice.y), 2.0);
-  vec2 cell = floor(lattice + vec2(shift, 0));
-  vec4 luck = hash(cell + floor(form.y * 900.0));
-  vec2 middle = cell - vec2(shift, 0);
-  if (length(middle) * APART > form.x * (0.8 + 0.3 * luck.w)) return;
-  vec2 off = (lattice - 0.5 - middle) * APART - (luck.xy - 0.5) * 0.2;
-  vec2 p = into(bearing(luck.z * 3.0), off) + vec2(0.08, 0);
-  float edge = oval(p, vec2(0.58, 0.45));
-  wash(SHADE, 0.3 * blurred(length(off - into(axis, SHADEWARD) * 0.12) - 0.52, 0.1));
-  wash(INK, form.z * inside(edge - 0.1));
-  fill(mix(#fbf6e6, raddle.rgb, raddle.a * inside(length(p) - 0.24 - 0.1 * form.z)), edge);
-  fill(#3b3531, length(p - vec2(0.55, 0)) - 0.19);
-}
-
-void main() {
-  float near = smoothstep(2.2, 3.6, zoom);
-  vec4 blend = vec4(0);
-  paper = vec4(0);
-  if (near < 1.0) cloud();
-  blend = paper * (1.0 - near);
-  paper = vec4(0);
-  if (near > 0.0) huddle();
-  paper = (blend + paper * near) * form.w;
+  fill(mix(#fdf9ec, raddle.rgb, raddle.a * inside(length(p) - 0.45 - 0.2 * form.z)), edge);
+  paper *= form.w;
 }`,
 };

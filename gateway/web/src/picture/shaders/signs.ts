@@ -41,7 +41,7 @@ vec2 toBead(float turns, float off, float beads) {
 // A brush stroke that starts at the top and goes round with the clock, over a dotted guide.
 void capture(float turns, float off) {
   float width = form.y, progress = form.w;
-  float bead = length(toBead(turns, off, 36.0)) - width * 0.24;
+  float bead = length(toBead(turns, off, 36.0)) - width * 0.3;
   wash(CREAM, 0.85 * inside(bead));
   float beyond = max(0.0, min(turns - progress, 1.0 - turns)) * TURN * form.x;
   float stroke = length(vec2(beyond, off)) - width * (0.5 + 0.05 * sin(turns * TURN * 5.0));
@@ -58,7 +58,7 @@ void main() {
   if (form.z == CAPTURE) {
     capture(turns, off);
   } else if (form.z == WAVE) {
-    float wander = width * (0.12 * sin(turns * TURN * 7.0) + 0.1 * sin(turns * TURN * 12.0 + 1.0));
+    float wander = width * (0.05 * sin(turns * TURN * 17.0));
     float behind = saturate(1.0 + (off + wander - width) / (2.3 * width));
     wash(tint.rgb, behind * behind * inside(off + wander - width));
   } else if (form.z == PETALS) {

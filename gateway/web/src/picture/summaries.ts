@@ -1,0 +1,90 @@
+// summaries.ts: flocks whose sheep are not sent one by one. While sheep are large enough to see,
+// such a flock is drawn as that many stand-ins, so the edge of what is sent does not show.
+
+import type { Flock, Point, Scene } from "../scene";
+import type { Camera } from "./camera";
+import { Dice, TURN, ease } from "./chance";
+import type { Batch } from "./layer";
+import { SHEEP_GONE_ZOOM, SHEEP_WHOLE_ZOOM } from "./shaders/sheep";
+
+const STAND_INS_MOST = 16000;
+const GOLDEN_ANGLE = 2.39996;
+const LONG_AGO_S = 1000;
+const STRIDES_PER_S = 2;
+
+/** Places in a flock, from the middle outward like the seeds of a sunflower. */
+const STANCES = Array.from({ length: 600 }, (_, index) => {
+  const dice = new Dice(index * 7919);
+  const out = 0.72 * Math.sqrt(index + 0.5) + dice.between(-0.25, 0.25);
+  const facing = dice.between(0, TURN);
+  return {
+    x: out * Math.cos(index * GOLDEN_ANGLE),
+    y: out * Math.sin(index * GOLDEN_ANGLE),
+    facingX: Math.cos(facing),
+    facingY: Math.sin(facing),
+    seed: dice.roll(),
+    look: Math.floor(dice.between(0, 12)),
+  };
+});
+
+function seedOf(flock: Flock): number {
+  return (flock.id * 0.618034) % 1;
+}
+
+function inView(flock: Flock, camera: Camera): boolean {
+  return camera.sees(flock.x, flock.y, Math.sqrt(flock.count) + 12 / camera.pxPerM + 1);
+}
+
+export function gatherFleeces(batch: Batch, scene: Scene, camera: Camera): Float32Array {
+  batch.clear();
+  const far = 1 - ease(SHEEP_GONE_ZOOM, SHEEP_WHOLE_ZOOM, camera.pxPerM);
+  for (const flock of scene.flocks) {
+    if (far === 0 || !inView(flock, camera)) continue;
+    batch.add(flock.x, flock.y, flock.count, seedOf(flock));
+    batch.add(flock.owner, far * Math.max(flock.opacity, flock.summary), 0, 0);
+  }
+  return batch.filled;
+}
+
+export class StandIns {
+  /** Where each flock was about a second ago, which says how it is moving. */
+  private readonly wakes: Map<number, Point> = new Map();
+
+  /** In the form of Scene.sheep. */
+  gather(batch: Batch, scene: Scene, camera: Camera, elapsedS: number): Float32Array {
+    batch.clear();
+    if (this.wakes.size > 2 * scene.flocks.length + 64) this.wakes.clear();
+    const catchUp = 1 - Math.exp(-elapsedS);
+    let room = STAND_INS_MOST;
+    for (const flock of scene.flocks) {
+      if (flock.summary === 0 || !inView(flock, camera)) continue;
+      const wake = this.wakes.get(flock.id) ?? { x: flock.x, y: flock.y };
+      this.wakes.set(flock.id, wake);
+      wake.x += (flock.x - wake.x) * catchUp;
+      wake.y += (flock.y - wake.y) * catchUp;
+      const count = Math.min(flock.count, STANCES.length, room);
+      room -= count;
+      addStandIns(batch, flock, count, wake, scene.time);
+    }
+    return batch.filled;
+  }
+}
+
+function addStandIns(batch: Batch, flock: Flock, count: number, wake: Point, time: number): void {
+  const driftX = flock.x - wake.x;
+  const driftY = flock.y - wake.y;
+  const speed = Math.hypot(driftX, driftY);
+  const cos = Math.cos(seedOf(flock) * TURN);
+  const sin = Math.sin(seedOf(flock) * TURN);
+  for (let index = 0; index < count; index++) {
+    const { x, y, facingX, facingY, seed, look } = STANCES[index];
+    const headingX = facingX + 2 * driftX;
+    const headingY = facingY + 2 * driftY;
+    const length = Math.sqrt(headingX * headingX + headingY * headingY) || 1;
+    const east = flock.x + 1.12 * x * cos - 0.9 * y * sin;
+    const south = flock.y + 1.12 * x * sin + 0.9 * y * cos;
+    batch.add(east, south, headingX / length, headingY / length);
+    batch.add(speed, (time * STRIDES_PER_S + seed) % 1, seed, look);
+    batch.add(flock.owner, LONG_AGO_S, 0, flock.summary);
+  }
+}
