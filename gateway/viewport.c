@@ -3,7 +3,7 @@
 #include "common/sim/vec.h"
 
 enum {
-    EDGE_SLACK_M = 4, /* a chunk is kept until it is this far out of view */
+    EDGE_SLACK_M = 2, /* a chunk is kept until it is this far out of view */
     FAVOUR_M = 8,     /* a detailed chunk gives way only to one that is this much nearer */
     SHEEP_SLACK = 48, /* the room that a chunk must leave under the limit to become detailed */
     STEPS_PER_M = 16,

@@ -185,6 +185,20 @@ static void the_raid_nearest_to_succeeding_raises_an_alert(void **state) {
     puppets_destroy(puppets);
 }
 
+static void the_all_time_table_goes_once_to_those_who_want_it(void **state) {
+    (void)state;
+    Puppets *puppets = playing();
+    for (Tick tick = 108; tick <= 116; tick += 2) {
+        if (tick == 112)
+            client_look(&puppets->client, (View){.wants = WANT_ALL_TIME});
+        Wire wire = puppets_say(puppets, PUPPET_LEAD, CLUSTER_ALL_TIME);
+        standings_wire(&wire, &(Standings){.count = 1, .best = {{.score = 90}}});
+        show_dog(puppets, tick, 2);
+        assert_int_equal(puppets->heard[SERVER_ALL_TIME], tick >= 112);
+    }
+    puppets_destroy(puppets);
+}
+
 static void a_house_dog_steps_once_a_tick_and_is_dropped_with_the_lead(void **state) {
     (void)state;
     Puppets *puppets = puppets_create((Hello){.kind = KIND_WATCHER});
@@ -213,6 +227,7 @@ int main(void) {
         cmocka_unit_test(a_claim_whose_answer_was_lost_offers_the_same_token),
         cmocka_unit_test(a_seats_last_tenant_is_not_shown_to_the_next),
         cmocka_unit_test(the_raid_nearest_to_succeeding_raises_an_alert),
+        cmocka_unit_test(the_all_time_table_goes_once_to_those_who_want_it),
         cmocka_unit_test(a_house_dog_steps_once_a_tick_and_is_dropped_with_the_lead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -95,6 +95,10 @@ class Fields {
   text = () => this.take(this.var()).toString();
   list = (each) => times(this.var(), each);
   nameplate = () => ({ seat: this.u16(), tenancy: this.u8(), kind: this.u8(), name: this.text() });
+  standings() {
+    const head = { day: this.var(), final: this.u8(), dogs: this.var() };
+    return { ...head, best: this.list(() => ({ ...this.nameplate(), score: this.var() })) };
+  }
   var() {
     const byte = this.u8();
     return byte < 128 ? byte : byte - 128 + 128 * this.var();
@@ -250,16 +254,14 @@ class Client {
       2: () => this.hearSnapshot(m),
       3: () => (this.farewell = { reason: m.u8(), text: m.text() }),
       4: () => (this.names = m.list(m.nameplate)),
-      5: () => {
-        const head = { day: m.var(), final: m.u8(), dogs: m.var() };
-        this.standings = { ...head, best: m.list(() => ({ ...m.nameplate(), score: m.var() })) };
-      },
+      5: () => (this.standings = m.standings()),
       6: () => {
         const [tick, dot] = [m.var(), () => ({ x: m.u16(), y: m.u16() })];
         const flocks = m.list(() => ({ id: m.var(), ...dot(), count: m.u16(), owner: m.u16() }));
         this.overview = { tick, flocks, dogs: m.list(() => ({ seat: m.u16(), ...dot() })) };
       },
       7: () => console.log("paused"),
+      8: () => (this.allTime = m.standings()),
     };
     // A real client would skip what it does not know. Here it means that the document is behind.
     hearers[m.u8()]();
@@ -360,20 +362,21 @@ class Client {
       return input;
     });
     const putInput = (input) => [...put.u16(input.x), ...put.u16(input.y), input.buttons];
-    this.socket.send([2, this.snapshotsSeen & 255, ...put.var(first), ...put.list(inputs, putInput)]);
+    const run = [...put.var(first), ...put.list(inputs, putInput)];
+    this.socket.send([2, this.snapshotsSeen & 255, ...run]);
   }
 }
 
 // ---- The test
 
-async function watch(url) {
-  const watcher = await Client.join(url, { kind: WATCHER });
+async function watch(watcher) {
   const { valley, tally } = watcher;
   assert.equal(watcher.welcome.seat, 0);
   assert.equal(valley.openings.length, valley.rings.reduce((sum, ring) => sum + ring.gaps, 0));
 
-  watcher.look(320, 320, 3, valley.centre);
-  await watcher.until("checksums of both pictures", () => tally.verified[0] >= 100 && tally.verified[1] >= 3);
+  watcher.look(320, 320, 7, valley.centre);
+  await watcher.until("checksums of animals", () => tally.verified[0] >= 100);
+  await watcher.until("checksums of flocks", () => tally.verified[1] >= 10);
   await watcher.until("an overview", () => watcher.overview?.flocks.length > 0);
   await watcher.until("standings", () => watcher.standings?.best.length > 0);
   watcher.look(64, 64, 0, valley.centre);
@@ -384,7 +387,6 @@ async function watch(url) {
   assert.equal(watcher.farewell.reason, 0);
   watcher.socket.drop();
   console.log("watcher:", tally);
-  return valley;
 }
 
 // Fast and slow by turns, swerving, and on the whole eastward, into the valley's edge.
@@ -404,13 +406,16 @@ async function play(url, valley) {
   first.socket.send([4, ...put.list([seat], put.u16)]);
   await first.until("its name, score and day", () => first.names && first.score === 0 && first.day);
   assert.equal(first.names[0].name, name);
-  await first.until("exact steps, at the edge too", () => first.tally.predicted >= 30 && first.tally.predictedAtEdge >= 3);
+  await first.until("exact steps", () => first.tally.predicted >= 30);
+  await first.until("exact steps along the edge", () => first.tally.predictedAtEdge >= 3);
   await first.until("its bark", () => first.track?.traits[0] === 1);
   first.socket.drop();
 
   const second = await Client.join(url, { kind: PLAYER, token });
-  assert.deepEqual({ ...second.welcome, applied: 0 }, { seat, token, resumed: true, applied: 0, name });
-  second.predictions.set(second.welcome.applied, first.predictions.get(second.welcome.applied));
+  const { applied } = second.welcome;
+  assert.deepEqual(second.welcome, { seat, token, resumed: true, applied, name });
+  assert(applied >= first.applied && applied <= first.made);
+  second.predictions.set(applied, first.predictions.get(applied));
   second.steer = weave;
   await second.until("exact steps after resuming", () => second.tally.predicted >= 10);
   second.socket.send([5]);
@@ -424,4 +429,6 @@ async function play(url, valley) {
 }
 
 setTimeout(() => assert.fail("it did not come in time"), 90_000).unref();
-await play(process.argv[2], await watch(process.argv[2]));
+const url = process.argv[2];
+const watcher = await Client.join(url, { kind: WATCHER });
+await Promise.all([watch(watcher), play(url, watcher.valley)]);

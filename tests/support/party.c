@@ -27,7 +27,6 @@ static Visitor *visitor_on(const Party *party, unsigned gateway, ConnectionId id
 
 static void on_message(void *party, unsigned gateway, ConnectionId id, Span message) {
     Visitor *visitor = visitor_on(party, gateway, id);
-    assert_in_range(message.data[0], SERVER_WELCOME, SERVER_PAUSED);
     visitor->heard[message.data[0]]++;
     visitor->bytes += message.size + (message.size < 126 ? 2 : 4);
     Wire wire = wire_writer(&visitor->unread);
@@ -105,10 +104,13 @@ static void read_message(Visitor *visitor, Span message) {
     if (heard != HEARD_OTHER)
         return;
     Wire wire = wire_reader(message);
-    if (message_type(&wire) == SERVER_OVERVIEW)
+    unsigned type = message_type(&wire);
+    if (type == SERVER_OVERVIEW)
         overview_wire(&wire, &visitor->overview);
-    else
+    else if (type == SERVER_NAMES)
         names_wire(&wire, &visitor->names);
+    else
+        return;
     assert_true(wire_done(&wire));
 }
 

@@ -16,8 +16,8 @@ typedef struct {
     bool stalled; /* it neither reads nor sends */
     Bytes unread; /* spans */
 
-    unsigned heard[SERVER_PAUSED + 1]; /* messages that have reached it, by type */
-    uint64_t bytes;                    /* likewise, with their WebSocket headers */
+    unsigned heard[UINT8_MAX + 1]; /* messages that have reached it, by type */
+    uint64_t bytes;                /* likewise, with their WebSocket headers */
     Overview overview;
     Nameplates names;
 } Visitor;

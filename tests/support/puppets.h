@@ -27,7 +27,7 @@ typedef struct {
     Watch watch;       /* its latest to the lead */
     Requests requests; /* likewise */
     unsigned batches, warnings;
-    unsigned heard[SERVER_PAUSED + 1];
+    unsigned heard[UINT8_MAX + 1];
     Client client; /* it takes no steps by itself */
     ConnectionId id;
     bool connected;
