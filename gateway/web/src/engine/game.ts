@@ -1,6 +1,10 @@
 // The game as a page sees it: one dog or one watcher in a valley, online or in this tab.
 
 import type { Point, Scene, Seat } from "../scene";
+import { addressOf, download, isOutdated } from "./download";
+import { Engine } from "./engine";
+import { blankKeys, storedKeys } from "./keys";
+import { socketDial, workerDial } from "./link";
 
 export interface GameOptions {
   /** Runs the valley in a worker, with no server. */
@@ -93,6 +97,10 @@ export interface Game {
   autopilot: boolean;
   /** What the brain is doing, in a word or two; empty without autopilot. */
   readonly intent: string;
+  /** How often a snapshot has disagreed with the predicted dog. */
+  readonly corrections: number;
+  /** How far behind the usual arrival of snapshots everything else is drawn. */
+  readonly delayMs: number;
 
   /** The place in the valley that the dog runs to, or null to stop. */
   setCursor(cursor: Point | null): void;
@@ -112,6 +120,16 @@ export interface Game {
 }
 
 /** Rejects, with a plain sentence, if the WebAssembly module cannot be loaded. */
-export function startGame(options: GameOptions): Promise<Game> {
-  return Promise.reject(new Error(`The ${options.local ? "local" : "online"} game is not built.`));
+export async function startGame(options: GameOptions): Promise<Game> {
+  if (typeof WebAssembly === "undefined") {
+    throw new Error("The game needs WebAssembly, which this browser does not allow.");
+  }
+  const { local, watch } = options;
+  return Engine.start(options, {
+    dial: local ? workerDial(addressOf("worker.js")) : socketDial(location.href),
+    code: await download("play.wasm"),
+    keys: local || watch ? blankKeys() : storedKeys(new URL(".", location.href).pathname),
+    clock: () => performance.now(),
+    isOutdated: local ? () => Promise.resolve(false) : isOutdated,
+  });
 }

@@ -1,0 +1,20 @@
+/* pack_valley.c: a build tool that writes a valley as valley_wire does, for a Room in a browser,
+ * which has no INI reader. */
+#include "common/valleys/valleys.h"
+
+#include <stdio.h>
+
+int main(int count, char **arguments) {
+    Valley valley;
+    char error[256] = "usage: pack_valley VALLEY";
+    if (count != 2 || !valley_load(arguments[1], &valley, error, sizeof error)) {
+        (void)fprintf(stderr, "%s\n", error);
+        return EXIT_FAILURE;
+    }
+    Bytes bytes = {0};
+    Wire wire = wire_writer(&bytes);
+    valley_wire(&wire, &valley);
+    bool written = fwrite(bytes.items, bytes.count, 1, stdout) == 1 && fflush(stdout) == 0;
+    LIST_FREE(&bytes);
+    return written ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,24 @@
+// The game's own files, from beside the page.
+
+/** Set by the build. */
+declare const VERSION: string;
+
+export function addressOf(name: string): string {
+  return `${name}?v=${VERSION}`;
+}
+
+export async function download(name: string): Promise<ArrayBuffer> {
+  const response = await fetch(addressOf(name)).catch(() => null);
+  if (!response?.ok) throw new Error(`Part of the game (${name}) could not be downloaded.`);
+  return response.arrayBuffer();
+}
+
+/** False if the server has this version, or does not say. */
+export async function isOutdated(): Promise<boolean> {
+  try {
+    const served = await (await fetch("version.txt", { cache: "no-store" })).text();
+    return /^[0-9a-f]+$/.test(served) && served !== VERSION;
+  } catch {
+    return false;
+  }
+}

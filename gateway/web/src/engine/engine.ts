@@ -1,0 +1,302 @@
+// The Game: joins the C client (wasm/play.h) to a connection, and keeps what a page asks about.
+
+import { type Point, SHEEP_STRIDE, type Scene, type Seat } from "../scene";
+import { Connection } from "./connection";
+import type { Alert, Day, Game, GameEvent, GameOptions, Overview } from "./game";
+import type { Player, Standings, State } from "./game";
+import { KEY_BYTES, type Keys } from "./keys";
+import type { Dial } from "./link";
+import { type Flag, Module, type Pointer } from "./module";
+import { Names, TENANCY_UNKNOWN } from "./names";
+import { Scenery } from "./scenery";
+import { Tables } from "./tables";
+
+interface PlayExports {
+  play_start(watcher: boolean, hasNear: boolean, nearX: number, nearY: number): void;
+  play_subprotocol(): Pointer;
+  play_opened(): void;
+  play_closed(): void;
+  play_receive(nowMs: number): Flag;
+  play_leave(): void;
+  play_steer(hasCursor: boolean, x: number, y: number): void;
+  play_bark(): void;
+  play_autopilot(on: boolean, seed: number): void;
+  play_intent(): Pointer;
+  play_look(x: number, y: number, width: number, height: number): void;
+  play_ask_name(seat: Seat): Flag;
+  play_frame(nowMs: number): Flag;
+  play_known_sheep(index: number): Pointer;
+  play_corrections(): number;
+  play_delay_ms(): number;
+}
+
+/** Everything that the engine takes from outside, so that a test can supply its own. */
+export interface Surroundings {
+  code: BufferSource;
+  dial: Dial;
+  keys: Keys;
+  /** Milliseconds, on the same scale as the times given to frame(). */
+  clock(): number;
+  isOutdated(): Promise<boolean>;
+}
+
+const CAUSES: Record<State, string> = {
+  connecting: "Connecting to the valley.",
+  playing: "",
+  paused: "The valley has stopped for a moment.",
+  reconnecting: "The valley cannot be reached. Trying again.",
+  restarting: "The server is restarting. Trying again.",
+  full: "The valley is full. Waiting for a place.",
+  replaced: "Your dog is being run from another tab.",
+  outdated: "There is a newer version of the game. Reload the page to play on.",
+  failed: "The game has stopped. Reload the page.",
+};
+
+/** By FarewellReason. */
+const FAREWELLS: readonly State[] = ["failed", "full", "replaced", "restarting", "reconnecting"];
+const FINAL: readonly State[] = ["replaced", "outdated", "failed"];
+
+export class Engine implements Game {
+  state: State = "connecting";
+  cause = CAUSES.connecting;
+  seat: Seat = 0;
+  name = "";
+  score = 0;
+  day: Day | null = null;
+  alert: Alert | null = null;
+
+  private module!: Module<PlayExports>;
+  private play!: PlayExports;
+  private connection!: Connection;
+  private readonly names: Names;
+  private readonly scenery: Scenery;
+  private readonly tables: Tables;
+  private readonly listeners: ((event: GameEvent) => void)[] = [];
+  /** Listeners may call the module, so they are not called from inside it. */
+  private readonly events: GameEvent[] = [];
+  private farewell: { state: State; text: string } | null = null;
+  private comingAlert: Alert | null = null;
+  private sheepAt: Pointer = 0;
+  private piloted = false;
+
+  private constructor(private readonly surroundings: Surroundings) {
+    const tell = (event: GameEvent): void => void this.events.push(event);
+    this.names = new Names((seat) => !!this.play.play_ask_name(seat), surroundings.clock);
+    this.scenery = new Scenery(this.names, tell);
+    this.tables = new Tables(this.names, (at) => this.module.text(at), tell);
+  }
+
+  static async start(options: GameOptions, surroundings: Surroundings): Promise<Engine> {
+    const engine = new Engine(surroundings);
+    const imports = { ...engine.imports, ...engine.scenery.imports, ...engine.tables.imports };
+    engine.module = await Module.start(surroundings.code, imports);
+    engine.play = engine.module.exports;
+    engine.join(options);
+    return engine;
+  }
+
+  private join({ watch, name, near }: GameOptions): void {
+    const { keys, dial, clock } = this.surroundings;
+    const nameBytes = new TextEncoder().encode(name);
+    this.module.post(Uint8Array.from([...keys.token, ...keys.identity, ...nameBytes]));
+    this.play.play_start(watch, near !== null, near?.x ?? 0, near?.y ?? 0);
+    const listener = {
+      opened: (): void => this.play.play_opened(),
+      message: (message: Uint8Array): void => this.receive(message),
+      closed: (): void => this.lose(),
+      failed: (cause: string): void => this.stop("failed", cause),
+    };
+    const subprotocol = this.module.text(this.play.play_subprotocol());
+    this.connection = new Connection(dial, subprotocol, listener, clock);
+    this.connection.open();
+  }
+
+  private readonly imports = {
+    host_send: (at: Pointer, size: number): void => {
+      this.connection.send(this.module.bytes(at, size));
+    },
+
+    host_welcome: (seat: Seat, token: Pointer, resumed: Flag, name: Pointer): void => {
+      if (this.state !== "connecting") this.checkVersion();
+      this.surroundings.keys.keepToken(this.module.bytes(token, KEY_BYTES));
+      this.seat = this.scenery.scene.seat = seat;
+      this.name = this.module.text(name);
+      this.day = null;
+      this.names.forget();
+      if (seat) this.names.learn({ seat, name: this.name, kind: "player" }, TENANCY_UNKNOWN);
+      this.events.push({ type: "welcome", resumed: !!resumed });
+    },
+
+    host_alert: (x: number, y: number, raider: Seat, ring: number): void => {
+      this.comingAlert = { x, y, raider, ring };
+    },
+
+    host_snapshot: (score: number, day: number, secondsLeft: number): void => {
+      if (this.day && day !== this.day.number) this.events.push({ type: "dawn", day });
+      if (this.day && score > this.score) {
+        this.events.push({ type: "score", gained: score - this.score });
+      }
+      this.score = score;
+      this.day = { number: day, secondsLeft };
+      this.alert = this.comingAlert;
+      this.comingAlert = null;
+      this.connection.expect(true);
+      this.enter("playing");
+    },
+
+    host_paused: (): void => {
+      this.connection.expect(false);
+      this.enter("paused");
+    },
+
+    host_farewell: (reason: number, text: Pointer): void => {
+      this.farewell = { state: FAREWELLS[reason], text: this.module.text(text) };
+    },
+
+    host_sheep: (at: Pointer, count: number): void => {
+      this.sheepAt = at;
+      this.scenery.scene.sheepCount = count;
+    },
+  };
+
+  private receive(message: Uint8Array): void {
+    this.module.post(message);
+    const understood = this.play.play_receive(this.surroundings.clock());
+    const { farewell } = this;
+    if (farewell?.state === "failed") {
+      this.stop("failed", `The server refused this page: ${farewell.text}`);
+      this.checkVersion();
+    } else if (farewell?.state === "replaced") {
+      this.stop("replaced");
+    } else if (farewell || !understood) {
+      this.connection.drop();
+    }
+    this.announce();
+  }
+
+  private lose(): void {
+    const waiting = this.state === "restarting" ? "restarting" : "reconnecting";
+    // A page that is too old may be refused before it hears anything.
+    if (this.state !== "playing" && !this.farewell) this.checkVersion();
+    this.disconnected(this.farewell?.state ?? waiting);
+  }
+
+  private stop(state: State, cause?: string): void {
+    this.connection.close();
+    this.disconnected(state, cause);
+  }
+
+  private disconnected(state: State, cause?: string): void {
+    this.play.play_closed();
+    this.farewell = this.alert = null;
+    this.enter(state, cause);
+    this.announce();
+  }
+
+  private checkVersion(): void {
+    this.surroundings.isOutdated().then((outdated) => outdated && this.stop("outdated"));
+  }
+
+  private enter(state: State, cause = CAUSES[state]): void {
+    if (state === this.state) return;
+    this.state = state;
+    this.cause = cause;
+    this.events.push({ type: "state" });
+  }
+
+  private announce(): void {
+    for (let event = this.events.shift(); event; event = this.events.shift()) {
+      for (const listener of this.listeners) listener(event);
+    }
+  }
+
+  get standings(): Standings | null {
+    return this.tables.standings;
+  }
+
+  get finalStandings(): Standings | null {
+    return this.tables.finalStandings;
+  }
+
+  get allTime(): Standings | null {
+    return this.tables.allTime;
+  }
+
+  get overview(): Overview | null {
+    return this.tables.overview;
+  }
+
+  get autopilot(): boolean {
+    return this.piloted;
+  }
+
+  set autopilot(on: boolean) {
+    if (on !== this.piloted) this.play.play_autopilot(on, this.seat);
+    this.piloted = on;
+  }
+
+  get intent(): string {
+    return this.module.text(this.play.play_intent());
+  }
+
+  get corrections(): number {
+    return this.play.play_corrections();
+  }
+
+  get delayMs(): number {
+    return this.play.play_delay_ms();
+  }
+
+  /** By id, exactly as the latest snapshot has them. */
+  knownSheep(): Map<number, Point & { mark: Seat }> {
+    const known = new Map<number, Point & { mark: Seat }>();
+    const next = (): Pointer => this.play.play_known_sheep(known.size);
+    for (let at = next(); at; at = next()) {
+      const pose = new DataView(this.module.exports.memory.buffer, at);
+      const [x, y] = this.module.floats(at + 4, 2);
+      known.set(pose.getUint32(0, true), { x, y, mark: pose.getUint16(12, true) });
+    }
+    return known;
+  }
+
+  setCursor(cursor: Point | null): void {
+    this.play.play_steer(cursor !== null, cursor?.x ?? 0, cursor?.y ?? 0);
+  }
+
+  bark(): void {
+    this.play.play_bark();
+  }
+
+  setView(centre: Point, width: number, height: number): void {
+    this.play.play_look(centre.x, centre.y, width, height);
+  }
+
+  frame(now: number): Scene | null {
+    const { scene } = this.scenery;
+    this.scenery.beginFrame(now / 1000);
+    if (!this.play.play_frame(now)) return null;
+    this.scenery.endFrame();
+    this.announce();
+    scene.sheep = this.module.floats(this.sheepAt, scene.sheepCount * SHEEP_STRIDE);
+    return scene;
+  }
+
+  player(seat: Seat): Player | null {
+    return this.names.find(seat, TENANCY_UNKNOWN);
+  }
+
+  listen(listener: (event: GameEvent) => void): void {
+    this.listeners.push(listener);
+  }
+
+  retry(): void {
+    this.disconnected(FINAL.includes(this.state) ? "connecting" : this.state);
+    this.connection.open();
+  }
+
+  leave(): void {
+    this.play.play_leave();
+    this.surroundings.keys.keepToken(new Uint8Array(KEY_BYTES));
+    this.stop("failed", "You have left the valley.");
+  }
+}

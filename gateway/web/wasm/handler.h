@@ -1,0 +1,27 @@
+/* handler.h: turns a cursor, or the brain, into the dog's inputs at an even pace.
+ * Snapshots pay for inputs, and come unevenly. So a few are kept in hand, which delays nothing,
+ * since an input reads the cursor only when it is made. */
+#pragma once
+
+#include "common/brain/brain.h"
+#include "common/view/client.h"
+
+/* Starts zeroed. */
+typedef struct {
+    bool has_cursor, bark_wanted;
+    Vec cursor;
+    Brain *brain; /* null unless it is running the dog */
+    Input thought;
+
+    double now_ms;
+    float phase; /* how much of the latest step has been shown */
+    Motion before;
+    uint32_t hoarse_steps;
+    bool barked; /* the caller clears it */
+} Handler;
+
+/* Makes the inputs that have come due, trying to keep `in_hand` of them unspent. */
+void handler_advance(Handler *handler, Client *client, double now_ms, float in_hand);
+
+/* The dog, part of the way through its latest step. */
+Motion handler_dog(const Handler *handler, const Client *client, double now_ms);

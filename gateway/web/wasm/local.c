@@ -1,0 +1,57 @@
+#include "gateway/web/wasm/local.h"
+
+enum {
+    DAY_TICKS = 10 * 60 * TICKS_PER_S,
+    GRACE_TICKS = 60 * TICKS_PER_S,
+    STOCKED_FOR_DOGS = 100, /* a handful's ration would leave the ground looking empty */
+};
+
+static ConnectionId player;
+static bool connected;
+
+static void on_message(void *context, unsigned gateway, ConnectionId id, Span message) {
+    (void)context, (void)gateway;
+    if (connected && id == player)
+        host_send(message.data, message.size);
+}
+
+static void on_closed(void *context, unsigned gateway, ConnectionId id) {
+    (void)context, (void)gateway;
+    connected = connected && id != player;
+}
+
+Room *local_open(uint32_t seed, uint32_t shards, uint32_t house_dogs) {
+    RoomConfig config = {
+        .lead = {.seed = seed,
+                 .day_ticks = DAY_TICKS,
+                 .max_players = 1,
+                 .house_dogs = house_dogs,
+                 .grace_ticks = GRACE_TICKS},
+        .shards = shards,
+        .gateways = 1,
+        .listener = {.message = on_message, .closed = on_closed},
+    };
+    Wire wire = wire_reader(inbox());
+    valley_wire(&wire, &config.lead.valley);
+    SupplyRules *supply = &config.lead.valley.supply;
+    supply->least_dogs = MAX(supply->least_dogs, STOCKED_FOR_DOGS);
+    return wire_done(&wire) && !valley_fault(&config.lead.valley) ? room_create(&config) : NULL;
+}
+
+void local_connect(Room *room) {
+    if (connected)
+        room_disconnect(room, 0, player);
+    connected = false;
+    player = room_connect(room, 0);
+    connected = true;
+}
+
+void local_receive(Room *room) {
+    if (connected)
+        room_send(room, 0, player, inbox());
+}
+
+double local_tick(Room *room) {
+    room_tick(room);
+    return 1000.0 / TICKS_PER_S;
+}

@@ -1,0 +1,8 @@
+/* narrow.c: stands in for common/sim/simd.c. WebAssembly's vectors would shut out older phones, and
+ * without them the wider builds of the step are only larger. */
+#include "common/sim/step/step.h"
+
+const StepPath *step_path(Simd simd) {
+    (void)simd;
+    return &step_scalar;
+}

@@ -1,0 +1,94 @@
+#include "gateway/web/wasm/news.h"
+
+#include "gateway/web/wasm/host.h"
+
+void IMPORT(host_opening)(float x, float y);
+void IMPORT(host_ring)(float radius_m, float thickness_m, float opening_m);
+void IMPORT(host_obstacle)(bool pond, float x, float y, float radius_m);
+void IMPORT(host_layout)(float x, float y, float radius_m, float band_m);
+void IMPORT(host_welcome)(Seat seat, const Key *token, bool resumed, const char *name);
+void IMPORT(host_snapshot)(uint32_t score, uint32_t day, float left_s);
+void IMPORT(host_alert)(float x, float y, Seat raider, float ring);
+void IMPORT(host_standing)(Seat seat, Kind kind, const char *name, uint32_t score);
+void IMPORT(host_standings)(uint32_t day, uint32_t dogs, bool final, bool all_time);
+void IMPORT(host_nameplate)(Seat seat, uint8_t tenancy, Kind kind, const char *name);
+void IMPORT(host_flock_dot)(uint32_t id, uint16_t x, uint16_t y, uint16_t count, Seat owner);
+void IMPORT(host_dog_dot)(Seat seat, uint16_t x, uint16_t y);
+void IMPORT(host_overview)(void);
+void IMPORT(host_farewell)(FarewellReason reason, const char *text);
+
+void news_welcome(const Client *client) {
+    const Layout *layout = &client->layout;
+    const Vec *opening = layout->openings.items;
+    LIST_EACH (ring, &layout->rings) {
+        for (size_t i = 0; i < ring->opening_count; i++, opening++)
+            host_opening(opening->x, opening->y);
+        host_ring(ring->radius_m, ring->thickness_m, ring->opening_m);
+    }
+    LIST_EACH (one, &layout->obstacles)
+        host_obstacle(one->kind == OBSTACLE_POND, one->centre.x, one->centre.y, one->radius_m);
+    Vec centre = layout_centre(layout);
+    host_layout(centre.x, centre.y, layout->radius_m, layout->band_m);
+    const Welcome *welcome = &client->welcome;
+    host_welcome(welcome->seat, &welcome->token, welcome->resumed, welcome->name);
+}
+
+void news_snapshot(const Client *client) {
+    const Snapshot *latest = &client->latest;
+    const Alert *alert = &latest->alert;
+    if (latest->has_alert)
+        host_alert(alert->place.x, alert->place.y, alert->raider, (float)alert->ring / RING_FULL);
+    Tick left = latest->day.ends_at - MIN(latest->tick, latest->day.ends_at);
+    host_snapshot(latest->score, latest->day.number, (float)left * TICK_S);
+}
+
+void news_standings(const Standings *standings, bool all_time) {
+    for (size_t i = 0; i < standings->count; i++) {
+        const Standing *one = &standings->best[i];
+        host_standing(one->who.seat, one->who.kind, one->who.name, one->score);
+    }
+    host_standings(standings->day, standings->dogs, standings->final, all_time);
+}
+
+void news_farewell(const Farewell *farewell) {
+    host_farewell(farewell->reason, farewell->text);
+}
+
+static void tell_names(Wire *wire) {
+    static Nameplates names;
+    names_wire(wire, &names);
+    if (wire->failed)
+        return;
+    LIST_EACH (one, &names)
+        host_nameplate(one->seat, one->tenancy, one->kind, one->name);
+}
+
+static void tell_all_time(Wire *wire) {
+    Standings standings = {0};
+    standings_wire(wire, &standings);
+    if (!wire->failed)
+        news_standings(&standings, true);
+}
+
+static void tell_overview(Wire *wire, Overview *overview) {
+    overview_wire(wire, overview);
+    if (wire->failed)
+        return;
+    LIST_EACH (flock, &overview->flocks)
+        host_flock_dot(flock->id, flock->x, flock->y, flock->count, flock->owner);
+    LIST_EACH (dog, &overview->dogs)
+        host_dog_dot(dog->seat, dog->x, dog->y);
+    host_overview();
+}
+
+bool news_other(Span message, Overview *overview) {
+    Wire wire = wire_reader(message);
+    unsigned type = message_type(&wire);
+    if (type == SERVER_NAMES)
+        tell_names(&wire);
+    else if (type == SERVER_ALL_TIME)
+        tell_all_time(&wire);
+    else if (type == SERVER_OVERVIEW)
+        tell_overview(&wire, overview);
+    return !wire.failed;
+}

@@ -1,0 +1,13 @@
+/* news.h: hands the host what the gateway has said, field by field, so that the protocol is read in
+ * C alone. A list comes an item at a time, and then a call that ends it. */
+#pragma once
+
+#include "common/view/client.h"
+
+void news_welcome(const Client *client);
+void news_snapshot(const Client *client);
+void news_standings(const Standings *standings, bool all_time);
+void news_farewell(const Farewell *farewell);
+
+/* A message that the Client leaves to its caller. False if it is malformed. */
+bool news_other(Span message, Overview *overview);

@@ -1,0 +1,34 @@
+/* play.h: the client that a page runs. A module holds one. Times are the host's, in milliseconds.
+ * What it has to say goes to host_send, and what it hears or shows to the host's other functions.
+ */
+#pragma once
+
+#include "gateway/web/wasm/host.h"
+#include "gateway/web/wasm/reel.h"
+
+/* The inbox holds the token, the identity and then the name. */
+EXPORT void play_start(bool watcher, bool has_near, float near_x, float near_y);
+EXPORT const char *play_subprotocol(void);
+
+EXPORT void play_opened(void);
+EXPORT void play_closed(void);
+/* The inbox holds a message. False if it makes no sense, or leaves a picture wrong. */
+EXPORT bool play_receive(double now_ms);
+EXPORT void play_leave(void);
+
+EXPORT void play_steer(bool has_cursor, float x, float y);
+EXPORT void play_bark(void);
+EXPORT void play_autopilot(bool on, uint32_t seed);
+EXPORT const char *play_intent(void);
+/* What the camera shows. */
+EXPORT void play_look(float x, float y, float width_m, float height_m);
+/* False if the question has to wait. */
+EXPORT bool play_ask_name(Seat seat);
+
+/* False until there is something to show. */
+EXPORT bool play_frame(double now_ms);
+
+/* A sheep exactly as the latest snapshot has it, or null after the last. */
+EXPORT const Pose *play_known_sheep(size_t index);
+EXPORT uint32_t play_corrections(void);
+EXPORT double play_delay_ms(void);

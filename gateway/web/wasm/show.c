@@ -1,0 +1,77 @@
+#include "gateway/web/wasm/show.h"
+
+#include "gateway/web/wasm/host.h"
+
+typedef struct {
+    Vec place, heading;
+    float speed, gait, seed, look, mark, mark_age_s, former_mark, opacity;
+} ShownSheep;
+
+enum { TENANCY_UNKNOWN = -1 };
+
+void IMPORT(host_sheep)(const ShownSheep *sheep, size_t count);
+void IMPORT(host_dog)(Seat seat, int tenancy, float x, float y, float heading_x, float heading_y,
+                      float speed, float gait, float bark_age_s, float opacity);
+void IMPORT(host_flock)(uint32_t id, float x, float y, uint16_t count, float radius_m, Seat owner,
+                        Seat taker, float ring, float opacity, float summary);
+void IMPORT(host_happening)(HappeningKind kind, Seat seat, Seat former, uint32_t count, float x,
+                            float y, float radius_m);
+
+static void show_sheep(const Actors *actors, float remoteness) {
+    static LIST(ShownSheep) shown;
+    LIST_RESIZE(&shown, remoteness < 1 ? actors->count : 0);
+    for (size_t i = 0; i < shown.count; i++) {
+        const Actor *sheep = &actors->items[i];
+        shown.items[i] = (ShownSheep){
+            .place = sheep->place,
+            .heading = sheep->carriage.heading,
+            .speed = sheep->carriage.speed,
+            .gait = sheep->carriage.gait,
+            .seed = sheep->seed,
+            .look = (float)(sheep->pose.traits[SHEEP_LOOK] & ~LOOK_ARRIVING),
+            .mark = sheep->pose.traits[SHEEP_MARK],
+            .mark_age_s = sheep->changed_s,
+            .former_mark = sheep->former_mark,
+            .opacity = sheep->opacity * (1 - remoteness),
+        };
+    }
+    host_sheep(shown.items, shown.count);
+}
+
+static void show_dog(const Actor *dog, int tenancy) {
+    const Carriage *carriage = &dog->carriage;
+    host_dog((Seat)dog->pose.id, tenancy, dog->place.x, dog->place.y, carriage->heading.x,
+             carriage->heading.y, carriage->speed, carriage->gait, dog->changed_s, dog->opacity);
+}
+
+static void show_flock(const Actor *flock, float remoteness) {
+    const uint16_t *traits = flock->pose.traits;
+    float summary = 1 - (1 - flock->summary) * (1 - remoteness);
+    host_flock(flock->pose.id, flock->place.x, flock->place.y, traits[FLOCK_COUNT], flock->radius_m,
+               traits[FLOCK_OWNER], traits[FLOCK_TAKER], flock->ring, flock->opacity,
+               flock->opacity * summary);
+}
+
+static void show_happening(const Happening *happening) {
+    host_happening(happening->kind, happening->seat, happening->former, happening->count,
+                   happening->place.x, happening->place.y, flock_spread_m((float)happening->count));
+}
+
+void show_stage(const Stage *stage, const Actor *player, bool barked, float remoteness) {
+    Seat seat = player ? (Seat)player->pose.id : SEAT_NONE;
+    LIST_EACH (dog, &stage->layers[LAYER_DOGS]) {
+        if (dog->pose.id != seat)
+            show_dog(dog, dog->pose.distant ? TENANCY_UNKNOWN : dog->pose.traits[DOG_TENANCY]);
+    }
+    if (player)
+        show_dog(player, TENANCY_UNKNOWN);
+    LIST_EACH (flock, &stage->layers[LAYER_FLOCKS])
+        show_flock(flock, remoteness);
+    LIST_EACH (happening, &stage->happenings) {
+        if (happening->kind != HAPPENING_BARK || happening->seat != seat)
+            show_happening(happening);
+    }
+    if (player && barked)
+        show_happening(&(Happening){HAPPENING_BARK, seat, SEAT_NONE, 1, player->place});
+    show_sheep(&stage->layers[LAYER_SHEEP], remoteness);
+}

@@ -1,0 +1,90 @@
+# The game in the browser. $(WEB) is a folder that any static host can serve, and is also built into
+# the executable. It does not depend on the compiler or its flags, so a make within a make shares it.
+
+export WEB_BUILD ?= $(BUILD)
+WEB := $(WEB_BUILD)/web
+WASM := $(WEB_BUILD)/wasm
+WEB_PAGE := $(wildcard gateway/web/index.html gateway/web/style.css gateway/web/src/main.ts)
+WEB_NAMES := $(notdir $(WEB_PAGE:.ts=.js)) worker.js play.wasm room.wasm dale.valley version.txt
+WEB_FILES := $(WEB_NAMES:%=$(WEB)/%)
+WEB_GZIPPED := $(WEB_NAMES:%=$(WASM)/gzipped/%)
+WEB_EMBEDDED := $(foreach name,$(WEB_NAMES),web/$(name)=$(WEB)/$(name) \
+                                            web/$(name).gz=$(WASM)/gzipped/$(name))
+
+WASM_CC := clang --target=wasm32-wasi -mbulk-memory -mnontrapping-fptoint -msign-ext
+ROOM_GLUE := $(addprefix gateway/web/wasm/,local.c narrow.c host.c)
+PLAY_GLUE := $(filter-out %/local.c %/narrow.c,$(wildcard gateway/web/wasm/*.c))
+NOT_CORES := common/os/% shard/data/% loadtest/% deploy/% gateway/hooks.c gateway/site.c \
+             gateway/websocket% common/sim/simd.c %_portable.c %_avx2.c
+CORES := $(shell grep -L 'include "common/os/' $(filter-out $(NOT_CORES),$(SOURCES)))
+
+.PHONY: web web-bench web-lint
+web: $(WEB_FILES)
+
+# Small, except for what runs for every sheep in every frame or snapshot.
+WASM_TUNING := -Oz
+$(PLAY_GLUE:%.c=$(WASM)/%.o) $(WASM)/proto/tracks.o: WASM_TUNING := -O2
+$(WASM)/%.o: %.c
+	@mkdir -p $(@D)
+	$(WASM_CC) $(WASM_TUNING) $(LANGUAGE) $(WARNINGS) -fvisibility=hidden -MMD -MP -c $< -o $@
+
+$(WEB)/play.wasm: $(PLAY_GLUE:%.c=$(WASM)/%.o)
+$(WEB)/room.wasm: $(ROOM_GLUE:%.c=$(WASM)/%.o)
+$(WEB)/%.wasm: $(CORES:%.c=$(WASM)/%.o)
+	@mkdir -p $(@D)
+	@$(WASM_CC) -mexec-model=reactor -Wl,--export-dynamic,--strip-all,--compress-relocations \
+	    -Wl,--stack-first,-z,stack-size=1048576 $^ -o $@
+
+PACK_VALLEY := gateway/web/pack_valley.c common/valleys/valleys.c common/os/ini_file.c \
+               common/os/problem.c common/sim/valley.c proto/memory.c proto/wire.c proto/layout.c
+$(WASM)/pack_valley: $(PACK_VALLEY) $(EMBEDDED) $(wildcard common/sim/valley.h proto/*.h)
+	@mkdir -p $(@D)
+	@deploy/embed.sh $(EMBEDDED) > $@_files.c
+	$(CC) $(LANGUAGE) $(WARNINGS) $(PACK_VALLEY) $@_files.c -linih -lm -o $@
+
+$(WEB)/%.valley: $(WASM)/pack_valley
+	@mkdir -p $(@D)
+	$< $* > $@
+
+# The version is a digest of everything that goes into the game. Addresses carry it, so a browser
+# can keep what they name for good, and a page can tell when the server has a newer one.
+WEB_SOURCES := $(WEB_PAGE) $(call find,gateway/web/src,*.ts)
+WEB_VERSION = $$(cat $(WEB)/version.txt)
+ESBUILD := esbuild --bundle --minify --target=es2020 --log-level=warning
+
+$(WEB)/version.txt: $(WEB_SOURCES) $(WEB)/play.wasm $(WEB)/room.wasm $(WEB)/dale.valley
+	@cat $^ | sha256sum | head -c 12 > $@
+
+$(WEB)/index.html: gateway/web/index.html $(WEB)/version.txt
+	@sed -E "s/(main\.js|style\.css|play\.wasm)\"/\1?v=$(WEB_VERSION)\"/" $< > $@
+
+$(WEB)/style.css: gateway/web/style.css
+	@mkdir -p $(@D)
+	$(ESBUILD) $< --outfile=$@
+
+$(WEB)/%.js: gateway/web/src/%.ts $(WEB)/version.txt
+	$(ESBUILD) --define:VERSION=\"$(WEB_VERSION)\" $< --outfile=$@
+
+$(WASM)/gzipped/%: $(WEB)/%
+	@mkdir -p $(@D)
+	@gzip -9 --no-name < $< > $@
+
+# Only the checks need npm.
+WEB_TOOLS := gateway/web/node_modules/.package-lock.json
+$(WEB_TOOLS): gateway/web/package-lock.json
+	cd gateway/web && npm ci --silent --no-audit --no-fund --ignore-scripts
+
+WEB_TESTING := $(addprefix $(BUILD)/tests/gateway/web/engine/,witness stampede)
+$(filter %/witness,$(WEB_TESTING)): $(BUILD)/gateway/web/wasm/local.o $(BUILD)/gateway/web/wasm/host.o
+$(WEB_TESTING): %: %.o $(ARCHIVE)
+	$(LINK) $(filter %.o,$^) $(ARCHIVE) $(LIBRARIES) -o $@
+
+test-programs: $(WEB_TESTING) $(WEB_TOOLS)
+
+web-bench: $(filter %/stampede,$(WEB_TESTING)) $(WEB)/play.wasm | $(WEB_TOOLS)
+	@node tests/gateway/web/engine/bench.mjs $^
+
+web-lint: $(WEB_TOOLS)
+	cd gateway/web && npm run --silent lint
+
+-include $(patsubst %.c,$(WASM)/%.d,$(CORES) $(PLAY_GLUE) $(ROOM_GLUE))
