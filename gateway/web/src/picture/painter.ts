@@ -15,9 +15,10 @@ import { Batch, Layer, NOISE_UNIT } from "./layer";
 import { Names } from "./names";
 import { Planting, gatherProps } from "./planting";
 import { DOGS } from "./shaders/dog";
-import { GRASS, GROUND } from "./shaders/ground";
+import { PONDS, TRACKS } from "./shaders/flats";
+import { GRASS, GROUND, MEADOW, onlyMeadow } from "./shaders/ground";
 import { FRAME_FLOATS, RIPPLES_MAX } from "./shaders/prelude";
-import { BUILT, FLATS, FOLIAGE } from "./shaders/scenery";
+import { BUILT, FOLIAGE } from "./shaders/scenery";
 import { FLEECES, SHEEP, SHEEP_GONE_ZOOM } from "./shaders/sheep";
 import { NAMES, RINGS } from "./shaders/signs";
 import { StandIns, gatherFleeces } from "./summaries";
@@ -25,7 +26,20 @@ import { StandIns, gatherFleeces } from "./summaries";
 /** The shaders' clock starts again after this, before single precision makes it stutter. */
 const CLOCK_S = 7200;
 const NOWHERE = { x: -1e4, y: -1e4 };
-const SHADERS = { GROUND, GRASS, FLATS, BUILT, FOLIAGE, FLEECES, SHEEP, DOGS, RINGS, NAMES };
+const SHADERS = {
+  MEADOW,
+  GROUND,
+  GRASS,
+  TRACKS,
+  PONDS,
+  BUILT,
+  FOLIAGE,
+  FLEECES,
+  SHEEP,
+  DOGS,
+  RINGS,
+  NAMES,
+};
 
 function uploadNoise(gl: WebGL2RenderingContext): void {
   const { TEXTURE_2D, RGBA } = gl;
@@ -76,10 +90,12 @@ export class Painter {
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.disable(gl.BLEND);
     batch.clear();
-    layers.GROUND.draw(batch.add(camera.x, camera.y, camera.widthM, camera.heightM).filled);
+    const ground = onlyMeadow(scene.layout, camera) ? layers.MEADOW : layers.GROUND;
+    ground.draw(batch.add(camera.x, camera.y, camera.widthM, camera.heightM).filled);
     gl.enable(gl.BLEND);
     layers.GRASS.draw(gatherGrass(batch, camera));
-    layers.FLATS.draw(gatherProps(batch, planting.flats, camera));
+    layers.TRACKS.draw(gatherProps(batch, planting.tracks, camera));
+    layers.PONDS.draw(gatherProps(batch, planting.ponds, camera));
     layers.RINGS.draw(gatherRipples(batch, scene, camera, lively));
     layers.BUILT.draw(gatherProps(batch, planting.built, camera));
     layers.FOLIAGE.draw(gatherProps(batch, planting.bushes, camera));

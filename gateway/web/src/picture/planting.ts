@@ -5,7 +5,7 @@ import type { Layout, Obstacle, Point, Ring } from "../scene";
 import type { Camera } from "./camera";
 import { Dice, TURN } from "./chance";
 import type { Batch } from "./layer";
-import { Prop } from "./shaders/scenery";
+import { Prop } from "./shaders/props";
 
 interface Placed extends Point {
   kind: number;
@@ -55,7 +55,8 @@ function offset(from: Point, angle: number, distance: number): Point {
 }
 
 export class Planting {
-  readonly flats: Placed[] = [];
+  readonly tracks: Placed[] = [];
+  readonly ponds: Placed[] = [];
   readonly built: Placed[] = [];
   readonly bushes: Placed[] = [];
   readonly trees: Placed[] = [];
@@ -95,7 +96,7 @@ export class Planting {
   private wearOpenings(ring: Ring): void {
     const { centre } = this.layout;
     for (const opening of ring.openings)
-      this.put(this.flats, Prop.wear, opening, ring.openingWidth * 0.36, {
+      this.put(this.tracks, Prop.track, opening, ring.openingWidth * 0.36, {
         angle: Math.atan2(opening.y - centre.y, opening.x - centre.x),
         stretch: this.dice.between(1.7, 2.5),
         tone: this.dice.between(0.5, 1),
@@ -204,7 +205,7 @@ export class Planting {
 
   private digPond(pond: Obstacle): void {
     const { dice } = this;
-    this.put(this.flats, Prop.pond, pond, pond.radius, {});
+    this.put(this.ponds, Prop.pond, pond, pond.radius, {});
     const rocks = dice.between(0, TURN);
     for (let index = 0; index < 4; index++) {
       const bank = (angle: number): Point => offset(pond, angle, pond.radius * 0.98);

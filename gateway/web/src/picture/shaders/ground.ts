@@ -1,10 +1,15 @@
 // ground.ts: the meadow, the fold's floor and the fells, and the tufts and flowers that grow there.
 
+import type { Layout } from "../../scene";
+import type { Camera } from "../camera";
 import type { Shader } from "../layer";
 import { RIPPLES_MAX, glsl } from "./prelude";
 
 /** The clouds' shadows are so soft that the corners of a mesh, this many cells each way, will do. */
 const CLOUD_CELLS = 28;
+
+/** How far the fold's band and the woods' floor may stray into the meadow. */
+const FRAYING_M = 6;
 
 export const GROUND: Shader = {
   name: "ground",
@@ -12,7 +17,8 @@ export const GROUND: Shader = {
   vertices: CLOUD_CELLS * (2 * CLOUD_CELLS + 4),
   varyings: glsl`
 VARYING vec2 place;
-VARYING float cloud;`,
+VARYING float cloud;
+`,
   vertex: glsl`
 layout(location = 0) in vec4 view; // its middle and its size
 
@@ -72,14 +78,29 @@ void main() {
   float fromCentre = length(place - centre);
 
   vec3 colour = meadow(broad, middle, fine, saturate(fromCentre / valleyRadius));
-  if (fromCentre < foldRadius + band + 3.0)
+#ifndef ONLY_MEADOW
+  if (fromCentre < foldRadius + band + ${FRAYING_M}.0)
     colour = fold(colour, fromCentre - foldRadius, middle, fine);
-  if (fromCentre > valleyRadius - 6.0)
+  if (fromCentre > valleyRadius - ${FRAYING_M}.0)
     colour = fells(colour, fromCentre - valleyRadius, broad, middle, fine);
+#endif
   colour *= mix(vec3(1), #e6edf2, smoothstep(0.46, 0.6, cloud));
   paper = vec4(colour * (0.955 + 0.055 * fine.a + 0.035 * middle.a), 1);
 }`,
 };
+
+/** The ground of most frames, for graphics that pay for every branch whether it is taken or not. */
+export const MEADOW: Shader = { ...GROUND, fragment: `#define ONLY_MEADOW\n${GROUND.fragment}` };
+
+export function onlyMeadow(layout: Layout, camera: Camera): boolean {
+  const east = Math.abs(camera.x - layout.centre.x);
+  const south = Math.abs(camera.y - layout.centre.y);
+  const [across, down] = [camera.widthM / 2, camera.heightM / 2];
+  const nearest = Math.hypot(Math.max(0, east - across), Math.max(0, south - down));
+  const furthest = Math.hypot(east + across, south + down);
+  const fold = layout.rings.length > 0 ? layout.rings[0].radius + layout.band : 0;
+  return nearest > fold + FRAYING_M && furthest < layout.radius - FRAYING_M;
+}
 
 /** An instance is a square of this many tufts each way, since a tuft alone is too little work. */
 export const TUFTS_ACROSS = 8;

@@ -34,7 +34,9 @@ void main() {
   float scale = (age == 0.0 ? 0.76 : 0.9 + 0.025 * age) + 0.04 * size + 0.05 * bell;
   scale *= max(1.0, pow(9.0 / zoom, 0.35));
   scale *= 1.0 + lively * (0.22 * sin(saturate(mark.y / 0.4) * TURN / 2.0) * flare + 0.025 * trot * stride * stride);
-  scale *= 1.0 - lively * 0.35 * (1.0 - mark.w) * (1.0 - mark.w);
+  // A flock comes and goes a few sheep at a time.
+  float present = smoothstep(0.0, 1.0, mark.w * 1.6 - 0.6 * fract(seed * 37.0));
+  scale *= 1.0 - lively * 0.25 * (1.0 - present);
 
   float idle = time * 0.45 + seed * 80.0;
   float grazing = (1.0 - trot) * smoothstep(-0.5, 0.1, sin(idle * 0.7));
@@ -42,7 +44,7 @@ void main() {
   pose = vec4(bearing(glance), 0.05 * trot - grazing * (0.05 + 0.015 * sin(time * 7.0 + seed * 50.0)), stride);
 
   vec2 axis = outOf(stand.zw, bearing(0.05 * stride * lively));
-  sight = vec4(into(axis, SHADEWARD), pixel / scale, mark.w * smoothstep(${SHEEP_GONE_ZOOM.toFixed(1)}, ${SHEEP_WHOLE_ZOOM.toFixed(1)}, zoom));
+  sight = vec4(into(axis, SHADEWARD), pixel / scale, present * smoothstep(${SHEEP_GONE_ZOOM.toFixed(1)}, ${SHEEP_WHOLE_ZOOM.toFixed(1)}, zoom));
   build = vec4(age, bell, seed, age == 0.0 ? 0.42 : 0.43 + 0.015 * age + 0.008 * size);
   float landed = smoothstep(0.0, 0.15, mark.y);
   vec3 dye = mix(dyeOf(mark.z > 0.0 ? mark.z : mark.x), dyeOf(mark.x), landed);
