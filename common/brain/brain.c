@@ -12,6 +12,10 @@ static const float EASE = 0.45f; /* the share of a change of course made in one 
 static const float SURVEY_M = 24;
 static const float RAID_S = 12, GRUDGE_S = 30, FETCH_S = 25, SHUN_S = 30, STUCK_S = 45;
 
+static const float STANDOFF_M = 4.2f, OPENING_STANDOFF_M = 3.5f, CLAIM_STANDOFF_M = 3;
+static const float NEAR_OPENING_M = 15, CONTEST_M = 12;
+static const float SEARCH_SPEED = 6.5f, PATROL_SPEED = 3.5f;
+
 /* A flock in hand. */
 typedef struct {
     bool active;
@@ -126,7 +130,8 @@ static Move idle(Brain *brain) {
     mind->has_post = vec_distance(scene->dog, mind->post) > 3;
     if (!mind->has_post && !is_leashed)
         mind->rest_until = brain->tick + ticks_in(dice_between(&brain->dice, 10, 25));
-    return drive_travel(scene, mind->post, is_leashed ? 3.5f : 6.5f, "search");
+    return drive_travel(scene, mind->post, is_leashed ? PATROL_SPEED : SEARCH_SPEED,
+                        is_leashed ? "patrol" : "search");
 }
 
 /* Brings a straggler to its flock, by way of the gap if the flock has gone through one. */
@@ -134,8 +139,9 @@ static Move fetch(Brain *brain, const SeenFlock *straggler, const SeenFlock *flo
     Scene *scene = &brain->scene;
     Job *job = &brain->mind.fetch;
     Huddle huddle = scene_huddle(scene, straggler);
-    Push push = {
-        .way = route_way(&job->route, scene, &huddle), .standoff_m = 3.5f, .reason = "fetch"};
+    Push push = {.way = route_way(&job->route, scene, &huddle),
+                 .standoff_m = OPENING_STANDOFF_M,
+                 .reason = "fetch"};
     float flock_home_m = vec_distance(flock->place, scene->fold);
     if (job->route.rings_left == route_rings_inside(scene->sight->layout, flock_home_m))
         push.way = vec_unit(vec_sub(flock->place, huddle.centre));
@@ -159,21 +165,22 @@ static Move work(Brain *brain, const SeenFlock *flock, bool replans) {
     if (replans)
         route_plan(&job->route, scene, &huddle);
     Push push = {.way = route_way(&job->route, scene, &huddle), .reason = "drive"};
-    push.standoff_m = vec_distance(huddle.centre, job->route.opening) < 15 ? 3.5f : 4.2f;
+    bool is_at_opening = vec_distance(huddle.centre, job->route.opening) < NEAR_OPENING_M;
+    push.standoff_m = is_at_opening ? OPENING_STANDOFF_M : STANDOFF_M;
 
     if (huddle.mine > 0) {
         job->marked = true;
         mind->has_post = false;
         job->raid_until = 0;
-        if (brain->config.leash_m == 0)
-            drive_mind_traffic(&job->drive, scene, flock, job->route.opening, &push);
+        drive_mind_traffic(&job->drive, scene, flock, job->route.opening, &push);
     } else {
-        push.standoff_m = 3;
+        push.standoff_m = CLAIM_STANDOFF_M;
         push.reason = "claim";
     }
     Move move = drive_flock(&job->drive, scene, &huddle, push);
 
-    bool is_contested = huddle.mine == 0 && flock->owner != SEAT_NONE && huddle.nearest_m < 12;
+    bool is_contested =
+        huddle.mine == 0 && flock->owner != SEAT_NONE && huddle.nearest_m < CONTEST_M;
     if (is_contested && job->raid_until == 0)
         job->raid_until = brain->tick + ticks_in(job->marked ? GRUDGE_S : RAID_S);
     if (is_contested && job->drive.flank_side == 0 && (brain->config.raider || job->marked))
@@ -208,9 +215,10 @@ static Move look(Brain *brain) {
         mind->fetch.active = false;
     }
 
-    /* A flock in hand is not left for one that is out of earshot. */
+    /* A flock in hand is not left for a raid on strays. */
     if (raid_calls_back(scene->sight) && !(flock && mind->job.marked && !mind->fetch.active))
-        return drive_travel(scene, scene->sight->alert->place, 10, "defend");
+        return drive_travel(scene, scene->sight->alert->place, scene->sight->layout->dog.top_speed,
+                            "defend");
     if (!flock)
         return idle(brain);
     return mind->fetch.active ? fetch(brain, straggler, flock) : work(brain, flock, chooses);

@@ -36,8 +36,7 @@ static float appeal(const Scene *scene, const SeenFlock *flock, Taste taste) {
         share = 1;
     else if (rivals == 1 && taste.raids && raid_is_possible(scene, flock))
         share = 0.3f; /* a second raider would only spoil the first one's lead */
-    else if (taste.leash_m > 0)
-        share = 0.1f; /* there may be no free flock, and lending a hand beats standing about */
+
     return is_current ? LOYALTY * share : share;
 }
 
@@ -46,7 +45,9 @@ const SeenFlock *choose_flock(const Scene *scene, Taste taste) {
     LIST_EACH (flock, &scene->flocks) {
         if (taste.shuns && flock->id == taste.shunned)
             continue;
-        if (taste.leash_m > 0 && vec_distance(flock->place, scene->fold) > taste.leash_m - 6)
+        /* A dog that cannot get behind a flock would only push it out of reach. */
+        if (taste.leash_m > 0 &&
+            vec_distance(flock->place, scene->fold) + flock->radius_m + 4 > taste.leash_m)
             continue;
         /* Looking for rivals is the dear part, so it is skipped for a flock that cannot win. */
         float plain = worth(scene, flock);
@@ -73,16 +74,21 @@ const SeenFlock *choose_straggler(const Scene *scene, const SeenFlock *flock) {
 
 Vec choose_post(const Scene *scene, Dice *dice, float leash_m) {
     const Layout *layout = scene->sight->layout;
-    float fence_m = layout->rings.count ? layout->rings.items[0].radius_m : 0;
-    float farthest_m = leash_m > 0 ? MIN(leash_m - 4, layout->radius_m) : 0.95f * layout->radius_m;
-    float nearest_m = leash_m > 0 ? MIN(fence_m + 4, farthest_m) : 0.3f * layout->radius_m;
+    float farthest_m = 0.95f * layout->radius_m, nearest_m = 0.3f * layout->radius_m, spread = 0.5f;
+    if (leash_m > 0) {
+        /* Anywhere farther in, idle dogs would push sheep out to where nobody can fetch them. */
+        farthest_m = MIN(leash_m - 2, farthest_m);
+        nearest_m = 0.95f * farthest_m;
+        spread = 0.15f;
+    }
     Vec outward = vec_unit(vec_sub(scene->dog, scene->fold));
     if (vec_dot(outward, outward) == 0)
         outward = (Vec){1, 0};
+
     Vec post;
     int tries = 3;
     do {
-        Vec bearing = vec_turn(outward, vec_bearing(dice_between(dice, -0.5f, 0.5f)));
+        Vec bearing = vec_turn(outward, vec_bearing(dice_between(dice, -spread, spread)));
         post = vec_along(scene->fold, bearing,
                          sqrtf(dice_between(dice, nearest_m * nearest_m, farthest_m * farthest_m)));
     } while (--tries > 0 && scene_rivals(scene, post, 15) > 0);

@@ -16,8 +16,9 @@ typedef struct {
 /* Null if nothing in the survey is worth having. */
 const SeenFlock *choose_flock(const Scene *scene, Taste taste);
 
-/* A few of the dog's own sheep that have been left by `flock`, or null. */
+/* The nearest group of the dog's own sheep that `flock` is leaving behind, or null. */
 const SeenFlock *choose_straggler(const Scene *scene, const SeenFlock *flock);
 
-/* Somewhere out in the field, on the dog's own side of the valley and clear of other dogs. */
+/* Somewhere out in the field, on the dog's own side of the valley and clear of other dogs.
+ * On a leash, somewhere along its end. */
 Vec choose_post(const Scene *scene, Dice *dice, float leash_m);

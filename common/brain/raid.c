@@ -1,6 +1,6 @@
 #include "common/brain/raid.h"
 
-enum { PRIZE_LEAST = 8, MISSES_PER_100 = 15 };
+enum { PRIZE_LEAST = 8, MISSES_PER_100 = 8 };
 static const float RAID_FROM_M = 45;
 static const float BARK_FROM_M = 24;
 static const float RUN_BACK_FROM_M = 160;

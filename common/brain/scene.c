@@ -43,9 +43,12 @@ static const SeenChunk *sweep_next(Sweep *sweep) {
     return NULL;
 }
 
+static float distance_squared(Vec a, Vec b) {
+    return vec_dot(vec_sub(a, b), vec_sub(a, b));
+}
+
 static bool is_within(Vec a, Vec b, float reach_m) {
-    Vec apart = vec_sub(a, b);
-    return vec_dot(apart, apart) < reach_m * reach_m;
+    return distance_squared(a, b) < reach_m * reach_m;
 }
 
 void scene_survey(Scene *scene, Box box) {
@@ -61,7 +64,7 @@ void scene_survey(Scene *scene, Box box) {
                 .place = flock_place(sweep.corner, track),
                 .radius_m = track->traits[FLOCK_RADIUS],
                 .owner = track->traits[FLOCK_OWNER],
-                .taker = track->traits[FLOCK_TAKER],
+
             };
         }
     }
@@ -109,10 +112,6 @@ static Vec sheep_centre(const Scene *scene) {
     }
     return vec_scale((Vec){(float)x, (float)y},
                      1 / ((float)scene->sheep.count * ANIMAL_UNITS_PER_M));
-}
-
-static float distance_squared(Vec a, Vec b) {
-    return vec_dot(vec_sub(a, b), vec_sub(a, b));
 }
 
 Huddle scene_huddle(Scene *scene, const SeenFlock *flock) {

@@ -13,7 +13,7 @@ typedef struct {
     uint32_t id, count;
     Vec place;
     float radius_m;
-    Seat owner, taker;
+    Seat owner;
 } SeenFlock;
 
 typedef struct {
