@@ -9,7 +9,7 @@ export interface Dye {
 export const DYES: readonly Dye[] = [
   { name: "raddle", colour: "#d9532c" },
   { name: "woad", colour: "#2f62b0" },
-  { name: "weld", colour: "#e8b80e" },
+  { name: "weld", colour: "#dfae0c" },
   { name: "ochre", colour: "#dd7d1c" },
   { name: "heather", colour: "#9552ad" },
   { name: "lichen", colour: "#1f9483" },

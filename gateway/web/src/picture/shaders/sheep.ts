@@ -4,8 +4,8 @@ import type { Shader } from "../layer";
 import { glsl } from "./prelude";
 
 /** In pixels to a metre: between these, sheep give way to fleeces. */
-export const SHEEP_GONE_ZOOM = 2.2;
-export const SHEEP_WHOLE_ZOOM = 3.2;
+export const SHEEP_GONE_ZOOM = 2.3;
+export const SHEEP_WHOLE_ZOOM = 3;
 
 /** Its instances are Scene.sheep as it comes. */
 export const SHEEP: Shader = {
@@ -76,7 +76,7 @@ void wool(vec2 p, float turns, float edge) {
   float bold = max(own, accent.y);
   float smudge = box(smear, mix(vec2(0.17, 0.25), vec2(0.255, 0.35), bold), mix(0.17, 0.24, bold));
   smudge += (rough.b - 0.5) * 0.17 + (rough.a - 0.5) * (0.04 + 0.3 * abs(smear.y));
-  vec3 dye = raddle.rgb * (1.0 - 0.1 * own * smoothstep(-0.07, 0.0, smudge)) + (rough.a - 0.5) * 0.14;
+  vec3 dye = raddle.rgb * (1.0 - 0.45 * raddle.g * own * smoothstep(-0.11, 0.0, smudge)) + (rough.a - 0.5) * 0.14;
   colour = mix(colour, dye, raddle.a * blurred(smudge, nib * 0.6 + mix(0.03, 0.012, bold)));
   colour = mix(colour, raddle.rgb, accent.y * accent.y * 0.55);
 
@@ -90,8 +90,8 @@ void wool(vec2 p, float turns, float edge) {
   }
 
   // A dark outline tells a player's own sheep apart without the help of colour.
-  float outline = mix(0.02, min(0.11, 0.026 + 0.6 * nib), own);
-  wash(mix(#6f6a55, mix(raddle.rgb, INK, 0.72), own), inside(edge - outline) * mix(0.7, 1.0, own));
+  float outline = mix(0.02, min(0.11, 0.024 + 0.65 / zoom), own);
+  wash(mix(#6f6a55, mix(raddle.rgb, INK, 0.6) * (1.05 - 0.75 * raddle.g), own), inside(edge - outline) * mix(0.7, 1.0, own));
   fill(colour, edge);
 }
 
