@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { after, before, test } from "node:test";
+import { chromium } from "playwright-core";
+import { Camera } from "../../../../gateway/web/src/picture/camera";
+import { DYES } from "../../../../gateway/web/src/picture/dyes";
+
+let browser;
+let page;
+
+before(async () => {
+  const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim();
+  browser = await chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader"] });
+  page = await browser.newPage({ deviceScaleFactor: 3 });
+  await page.addScriptTag({ path: process.env.EASEL });
+});
+after(() => browser?.close());
+
+const paint = (scene) => page.evaluate((scene) => easel.paint(scene), scene);
+const change = (...scenes) => page.evaluate((scenes) => easel.change(...scenes), scenes);
+
+test("a dense screen gets two pixels to one, and no more", async () => {
+  await paint({});
+  assert.equal(await page.evaluate(() => easel.canvas.width), 2 * 96);
+});
+
+test("everything in a scene shows", async () => {
+  const casts = [
+    { sheep: {} },
+    { dog: {} },
+    { flock: { summary: 1 } },
+    { flock: { radius: 1, taker: 1, ring: 0.5 } },
+    ...["bark", "mark", "home"].map((kind) => ({ effect: { kind } })),
+  ];
+  for (const cast of casts) assert.ok((await change({}, cast)) > 10, JSON.stringify(cast));
+  // A name fades in, so time must pass.
+  const named = (name, time) => ({ dog: { name }, time, zoom: 10, still: true });
+  assert.ok((await change(named("", 1), named("Fly", 2))) > 10);
+});
+
+test("a player's sheep differ in grey from another's of the same dye", async () => {
+  for (const [index, { name }] of DYES.entries()) {
+    const seat = index + 1;
+    const marked = (mark) => ({ seat, sheep: { mark } });
+    const wholeSheep = await change({}, marked(0));
+    const difference = await change(marked(seat), marked(seat + DYES.length));
+    assert.ok(difference > 0.3 * wholeSheep, `${name}: ${difference} of ${wholeSheep}`);
+  }
+});
+
+test("an arriving sheep comes by degrees", async () => {
+  const at = (opacity) => ({ sheep: { opacity } });
+  const whole = await change({}, at(1));
+  assert.equal(await change({}, at(0)), 0);
+  for (let step = 0; step < 10; step++)
+    assert.ok((await change(at(step / 10), at((step + 1) / 10))) < 0.45 * whole, `step ${step}`);
+});
+
+test("a flock neither vanishes nor jumps as the view widens", async () => {
+  let last = null;
+  for (let zoom = 3.4; zoom > 2; zoom *= 0.97) {
+    const weight = await change({ zoom }, { zoom, flock: { summary: 1 } });
+    assert.ok(weight > 30, `${weight} at ${zoom}`);
+    if (last) assert.ok(Math.abs(weight / last - 1) < 0.25, `${last} to ${weight} at ${zoom}`);
+    last = weight;
+  }
+});
+
+test("with reduced motion, nothing at rest moves", async () => {
+  for (const scene of [{ sheep: {} }, { dog: {} }, { x: 5, y: -60, zoom: 5 }]) {
+    const overTime = (still) => change({ ...scene, still }, { ...scene, still, time: 3 });
+    assert.ok((await overTime(false)) > 1);
+    assert.equal(await overTime(true), 0);
+  }
+});
+
+test("the same picture comes back after a lost context", async () => {
+  const scene = { x: 20, zoom: 6, sheep: { mark: 1 }, dog: { x: 24 } };
+  const picture = await paint(scene);
+  assert.ok(await page.evaluate(() => easel.interrupt()));
+  assert.deepEqual(await paint(scene), picture);
+});
+
+test("zooming keeps the place under the pointer", () => {
+  const camera = Object.assign(new Camera(), { x: 300, y: 200 });
+  camera.resize(800, 600);
+  const place = camera.toValley(100, 450);
+  camera.zoomAbout(100, 450, 4);
+  assert.equal(camera.widthM, 200);
+  assert.deepEqual(camera.toScreen(place.x, place.y), { x: 100, y: 450 });
+});
