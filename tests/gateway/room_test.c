@@ -1,0 +1,97 @@
+/* The first promise: one valley, bit for bit, however it is shared out. */
+#include "tests/support/party.h"
+#include "tests/support/seeded.h"
+
+enum { TICKS = 240, DAY_TICKS = 150 };
+
+/* A crowd at the middle, where borders meet, with brains that steer by what they are sent. */
+static RoomConfig busy(unsigned shards, uint32_t seed) {
+    RoomConfig config = party_config("crowd", 1500, seed);
+    config.shards = shards;
+    config.lead.valley.supply.crowd_share = 0.8f;
+    config.lead.house_dogs = 60;
+    config.lead.house_within_m = 150;
+    config.lead.day_ticks = DAY_TICKS;
+    return config;
+}
+
+static Status status_of(Room *room) {
+    Status status;
+    lead_status(room_lead(room), &status);
+    return status;
+}
+
+static void run(Room *room, unsigned ticks) {
+    for (; ticks > 0; ticks--) {
+        room_tick(room);
+        Status status = status_of(room);
+        assert_int_equal(status.spawned, status.loose + status.home);
+    }
+}
+
+static uint64_t hash_of(RoomConfig config) {
+    Room *room = room_create(&config);
+    run(room, TICKS);
+    Status status = status_of(room);
+    assert_int_equal(status.tick, TICKS);
+    assert_int_equal(status.day, 2);
+    assert_int_equal(status.recoveries, 0);
+    assert_true(config.shards == 1 || status.chunks_moved > 0);
+    for (unsigned shard = 0; shard < config.shards; shard++)
+        assert_true(config.shards == 1 ||
+                    shard_region(node_shard(room_node(room, shard)))->crossings > 0);
+    uint64_t hash = room_hash(room);
+    room_destroy(room);
+    return hash;
+}
+
+static void one_to_eight_shards_give_one_hash_while_borders_move(void **state) {
+    (void)state;
+    uint32_t seed = seed_announced(3);
+    uint64_t alone = hash_of(busy(1, seed));
+    for (unsigned shards = 2; shards <= 8; shards++) {
+        RoomConfig config = busy(shards, seed);
+        config.simd = (Simd)(shards % 3);
+        assert_int_equal(hash_of(config), alone);
+    }
+    assert_int_not_equal(hash_of(busy(1, seed + 1)), alone);
+}
+
+static void the_hash_stops_agreeing_when_the_ghost_margin_is_too_small(void **state) {
+    (void)state;
+    uint32_t seed = seed_announced(3);
+    RoomConfig alone = busy(1, seed), shared = busy(8, seed);
+    alone.margin_cut_m = shared.margin_cut_m = 4;
+    uint64_t right = hash_of(busy(1, seed));
+    assert_int_equal(hash_of(alone), right);
+    assert_int_not_equal(hash_of(shared), right);
+}
+
+static void shards_that_join_drain_and_die_leave_no_trace(void **state) {
+    (void)state;
+    uint32_t seed = seed_announced(4);
+    RoomConfig config = busy(2, seed);
+    Room *room = room_create(&config);
+    run(room, 20);
+    unsigned third = room_add_shard(room);
+    run(room, 50);
+    assert_true(status_of(room).shards[third].sheep > 0);
+    node_drain(room_node(room, 1));
+    run(room, 90);
+    assert_null(room_node(room, 1));
+    assert_int_equal(status_of(room).recoveries, 0);
+    room_kill_shard(room, third);
+    run(room, TICKS - 160);
+    assert_int_equal(status_of(room).recoveries, 1);
+    assert_int_equal(room_hash(room), hash_of(busy(1, seed)));
+    room_destroy(room);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_to_eight_shards_give_one_hash_while_borders_move),
+        cmocka_unit_test(the_hash_stops_agreeing_when_the_ghost_margin_is_too_small),
+        cmocka_unit_test(shards_that_join_drain_and_die_leave_no_trace),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,144 @@
+/* The supply of sheep and the places of new dogs, against a ledger with no shards behind it. */
+#include "common/sim/field.h"
+#include "common/sim/vec.h"
+#include "common/valleys/valleys.h"
+#include "shard/lead/supply.h"
+#include "tests/support/seeded.h"
+
+enum { DAY_TICKS = 3000 };
+
+typedef struct {
+    Valley valley;
+    Layout layout;
+    Terrain *terrain;
+    Supply *supply;
+    Ledger ledger;
+    Frame frame;
+} Farm;
+
+static int set_up(void **state) {
+    Farm *farm = *state = NEW(Farm, 1);
+    char error[200];
+    assert_true(valley_load("arena", &farm->valley, error, sizeof error));
+    uint32_t seed = seed_announced(5);
+    valley_lay_out(&farm->valley, seed, &farm->layout);
+    farm->terrain = terrain_create(&farm->layout);
+    farm->supply = supply_create(&farm->valley.supply, &farm->layout, farm->terrain, seed);
+    return 0;
+}
+
+static int tear_down(void **state) {
+    Farm *farm = *state;
+    supply_destroy(farm->supply);
+    terrain_destroy(farm->terrain);
+    layout_free(&farm->layout);
+    ledger_free(&farm->ledger);
+    frame_free(&farm->frame);
+    free(farm);
+    return 0;
+}
+
+static void tick(Farm *farm, unsigned joins, bool dawn) {
+    Frame *frame = &farm->frame;
+    frame_clear(frame);
+    frame->tick = farm->ledger.tick + 1;
+    frame->dawn = dawn;
+    frame->day = (Day){farm->ledger.day.number + 1, frame->tick + DAY_TICKS};
+    for (Seat seat = 1; seat <= joins; seat++) {
+        Join join = {.seat = seat,
+                     .place = supply_place_dog(farm->supply, &farm->ledger, frame, 0)};
+        *LIST_PUSH(&frame->joins) = join;
+    }
+    supply_release(farm->supply, &farm->ledger, frame);
+    uint32_t next_id = dawn ? 0 : farm->ledger.next_sheep;
+    LIST_EACH (delivery, &frame->deliveries) {
+        const Release *release = &delivery->release;
+        assert_int_equal(release->first_id, next_id);
+        next_id += release->count;
+        assert_in_range(release->count, farm->valley.supply.flock_least,
+                        farm->valley.supply.flock_most);
+        assert_true(
+            terrain_is_clear(farm->terrain, release->place, RELEASE_RADIUS_M(release->count)));
+        assert_true(vec_distance(release->place, layout_centre(&farm->layout)) >=
+                    farm->valley.supply.nearest_m - 0.01f);
+    }
+    ledger_apply(&farm->ledger, frame);
+}
+
+static void new_dogs_start_apart(void **state) {
+    Farm *farm = *state;
+    tick(farm, 100, true);
+    LIST_EACH (one, &farm->frame.joins) {
+        for (const Join *other = farm->frame.joins.items; other < one; other++)
+            assert_true(vec_distance(one->place, other->place) > 20);
+    }
+}
+
+static void a_share_comes_at_dawn_and_the_rest_over_the_day(void **state) {
+    enum { DOGS = 100 };
+    Farm *farm = *state;
+    const SupplyRules *rules = &farm->valley.supply;
+    tick(farm, DOGS, true);
+    tick(farm, 0, true);
+    float ration = (float)(DOGS * rules->sheep_per_dog), slack = (float)(2 * rules->flock_most);
+    assert_true(rules->sheep_per_dog >= 30);
+    assert_float_equal(farm->ledger.spawned, ration * rules->dawn_share, slack);
+    for (unsigned passed = 1; passed < DAY_TICKS; passed++) {
+        tick(farm, 0, false);
+        farm->ledger.home = farm->ledger.spawned / 2;
+        if (passed == DAY_TICKS / 2)
+            assert_float_equal(farm->ledger.spawned, ration * (1 + rules->dawn_share) / 2, slack);
+    }
+    assert_float_equal(farm->ledger.spawned, ration, slack);
+}
+
+static void the_lowest_scorers_are_sent_flocks_first(void **state) {
+    Farm *farm = *state;
+    tick(farm, 200, true);
+    LIST_EACH (entry, &farm->ledger.seats) {
+        entry->score = entry->join.seat % 2 * 10;
+        entry->busy_at = farm->ledger.tick - 60 * TICKS_PER_S;
+    }
+    do
+        tick(farm, 0, false);
+    while (farm->frame.deliveries.count == 0);
+    LIST_EACH (delivery, &farm->frame.deliveries) {
+        const SeatEntry *dog = ledger_seat(&farm->ledger, delivery->seat);
+        REQUIRE(dog != NULL);
+        assert_int_equal(dog->score, 0);
+        assert_float_equal(vec_distance(dog->place, delivery->release.place), 16, 4.01f);
+    }
+}
+
+static void a_latecomer_finds_sheep_however_many_have_gone_home(void **state) {
+    Farm *farm = *state;
+    tick(farm, 1, true);
+    farm->ledger.spawned = farm->ledger.home = 100000;
+    for (unsigned i = 0; i < TICKS_PER_S; i++)
+        tick(farm, 0, false);
+    assert_true(farm->ledger.spawned - farm->ledger.home >= 3 * farm->valley.supply.flock_most);
+}
+
+static void a_kept_number_is_loose_after_every_tick(void **state) {
+    Farm *farm = *state;
+    SupplyRules *rules = &farm->valley.supply;
+    rules->keep_loose = 5000;
+    for (unsigned i = 0; i < 50; i++) {
+        tick(farm, 0, i % 20 == 0);
+        assert_in_range(farm->ledger.spawned - farm->ledger.home, 5000, 5000 + rules->flock_most);
+        farm->ledger.home += i * 7;
+    }
+}
+
+#define FARM_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FARM_TEST(new_dogs_start_apart),
+        FARM_TEST(a_share_comes_at_dawn_and_the_rest_over_the_day),
+        FARM_TEST(the_lowest_scorers_are_sent_flocks_first),
+        FARM_TEST(a_latecomer_finds_sheep_however_many_have_gone_home),
+        FARM_TEST(a_kept_number_is_loose_after_every_tick),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
