@@ -149,6 +149,9 @@ void album_end_round(Album *album) {
             repair(album, id, "was not sent");
         if (chunk->watched)
             bit_set(&album->watched, id);
+        /* A delta goes out with one tick only, which lets a swarm's bots share their decoding. */
+        for (int kind = 0; kind < PICTURE_KIND_COUNT; kind++)
+            chunk->pictures[kind].delta.count = 0;
     }
     album->round++;
 }

@@ -10,6 +10,7 @@
 enum {
     CLIENT_MESSAGE_MAX = 512,
     INPUTS_UNACKED_MAX = 15,
+    INPUT_CREDIT_MAX = 8, /* the steps that a dog can save up while its inputs are late */
     SNAPSHOTS_UNACKED_MAX = 15,
     VIEW_WIDTH_M = 128,
     VIEW_HEIGHT_M = 72,

@@ -9,16 +9,14 @@
 /* Starts zeroed. All of its mirrors must be fed by one gateway. */
 typedef struct {
     LIST(struct Exhibit *) exhibits; /* by chunk, then kind; null where nobody holds one */
-    Picture spare;
 } Gallery;
 
 /* The picture stays at this address until it is released. */
 const Picture *gallery_hold(Gallery *gallery, ChunkId chunk, PictureKind kind);
 void gallery_release(Gallery *gallery, ChunkId chunk, PictureKind kind);
 
-/* Applies a record to a picture that is held, unless another mirror already has. The record came
- * in the snapshot of `tick`, and its mirror's snapshot before that was of `since`. */
-Applied gallery_apply(Gallery *gallery, const Record *record, Tick since, Tick tick);
+/* Applies a record to a picture that is held, unless it is already as new as `tick`. */
+Applied gallery_apply(Gallery *gallery, const Record *record, Tick tick);
 
 /* Every picture must have been released. */
 void gallery_free(Gallery *gallery);

@@ -47,7 +47,7 @@ static bool apply(Mirror *mirror, const Record *record, Tick tick) {
             return false;
         hold(mirror, seen, record);
     }
-    Applied applied = gallery_apply(gallery_of(mirror), record, mirror->tick, tick);
+    Applied applied = gallery_apply(gallery_of(mirror), record, tick);
     mirror->verified += applied == APPLIED_AND_VERIFIED;
     mirror->mismatches += applied == APPLY_MISMATCH;
     return applied != APPLY_MALFORMED;
@@ -61,7 +61,6 @@ bool mirror_read(Mirror *mirror, Wire *records, const Layout *layout, Tick tick)
             !apply(mirror, &record, tick))
             return false;
     }
-    mirror->tick = tick;
     return wire_done(records);
 }
 

@@ -9,7 +9,6 @@ typedef struct {
     LIST(SeenChunk) chunks;
     Gallery *shared; /* or null, to decode everything into `own` */
     Gallery own;
-    Tick tick;                     /* of the last snapshot read */
     uint64_t verified, mismatches; /* checksums that this mirror computed itself */
 } Mirror;
 

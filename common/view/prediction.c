@@ -5,7 +5,7 @@
 enum {
     /* Inputs beyond what the lead lets a dog work off would stay queued there, and at one a tick
      * they would delay every later one for good. So a stall is made up for only this far. */
-    CATCH_UP_MAX = 8,
+    CATCH_UP_MAX = INPUT_CREDIT_MAX,
     DELAY_REVIEW_SNAPSHOTS = 15,
 };
 

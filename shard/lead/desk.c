@@ -5,7 +5,6 @@
 
 enum {
     QUEUE_INPUTS = INPUTS_UNACKED_MAX + 1,
-    CREDIT_MAX = 8,
     /* Inputs come in pairs, so two waiting is no backlog, and a dog keeps an even pace. */
     BACKLOG_INPUTS = 3,
     JOINS_PER_FRAME = 256,
@@ -274,7 +273,7 @@ static void keep_house_dogs(Desk *desk) {
 static void take_steps(Desk *desk) {
     for (size_t seat = 1; seat < desk->holdings.count; seat++) {
         Holding *holding = &desk->holdings.items[seat];
-        holding->credit = MIN(holding->credit + 1, CREDIT_MAX);
+        holding->credit = MIN(holding->credit + 1, INPUT_CREDIT_MAX);
         unsigned waiting = holding->leaving ? 0 : holding->received - holding->applied;
         unsigned steps = waiting >= BACKLOG_INPUTS ? DOG_STEPS_MAX : MIN(waiting, 1);
         for (steps = MIN(steps, holding->credit); steps > 0; steps--, holding->credit--)

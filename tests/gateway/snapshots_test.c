@@ -126,6 +126,28 @@ static void a_slow_reader_is_skipped_and_then_right_again(void **state) {
     party_destroy(party);
 }
 
+/* Mirrors that share their decoding go by the tick, and would apply a late delta twice. */
+static void clients_that_share_a_gallery_stay_right_when_one_is_skipped(void **state) {
+    (void)state;
+    Party *party = party_create(crowd(1000, 30));
+    Gallery gallery = {0};
+    Visitor *quick = party_arrive(party, 0, in_the_crowd),
+            *slow = party_arrive(party, 0, in_the_crowd);
+    client_opened(&quick->client, &gallery);
+    client_opened(&slow->client, &gallery);
+    party_run(party, 20);
+    for (unsigned round = 0; round < 40; round++) {
+        gateway_backed_up(room_gateway(party->room, 0), slow->id, true);
+        party_run(party, TICKS_PER_SNAPSHOT * (1 + round % 3));
+        gateway_backed_up(room_gateway(party->room, 0), slow->id, false);
+        party_run(party, TICKS_PER_SNAPSHOT * 2);
+    }
+    assert_true(counts(party).skipped >= 40);
+    assert_true(quick->client.mirror.verified > 20);
+    party_destroy(party);
+    gallery_free(&gallery);
+}
+
 static void a_reader_that_never_catches_up_is_sent_away(void **state) {
     (void)state;
     Party *party = party_create(party_config("dale", 30, 22));
@@ -200,6 +222,7 @@ int main(void) {
         cmocka_unit_test(a_crowd_is_sent_up_to_the_limit_and_summarised_beyond),
         cmocka_unit_test(two_gateways_show_the_same_valley_as_shards_come_and_go),
         cmocka_unit_test(a_slow_reader_is_skipped_and_then_right_again),
+        cmocka_unit_test(clients_that_share_a_gallery_stay_right_when_one_is_skipped),
         cmocka_unit_test(a_reader_that_never_catches_up_is_sent_away),
         cmocka_unit_test(the_overview_and_standings_go_to_those_who_want_them),
         cmocka_unit_test(house_dogs_play_alike_on_any_shards_counted_or_not),

@@ -108,23 +108,6 @@ static void sharers_may_lag_skip_drop_and_return_in_any_order(void **state) {
     gallery_free(&gallery);
 }
 
-static void a_delta_sent_late_after_a_skip_is_not_applied_twice(void **state) {
-    (void)state;
-    Record delta = {CHUNK, PICTURE_ANIMALS, RECORD_DELTA, span_of(&history[2].delta)};
-    for (RecordAction action = RECORD_DELTA; action <= RECORD_FULL; action++) {
-        Gallery gallery = {0};
-        Mirror prompt = {.shared = &gallery}, skipper = {.shared = &gallery};
-        feed(&prompt, RECORD_FULL, 1);
-        feed(&skipper, RECORD_FULL, 1);
-        feed(&prompt, action, 2);
-        assert_true(feed_record(&skipper, delta, 9));
-        assert_true(shows(&skipper, 2));
-        mirror_free(&prompt);
-        mirror_free(&skipper);
-        gallery_free(&gallery);
-    }
-}
-
 static void a_missed_delta_is_a_mismatch_until_a_full_copy(void **state) {
     (void)state;
     Mirror mirror = {0};
@@ -165,7 +148,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shared_record_is_decoded_and_counted_once),
         cmocka_unit_test(sharers_may_lag_skip_drop_and_return_in_any_order),
-        cmocka_unit_test(a_delta_sent_late_after_a_skip_is_not_applied_twice),
         cmocka_unit_test(a_missed_delta_is_a_mismatch_until_a_full_copy),
         cmocka_unit_test(a_delta_needs_a_picture_of_ones_own),
         cmocka_unit_test(records_outside_the_valley_or_cut_short_are_refused),
