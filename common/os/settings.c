@@ -179,7 +179,7 @@ bool settings_parse(const Usage *usage, int argc, char **argv, void *values, Pro
     if (reading.config_path && !ini_file_read(reading.config_path, read_entry, &reading, problem))
         return false;
     ROWS_EACH(row, usage) {
-        if (row->fallback)
+        if (row->fallback && row == row_named(usage, row->name))
             REQUIRE(give(&reading, row, SOURCE_DEFAULT, row->fallback, problem));
     }
     return true;

@@ -27,6 +27,7 @@ static const Setting table[] = {
     {"rule", SETTING_TEXTS, offsetof(Values, rules), "RULE", .help = "Rule", .commands = BOTH},
     {"url", SETTING_OPERANDS, offsetof(Values, urls), "URL...", .help = "Where", .commands = OURS},
     {"others", SETTING_NUMBER, offsetof(Values, others), "N", NULL, "Others", 0, 9, THEIRS},
+    {"name", SETTING_TEXT, offsetof(Values, name), "TEXT", "theirs", "Name", .commands = THEIRS},
 };
 static const Usage usage = {"try", "About.", table, COUNT_OF(table), OURS, true};
 
@@ -50,6 +51,18 @@ static bool parse(const char *line) {
 static void assert_refused(const char *line, const char *cause) {
     if (parse(line) || !strstr(problem.text, cause))
         fail_msg("`%s` gave: %s", line, problem.text);
+}
+
+static void of_two_rows_with_one_name_each_command_has_its_own(void **state) {
+    (void)state;
+    assert_true(parse(""));
+    assert_null(values.name);
+    Usage theirs = usage;
+    theirs.bit = THEIRS;
+    assert_true(parse_as(&theirs, ""));
+    assert_string_equal(values.name, "theirs");
+    assert_true(parse_as(&theirs, "--name Fly"));
+    assert_string_equal(values.name, "Fly");
 }
 
 static void flags_of_every_type_are_read_in_both_spellings(void **state) {
@@ -163,6 +176,7 @@ static void help_lists_this_commands_flags_and_their_defaults(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(of_two_rows_with_one_name_each_command_has_its_own),
         cmocka_unit_test(flags_of_every_type_are_read_in_both_spellings),
         cmocka_unit_test(a_bad_flag_names_itself_and_the_cause),
         cmocka_unit_test(a_flag_beats_a_variable_beats_the_file_beats_the_default),
