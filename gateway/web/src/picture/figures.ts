@@ -53,9 +53,9 @@ export class Pack {
   gather(batch: Batch, scene: Scene, camera: Camera, elapsedS: number): Float32Array {
     batch.clear();
     if (this.trailing.size > 2 * scene.dogs.length + 64) this.trailing.clear();
-    const scale = dogScale(camera.pxPerM);
+    const scale = dogScale(camera.pxPerM, false);
     const catchUp = 1 - Math.exp(-elapsedS / 0.12);
-    const add = (dog: Dog): void => {
+    const add = (dog: Dog, size: number): void => {
       const { headingX, headingY } = dog;
       const trail = this.trailing.get(dog.seat) ?? { x: headingX, y: headingY };
       this.trailing.set(dog.seat, trail);
@@ -65,11 +65,11 @@ export class Pack {
       const leap = camera.pxPerM > SHEEP_WHOLE_ZOOM ? leapOf(dog, scene.layout) : 0;
       batch.add(dog.x, dog.y, headingX, headingY);
       batch.add(dog.speed, dog.gait, dog.barkAge, dog.opacity);
-      batch.add(dog.seat, bend, leap, scale);
+      batch.add(dog.seat, bend, leap, size);
     };
     for (const dog of scene.dogs)
-      if (dog !== scene.dog && camera.sees(dog.x, dog.y, 2 * scale)) add(dog);
-    if (scene.dog) add(scene.dog);
+      if (dog !== scene.dog && camera.sees(dog.x, dog.y, 2 * scale)) add(dog, scale);
+    if (scene.dog) add(scene.dog, dogScale(camera.pxPerM, true));
     return batch.filled;
   }
 }
@@ -106,9 +106,15 @@ export function gatherRipples(
   }
   if (scene.dog) {
     const px = 1 / camera.pxPerM;
-    const radius = Math.max(1.5 * dogScale(camera.pxPerM), 11 * px);
+    const radius = 1.55 * dogScale(camera.pxPerM, true);
+    // From far off the ring fills in, so that the dog can be found at a glance.
+    const far = 1 - ease(2.5, 6, camera.pxPerM);
+    batch.add(scene.dog.x, scene.dog.y, radius / 2 - px, radius + 2 * px);
+    batch.add(RingStyle.halo, 0, 0, 0.9 * far);
     batch.add(scene.dog.x, scene.dog.y, radius, 2 * px);
     batch.add(RingStyle.halo, 0, 0, 0.9 - 0.35 * ease(6, 30, camera.pxPerM));
+    batch.add(scene.dog.x, scene.dog.y, radius, 2.5 * px);
+    batch.add(RingStyle.halo, 0, scene.seat, far);
   }
   return batch.filled;
 }

@@ -48,7 +48,6 @@ export class Names {
     const legible = ease(3.2, 4.5, camera.pxPerM);
     this.choose(scene, camera, legible > 0);
     const px = 1 / camera.pxPerM;
-    const below = 1.55 * dogScale(camera.pxPerM) + 11 * px;
     for (const [seat, plate] of this.plates) {
       const change = (plate.wanted ? elapsedS : -elapsedS) / FADE_S;
       plate.opacity = Math.min(1, Math.max(0, plate.opacity + change));
@@ -59,9 +58,11 @@ export class Names {
         continue;
       }
       const { x, y, opacity } = plate.dog;
+      const own = seat === scene.seat;
+      const below = (own ? 1.55 : 1.2) * dogScale(camera.pxPerM, own) + 10 * px;
       batch.add(x, y + below, (plate.widthPx / 2) * px, (SLOT_HEIGHT_PX / 2) * px);
       batch.add(0.5, (plate.slot + 0.5) / SLOTS, plate.widthPx / SLOT_WIDTH_PX / 2, 0.5 / SLOTS);
-      batch.add(plate.opacity * opacity * legible * (seat === scene.seat ? 1 : 0.85), 0, 0, 0);
+      batch.add(plate.opacity * opacity * legible * (own ? 1 : 0.85), 0, 0, 0);
     }
     return batch.filled;
   }

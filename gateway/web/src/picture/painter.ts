@@ -21,7 +21,7 @@ import { FRAME_FLOATS, RIPPLES_MAX } from "./shaders/prelude";
 import { BUILT, FOLIAGE } from "./shaders/scenery";
 import { FLEECES, SHEEP, SHEEP_GONE_ZOOM } from "./shaders/sheep";
 import { NAMES, RINGS } from "./shaders/signs";
-import { StandIns, gatherFleeces } from "./summaries";
+import { Summaries } from "./summaries";
 
 /** The shaders' clock starts again after this, before single precision makes it stutter. */
 const CLOCK_S = 7200;
@@ -64,7 +64,7 @@ export class Painter {
   private readonly layers: Record<keyof typeof SHADERS, Layer>;
   private readonly names: Names;
   private readonly pack: Pack = new Pack();
-  private readonly standIns: StandIns = new StandIns();
+  private readonly summaries: Summaries = new Summaries();
   private readonly batch: Batch = new Batch();
   private readonly frame: Float32Array = new Float32Array(FRAME_FLOATS);
   private planting: Planting | null = null;
@@ -82,7 +82,7 @@ export class Painter {
   }
 
   paint(scene: Scene, camera: Camera, elapsedS: number, lively: boolean): void {
-    const { gl, layers, batch } = this;
+    const { gl, layers, batch, summaries } = this;
     if (this.planting?.layout !== scene.layout) this.planting = new Planting(scene.layout);
     const { planting } = this;
     this.describeFrame(scene, camera, lively);
@@ -96,12 +96,13 @@ export class Painter {
     layers.GRASS.draw(gatherGrass(batch, camera));
     layers.TRACKS.draw(gatherProps(batch, planting.tracks, camera));
     layers.PONDS.draw(gatherProps(batch, planting.ponds, camera));
-    layers.RINGS.draw(gatherRipples(batch, scene, camera, lively));
     layers.BUILT.draw(gatherProps(batch, planting.built, camera));
     layers.FOLIAGE.draw(gatherProps(batch, planting.bushes, camera));
-    layers.FLEECES.draw(gatherFleeces(batch, scene, camera));
+    layers.RINGS.draw(gatherRipples(batch, scene, camera, lively));
+    summaries.follow(scene.flocks, elapsedS);
+    layers.FLEECES.draw(summaries.gatherFleeces(batch, scene, camera));
     if (camera.pxPerM > SHEEP_GONE_ZOOM) {
-      layers.SHEEP.draw(this.standIns.gather(batch, scene, camera, elapsedS));
+      layers.SHEEP.draw(summaries.gatherStandIns(batch, scene, camera));
       layers.SHEEP.draw(scene.sheep.subarray(0, scene.sheepCount * SHEEP_STRIDE));
     }
     layers.DOGS.draw(this.pack.gather(batch, scene, camera, elapsedS));

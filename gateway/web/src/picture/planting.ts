@@ -72,6 +72,7 @@ export class Planting {
       else this.plantTree(obstacle, 1.4 + obstacle.radius * 1.5);
     }
     this.plantWoods();
+    this.plantCopses();
     // Drawn away from the sun, each prop covers the shadow that its neighbour would throw on it.
     for (const props of [this.built, this.bushes, this.trees])
       props.sort((a, b) => a.height - b.height || 3 * (a.x - b.x) + 4 * (a.y - b.y));
@@ -222,6 +223,17 @@ export class Planting {
   private plantTree(at: Point, radius: number): void {
     const tone = this.dice.roll() < 0.04 ? 2 : this.dice.roll();
     this.put(this.trees, Prop.tree, at, radius, { tone });
+  }
+
+  private plantCopses(): void {
+    const { dice } = this;
+    const { centre, radius } = this.layout;
+    for (let copse = 0; copse < 46; copse++) {
+      const beyond = 45 + dice.roll() ** 2 * radius * 0.36;
+      const heart = offset(centre, dice.between(0, TURN), radius + beyond);
+      for (let left = dice.between(1, 7); left > 0; left--)
+        this.plantTree(offset(heart, left * 2.4, 5.5 * Math.sqrt(left)), dice.between(4, 6.5));
+    }
   }
 
   /** The valley's edge: a close row of trees, and woods of uneven depth behind it. */

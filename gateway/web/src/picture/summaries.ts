@@ -35,36 +35,43 @@ function inView(flock: Flock, camera: Camera): boolean {
   return camera.sees(flock.x, flock.y, Math.sqrt(flock.count) + 12 / camera.pxPerM + 1);
 }
 
-export function gatherFleeces(batch: Batch, scene: Scene, camera: Camera): Float32Array {
-  batch.clear();
-  const far = 1 - ease(SHEEP_GONE_ZOOM, SHEEP_WHOLE_ZOOM, camera.pxPerM);
-  for (const flock of scene.flocks) {
-    if (far === 0 || !inView(flock, camera)) continue;
-    batch.add(flock.x, flock.y, flock.count, seedOf(flock));
-    batch.add(flock.owner, far * Math.max(flock.opacity, flock.summary), 0, 0);
-  }
-  return batch.filled;
-}
-
-export class StandIns {
+export class Summaries {
   /** Where each flock was about a second ago, which says how it is moving. */
   private readonly wakes: Map<number, Point> = new Map();
 
-  /** In the form of Scene.sheep. */
-  gather(batch: Batch, scene: Scene, camera: Camera, elapsedS: number): Float32Array {
-    batch.clear();
-    if (this.wakes.size > 2 * scene.flocks.length + 64) this.wakes.clear();
+  /** Call it once a frame, before gathering. */
+  follow(flocks: readonly Flock[], elapsedS: number): void {
+    if (this.wakes.size > 2 * flocks.length + 64) this.wakes.clear();
     const catchUp = 1 - Math.exp(-elapsedS);
+    for (const { id, x, y } of flocks) {
+      const wake = this.wakes.get(id) ?? { x, y };
+      this.wakes.set(id, wake);
+      wake.x += (x - wake.x) * catchUp;
+      wake.y += (y - wake.y) * catchUp;
+    }
+  }
+
+  gatherFleeces(batch: Batch, scene: Scene, camera: Camera): Float32Array {
+    batch.clear();
+    const far = 1 - ease(SHEEP_GONE_ZOOM, SHEEP_WHOLE_ZOOM, camera.pxPerM);
+    for (const flock of scene.flocks) {
+      if (far === 0 || !inView(flock, camera)) continue;
+      const wake = this.wakes.get(flock.id) ?? flock;
+      batch.add(flock.x, flock.y, flock.count, seedOf(flock));
+      batch.add(flock.owner, far * flock.opacity, flock.x - wake.x, flock.y - wake.y);
+    }
+    return batch.filled;
+  }
+
+  /** In the form of Scene.sheep. */
+  gatherStandIns(batch: Batch, scene: Scene, camera: Camera): Float32Array {
+    batch.clear();
     let room = STAND_INS_MOST;
     for (const flock of scene.flocks) {
       if (flock.summary === 0 || !inView(flock, camera)) continue;
-      const wake = this.wakes.get(flock.id) ?? { x: flock.x, y: flock.y };
-      this.wakes.set(flock.id, wake);
-      wake.x += (flock.x - wake.x) * catchUp;
-      wake.y += (flock.y - wake.y) * catchUp;
       const count = Math.min(flock.count, STANCES.length, room);
       room -= count;
-      addStandIns(batch, flock, count, wake, scene.time);
+      addStandIns(batch, flock, count, this.wakes.get(flock.id) ?? flock, scene.time);
     }
     return batch.filled;
   }

@@ -1,11 +1,12 @@
-// dog.ts: a collie, with a neckerchief in its dye. From far off it is a counter of that dye.
+// dog.ts: a collie, with a neckerchief in its dye.
 
 import type { Shader } from "../layer";
 import { glsl } from "./prelude";
 
-/** Dogs are drawn larger than life, and more so from further off. */
-export function dogScale(pxPerM: number): number {
-  return 1.1 * Math.max(1, (20 / pxPerM) ** 0.55);
+/** Dogs are drawn larger than life, more so from further off, and the player's most of all. */
+export function dogScale(pxPerM: number, own: boolean): number {
+  const near = 1.1 * Math.max(1, (20 / pxPerM) ** 0.55);
+  return Math.max(Math.min(near, 2.9), (own ? 8 : 3.8) / pxPerM);
 }
 
 export const DOGS: Shader = {
@@ -17,7 +18,7 @@ flat VARYING vec4 sight; // where its shadow falls, nib, opacity
 flat VARYING vec4 fore, hind; // the left paw and the right
 flat VARYING vec4 tail; // its middle and its tip
 flat VARYING vec4 trunk; // the hips, and the way that the head points
-flat VARYING vec4 manner; // bark, run, the counter's share, its radius
+flat VARYING vec2 manner; // bark, run
 flat VARYING vec4 coat; // colour, and which of the markings
 flat VARYING vec3 dye;`,
   vertex: glsl`
@@ -29,7 +30,7 @@ const vec3 COATS[] = vec3[](#26242a, #26242a, #2b2728, #6b3d28, #26242a, #757c89
 
 void main() {
   float moving = smoothstep(0.1, 1.2, body.x), run = smoothstep(3.5, 7.5, body.x);
-  float phase = body.y * TURN, bend = who.y, leap = who.z, own = float(isOwn(who.x));
+  float phase = body.y * TURN, bend = who.y, leap = who.z;
   float bark = sin(saturate(body.z / 0.3) * TURN / 2.0);
 
   // At a trot the diagonal legs move together. At a gallop the pairs do, and the back flexes.
@@ -38,7 +39,7 @@ void main() {
   vec2 kick = mix(sin(vec2(phase, phase - lag) - 0.4 * run), vec2(1), leap) * swing;
   vec2 hips = vec2(-0.38 - 0.07 * run * sin(phase), 0.2 * bend + 0.025 * moving * (1.0 - run) * sin(phase));
   float wide = 0.235 + 0.06 * moving;
-  fore = vec4(0.36 + reach.x, -wide, 0.36 + reach.y, wide);
+  fore = vec4(0.36 + reach.x * 1.3, -wide - 0.1 * abs(reach.x), 0.36 + reach.y * 1.3, wide + 0.1 * abs(reach.y));
   hind = hips.xyxy + vec4(-0.14 - kick.x * 0.9, -wide, -0.14 - kick.y * 0.9, wide);
 
   float idle = time + who.x * 3.7;
@@ -48,13 +49,12 @@ void main() {
   trunk = vec4(hips, bearing(0.55 * bend + (1.0 - moving) * 0.35 * sin(idle * 0.6) * sin(idle * 0.23)));
 
   float scale = who.w * (1.0 + 0.2 * leap + lively * (0.03 * run * sin(phase) + 0.08 * bark));
-  float counter = 1.0 - smoothstep(1.8, 3.0, zoom);
-  manner = vec4(bark, run, counter, (own > 0.0 ? 5.5 : 2.1) / (zoom * scale));
+  manner = vec2(bark, run);
   int litter = int(who.x) % COATS.length();
   coat = vec4(COATS[litter], litter);
   dye = dyeOf(who.x);
   sight = vec4(into(stand.zw, SHADEWARD) * (0.15 + 0.45 * leap), pixel / scale, body.w);
-  local = corner() * max(vec2(1.5, 1.0) + 0.4 * leap, counter * manner.w * 1.8);
+  local = corner() * (vec2(1.5, 1.0) + 0.4 * leap);
   put(stand.xy + outOf(stand.zw, local) * scale);
 }`,
   fragment: glsl`
@@ -70,7 +70,7 @@ void head() {
   vec2 p = into(trunk.zw, local - vec2(0.57 + 0.06 * manner.y + 0.08 * manner.x, 0.06 * trunk.w)) / 1.18;
   vec2 side = vec2(p.x, abs(p.y));
   float skull = weld(oval(p - vec2(0.14, 0), vec2(0.19, 0.195)), limb(p, vec2(0.25, 0), vec2(0.47, 0), 0.09, 0.062), 0.06);
-  vec2 tip = mix(vec2(0.0, 0.33), vec2(-0.1, 0.3), manner.y);
+  vec2 tip = mix(vec2(0.01, 0.31), vec2(-0.09, 0.26), manner.y);
   float ear = limb(side, vec2(0.08, 0.14), tip, 0.095, 0.025);
   fill(#d9737a, limb(p, vec2(0.4, 0.02), vec2(0.41, 0.02) + vec2(-0.02, 0.085) * max(manner.x, manner.y), 0.04, 0.045));
 
@@ -89,17 +89,19 @@ void head() {
   }
 }
 
-void collie() {
+void main() {
+  nib = sight.z;
+  paper = vec4(0);
   vec2 hips = trunk.xy;
   wash(SHADE, 0.32 * blurred(limb(local - sight.xy, hips - vec2(0.25, 0), vec2(0.75, 0), 0.27, 0.24), 0.11));
   bool left = local.y < hips.y * 0.5;
-  if (local.x > hips.x * 0.3 + 0.02) leg(vec2(0.2, left ? -0.14 : 0.14), left ? fore.xy : fore.zw);
-  else leg(hips + vec2(0, left ? -0.13 : 0.13), left ? hind.xy : hind.zw);
+  leg(vec2(0.2, left ? -0.14 : 0.14), left ? fore.xy : fore.zw);
+  leg(hips + vec2(0, left ? -0.13 : 0.13), left ? hind.xy : hind.zw);
 
   // The long coat hangs in points that trail backward.
   float shag = fract(local.x * 5.5 + abs(local.y) * 3.0 + float(left) * 0.4);
   shag = min(shag * 5.0, (1.0 - shag) * 1.25) - 0.5;
-  float brush = weld(limb(local, hips, tail.xy, 0.0, 0.115), limb(local, tail.xy, tail.zw, 0.115, 0.035), 0.03);
+  float brush = weld(limb(local, hips, tail.xy, 0.02, 0.125), limb(local, tail.xy, tail.zw, 0.125, 0.04), 0.03);
   float chest = weld(oval(local - vec2(0.2, 0), vec2(0.32, 0.28)), limb(local, vec2(0.3, 0), vec2(0.62, 0), 0.2, 0.16), 0.04);
   float loins = weld(limb(local, vec2(0, hips.y * 0.25), hips, 0.19, 0.15), length(local - hips) - 0.215, 0.06);
   float edge = weld(weld(chest, loins, 0.08), brush, 0.03) - 0.03 * shag;
@@ -117,16 +119,6 @@ void collie() {
   fill(dye * 0.6, collar - 0.016);
   fill(dye, collar);
   if (local.x > 0.2) head();
-}
-
-void main() {
-  nib = sight.z;
-  paper = vec4(0);
-  if (manner.z < 1.0) collie();
-  vec4 near = paper;
-  paper = vec4(0);
-  fill(dye * 0.45, length(local) - manner.w * 1.25);
-  fill(dye, length(local) - manner.w);
-  paper = mix(near, paper, manner.z) * sight.w;
+  paper *= sight.w;
 }`,
 };

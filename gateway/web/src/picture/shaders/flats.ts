@@ -20,6 +20,7 @@ void main() {
   wash(#d9cf94, 0.62 * prop.w * inside(0.42 - worn));
   wash(#d2b983, 0.6 * prop.w * inside(0.74 - worn));
   paper.rgb *= 0.97 + 0.06 * rough.a;
+  paper *= 0.45 + 0.55 * smoothstep(1.0, 7.0, zoom);
 }`,
 );
 

@@ -57,15 +57,16 @@ vec3 fold(vec3 colour, float fromWall, vec4 middle, vec4 fine) {
   vec3 straw = mix(#e0c67e, #ead597, saturate(middle.g * 1.6 - 0.3));
   straw = mix(straw, #f1e0a6, 0.5 * saturate((swathe - 0.72) / (0.03 + pixel)));
   straw = mix(straw, #d3b167, 0.45 * inside(-ragged - 2.4));
-  return mix(colour, straw, inside(fromWall + (fine.b - 0.5) * 0.5));
+  colour = mix(colour, straw, inside(fromWall + (fine.b - 0.5) * 0.5));
+  return mix(colour, #a08a5a, line(fromWall, 1.2 / zoom) * (1.0 - smoothstep(2.0, 5.0, zoom)));
 }
 
 // Beyond the woods the land rises through heather and fades into the page.
 vec3 fells(vec3 colour, float beyond, vec4 broad, vec4 middle, vec4 fine) {
   colour = mix(colour, #5f8d52, smoothstep(-4.0, 3.0, beyond + (middle.b - 0.5) * 2.0) * 0.85);
-  float height = beyond / (60.0 + valleyRadius * 0.3) + (broad.g - 0.5) * 0.5 * saturate(beyond / 60.0);
-  vec3 moor = mix(#a9b673, #b89fae, coat(broad.r * 0.75 + middle.r * 0.25, 0.53) * 0.7);
-  colour = mix(colour, moor, smoothstep(0.13, 0.26, height));
+  float height = beyond / (60.0 + valleyRadius * 0.5) + (broad.g - 0.5) * 0.5 * saturate(beyond / 60.0);
+  vec3 moor = mix(#a9b673, #bba3b4, coat(broad.r * 0.75 + middle.r * 0.25, 0.55) * 0.6);
+  colour = mix(colour, moor, smoothstep(0.07, 0.15, height));
   float terrace = height * 7.0, rise = saturate(fract(terrace) / (pixel * 0.06));
   return mix(colour, #f1e9d2, saturate((floor(terrace) + rise - 2.0) / 5.0));
 }
@@ -142,7 +143,7 @@ void main() {
   }
 
   float kind = TUFT, size = (0.26 + 0.2 * luck.w) * (0.8 + 0.12 * min(plot.z, 4.0));
-  size *= max(1.0, pow(16.0 / zoom, 0.7));
+  size *= pow(16.0 / zoom, zoom < 16.0 ? 0.7 : 0.25);
   tint = luck.z < 0.7 ? vec4(#5c8c48, 0.62) : vec4(#d3e095, 0.7);
   if (fromWall + foldRadius > valleyRadius + 30.0) {
     size = 0.0;

@@ -135,7 +135,7 @@ void main() {
   float thrown = length(local - sight.xy * 0.46) - 0.92 + bump;
   wash(SHADE, (tree ? 0.27 : 0.2) * blurred(thrown, (tree ? 0.05 : 0.14) + nib));
   vec4 shadow = paper;
-  fill(dark, length(local) - 0.84 - lobes + bump);
+  fill(mix(mid, dark, 0.4 + 0.6 * smoothstep(1.5, 3.0, zoom)), length(local) - 0.84 - lobes + bump);
   if (!tree) return;
 
   for (float index = 0.0; index < 6.0; index++) {

@@ -1,4 +1,4 @@
-// sheep.ts: a sheep, and the single fleece that a whole flock becomes from far off.
+// sheep.ts: a sheep, and the one large sheep that a whole flock becomes from far off.
 
 import type { Shader } from "../layer";
 import { glsl } from "./prelude";
@@ -52,7 +52,7 @@ void main() {
   accent = vec4(own, flare * landed, trot, stride);
   fleece = age == 0.0 ? #fffef8 : mix(#fdf9ec, age == 3.0 ? #e8e1cd : #f7efda, 0.35 + 0.65 * fract(seed * 23.0));
 
-  local = corner() * (vec2(1.08, 0.76 + 0.2 * bell) + 0.3 * flare + sight.z) + vec2(0.06, 0) + sight.xy * 0.08;
+  local = corner() * (vec2(1.08, 0.76 + 0.25 * bell) + 0.3 * flare + sight.z) + vec2(0.06, 0) + sight.xy * 0.08;
   put(stand.xy + outOf(axis, local) * scale);
 }`,
   fragment: glsl`
@@ -98,8 +98,9 @@ void wool(vec2 p, float turns, float edge) {
 void bell(vec2 p) {
   fill(#9c3f2a, limb(p, vec2(-0.03, -0.24), vec2(-0.03, 0.26), 0.055, 0.055));
   vec2 hung = into(bearing(1.25 + 0.4 * accent.w), p - vec2(-0.01, 0.24));
-  float cup = max(limb(hung, vec2(0.09, 0), vec2(0.3, 0), 0.085, 0.165), hung.x - 0.3);
-  fill(#5b3d17, min(cup - 0.03, length(hung - vec2(0.34, 0)) - 0.05));
+  float dome = max(limb(hung, vec2(0.13, 0), vec2(0.3, 0), 0.11, 0.125), hung.x - 0.29);
+  float cup = weld(dome, box(hung - vec2(0.28, 0), vec2(0.025, 0.16), 0.025), 0.05);
+  fill(#5b3d17, min(cup - 0.022, length(hung - vec2(0.34, 0)) - 0.05));
   fill(mix(#f2b927, #fff1ae, inside(length(hung - vec2(0.15, -0.035)) - 0.045)), cup);
 }
 
@@ -151,28 +152,31 @@ export const FLEECES: Shader = {
   varyings: glsl`
 VARYING vec2 local; // in radii
 flat VARYING vec4 raddle; // dye, strength
-flat VARYING vec4 form; // radius, seed, own, opacity`,
+flat VARYING vec2 heading;
+flat VARYING vec3 form; // radius, own, opacity`,
   vertex: glsl`
 layout(location = 0) in vec4 stand; // x, y, count, seed
-layout(location = 1) in vec4 mark; // owner, opacity
+layout(location = 1) in vec4 mark; // owner, opacity, velocity
 
 void main() {
   float own = float(isOwn(mark.x)), root = sqrt(stand.z);
-  float radius = max(0.78 * root + 0.3, (1.3 + 0.52 * root + 1.5 * own) / zoom);
+  float radius = max(0.66 * root, (1.5 + 0.5 * root + 1.5 * own) / zoom);
   raddle = vec4(dyeOf(mark.x), mark.x > 0.0 ? mix(0.5, 1.0, own) : 0.0);
-  form = vec4(radius, stand.w, own, mark.y);
-  local = corner() * (1.45 + 1.0 / radius);
+  form = vec3(radius, own, mark.y);
+  heading = normalize(bearing(stand.w * 40.0) + 3.0 * mark.zw);
+  local = corner() * 1.65;
   put(stand.xy + local * radius);
 }`,
   fragment: glsl`
 void main() {
   nib = pixel / form.x;
   paper = vec4(0);
-  vec2 p = into(bearing(form.y * 40.0), local) * vec2(0.9, 1.12);
-  float edge = length(p) - 0.84 - 0.18 * scallop(turnsOf(p) * 7.0);
-  wash(SHADE, 0.3 * blurred(length(local - SHADEWARD * 0.25) - 0.95, 0.2));
-  wash(INK, form.z * inside(edge - 1.2 / (zoom * form.x)));
-  fill(mix(#fdf9ec, raddle.rgb, raddle.a * inside(length(p) - 0.45 - 0.2 * form.z)), edge);
-  paper *= form.w;
+  vec2 p = into(heading, local) * vec2(0.95, 1.12);
+  float edge = length(p) - 0.84 - 0.16 * scallop(turnsOf(p) * 9.0);
+  wash(SHADE, 0.35 * blurred(length(local - SHADEWARD * 0.25) - 0.95, 0.2));
+  wash(INK, form.y * inside(edge - 1.2 / (zoom * form.x)));
+  fill(mix(#fdf9ec, raddle.rgb, raddle.a * inside(oval(p, vec2(0.36, 0.55) + 0.16 * form.y))), edge);
+  fill(#3b3531, oval(p - vec2(0.98, 0), vec2(0.42, 0.34)));
+  paper *= form.z;
 }`,
 };

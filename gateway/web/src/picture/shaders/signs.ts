@@ -66,7 +66,7 @@ void main() {
     fill(CREAM, petal - width * 0.22);
     fill(tint.rgb, petal);
   } else {
-    wash(SHADE, 0.16 * blurred(abs(off) - width, width * 0.5));
+    wash(SHADE, 0.16 * blurred(abs(off) - width * 0.5 - 1.0 / zoom, 1.0 / zoom));
     fill(tint.rgb, abs(off) - width * 0.5);
   }
   paper *= tint.a;
