@@ -31,6 +31,11 @@ static inline void bits_put_number(BitWriter *writer, uint32_t number) {
     bits_put(writer, (uint32_t)(shifted - ((uint64_t)1 << width)), width);
 }
 
+/* 0, -1, 1, -2, 2 and so on, as the numbers from 0. */
+static inline void bits_put_signed(BitWriter *writer, int value) {
+    bits_put_number(writer, (uint32_t)(value < 0 ? -2 * value - 1 : 2 * value));
+}
+
 static inline size_t bits_written(const BitWriter *writer) {
     return writer->out->count * 8 + writer->pending_count;
 }
@@ -76,6 +81,13 @@ static inline uint32_t bits_get_number(BitReader *reader) {
     uint64_t number = ((uint64_t)1 << width) + bits_get(reader, width) - 1;
     reader->failed |= number > UINT32_MAX;
     return (uint32_t)number;
+}
+
+/* Anything that does not fit 16 bits is a failure. */
+static inline int16_t bits_get_signed(BitReader *reader) {
+    uint32_t number = bits_get_number(reader);
+    reader->failed |= number > UINT16_MAX;
+    return (int16_t)(number & 1 ? ~(number >> 1) : number >> 1);
 }
 
 static inline bool bits_ok(const BitReader *reader) {

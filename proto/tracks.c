@@ -1,81 +1,6 @@
 #include "proto/tracks.h"
 
-/* A change of step is a run of ones, a zero, and a payload. The longer the run, the wider:
- *
- *   0  none          2  one on both axes   4  up to 7 (4 bits an axis)
- *   1  one on one    3  up to 2 (4 bits)   5  anything (12 bits an axis, and no closing zero) */
-enum { WIDE_RUN = 5, WIDE_BITS = 12, WIDE_BIAS = 1 << (WIDE_BITS - 1) };
-
-typedef struct {
-    int16_t x, y;
-} Change;
-
-typedef struct {
-    uint8_t bits, length;
-} Code;
-
-#define AXIS(payload)                                                                              \
-    { 0x1 | (payload) << 2, 4 }
-#define BOTH(payload)                                                                              \
-    { 0x3 | (payload) << 3, 5 }
-#define TWO(payload)                                                                               \
-    { 0x7 | (payload) << 4, 8 }
-static const Code small_codes[5][5] = {
-    {TWO(0), TWO(1), TWO(2), TWO(3), TWO(4)},      {TWO(5), BOTH(0), AXIS(0), BOTH(1), TWO(6)},
-    {TWO(7), AXIS(1), {0, 1}, AXIS(2), TWO(8)},    {TWO(9), BOTH(2), AXIS(3), BOTH(3), TWO(10)},
-    {TWO(11), TWO(12), TWO(13), TWO(14), TWO(15)},
-};
-
-/* The same table inside out, by run and payload. */
-static const Change small_changes[4][16] = {
-    {{0, 0}},
-    {{0, -1}, {-1, 0}, {1, 0}, {0, 1}},
-    {{-1, -1}, {1, -1}, {-1, 1}, {1, 1}},
-    {{-2, -2},
-     {-1, -2},
-     {0, -2},
-     {1, -2},
-     {2, -2},
-     {-2, -1},
-     {2, -1},
-     {-2, 0},
-     {2, 0},
-     {-2, 1},
-     {2, 1},
-     {-2, 2},
-     {-1, 2},
-     {0, 2},
-     {1, 2},
-     {2, 2}},
-};
-
-static inline void put_change(BitWriter *writer, int x, int y) {
-    if (abs(x) <= 2 && abs(y) <= 2) {
-        Code code = small_codes[y + 2][x + 2];
-        bits_put(writer, code.bits, code.length);
-    } else if (abs(x) <= 7 && abs(y) <= 7) {
-        bits_put(writer, (uint32_t)(0xf | (x + 8) << 5 | (y + 8) << 9), 13);
-    } else {
-        uint32_t payload = (uint32_t)((x + WIDE_BIAS) | (y + WIDE_BIAS) << WIDE_BITS);
-        bits_put(writer, 0x1f | payload << WIDE_RUN, WIDE_RUN + 2 * WIDE_BITS);
-    }
-}
-
-static inline Change get_change(BitReader *reader) {
-    static const uint8_t payload_bits[4] = {0, 2, 2, 4};
-    uint32_t window = (uint32_t)bits_peek(reader);
-    unsigned run = (unsigned)__builtin_ctz(~window | 1u << WIDE_RUN);
-    if (run < 4) {
-        reader->position += run + 1 + payload_bits[run];
-        return small_changes[run][(window >> (run + 1)) & ((1u << payload_bits[run]) - 1)];
-    }
-    unsigned width = run == WIDE_RUN ? WIDE_BITS : 4;
-    int bias = 1 << (width - 1);
-    reader->position += WIDE_RUN;
-    int x = (int)bits_get(reader, width) - bias;
-    int y = (int)bits_get(reader, width) - bias;
-    return (Change){(int16_t)x, (int16_t)y};
-}
+#include "proto/step_code.h"
 
 /* Traits come in runs, as a whole flock takes one mark, so a repeat is a single bit. */
 static void put_trait(BitWriter *writer, uint16_t value, uint16_t *last) {
@@ -109,6 +34,10 @@ static bool get_position(BitReader *reader, size_t count, size_t *passed) {
         return false;
     *passed += distance;
     return true;
+}
+
+static inline bool is_still(const Track *track) {
+    return (track->step_x | track->step_y) == 0;
 }
 
 /* Finds `id` at or after the cursor, which only moves forward. */
@@ -146,9 +75,11 @@ static Stayers put_steps(BitWriter *writer, const Tracks *before, Tracks *after)
             continue;
         track->step_x = (int16_t)(track->x - old->x);
         track->step_y = (int16_t)(track->y - old->y);
-        put_change(writer, track->step_x - old->step_x, track->step_y - old->step_y);
-        stayers.moved += (track->step_x | track->step_y) != 0;
-        stayers.any_motion |= (track->step_x | track->step_y | old->step_x | old->step_y) != 0;
+        Change change = {track->step_x - old->step_x, track->step_y - old->step_y};
+        change_put(writer, change, is_still(old), old->swing);
+        track->swing = swing_after(old->swing, change);
+        stayers.moved += !is_still(track);
+        stayers.any_motion |= !is_still(track) | !is_still(old);
         stayers.any_trait |= memcmp(track->traits, old->traits, sizeof old->traits) != 0;
     }
     return stayers;
@@ -171,6 +102,23 @@ static void put_traits(BitWriter *writer, unsigned trait, const Tracks *before,
     bits_put_number(writer, 0);
 }
 
+static void put_motion(BitWriter *writer, const Track *track) {
+    bool has_moved = !is_still(track) || track->swing != 0;
+    bits_put(writer, has_moved, 1);
+    if (!has_moved)
+        return;
+    bits_put_signed(writer, track->step_x);
+    bits_put_signed(writer, track->step_y);
+    bits_put(writer, track->swing, SWING_BITS);
+}
+
+/* Ids run high, so the first in a list gives its width in bits, halved, and then those. */
+static void put_id(BitWriter *writer, uint32_t id) {
+    unsigned pairs = (33 - (unsigned)__builtin_clz(id | 1)) / 2;
+    bits_put(writer, pairs - 1, 4);
+    bits_put(writer, id, 2 * pairs);
+}
+
 /* From the highest id down, so that a reader can merge them in from the end of its list. */
 static void put_arrivals(BitWriter *writer, TrackFormat format, const Tracks *before,
                          const Tracks *after, size_t count) {
@@ -183,10 +131,13 @@ static void put_arrivals(BitWriter *writer, TrackFormat format, const Tracks *be
             old--;
         if (old > 0 && before->items[old - 1].id == track->id)
             continue;
-        bits_put_number(writer, left-- == count ? track->id : last.id - track->id - 1);
+        if (left-- == count)
+            put_id(writer, track->id);
+        else
+            bits_put_number(writer, last.id - track->id - 1);
         bits_put(writer, (uint32_t)track->x, format.place_bits);
         bits_put(writer, (uint32_t)track->y, format.place_bits);
-        put_change(writer, track->step_x, track->step_y);
+        put_motion(writer, track);
         for (unsigned trait = 0; trait < format.trait_count; trait++)
             put_trait(writer, track->traits[trait], &last.traits[trait]);
         last.id = track->id;
@@ -230,7 +181,8 @@ static void get_steps(BitReader *reader, TrackFormat format, Tracks *tracks) {
     BitReader local = *reader; /* a copy stays in registers */
     unsigned places = 0;
     LIST_EACH (track, tracks) {
-        Change change = get_change(&local);
+        Change change = change_get(&local, is_still(track), track->swing);
+        track->swing = swing_after(track->swing, change);
         track->step_x = (int16_t)(track->step_x + change.x);
         track->step_y = (int16_t)(track->step_y + change.y);
         track->x = (int16_t)(track->x + track->step_x);
@@ -248,6 +200,21 @@ static void get_traits(BitReader *reader, unsigned trait, Tracks *tracks) {
         tracks->items[passed - 1].traits[trait] = get_trait(reader, &last);
 }
 
+static uint32_t get_id(BitReader *reader) {
+    return bits_get(reader, 2 * (bits_get(reader, 4) + 1));
+}
+
+static void get_motion(BitReader *reader, TrackFormat format, Track *track) {
+    track->step_x = track->step_y = 0;
+    track->swing = 0;
+    if (!bits_get(reader, 1))
+        return;
+    track->step_x = bits_get_signed(reader);
+    track->step_y = bits_get_signed(reader);
+    track->swing = (uint16_t)bits_get(reader, SWING_BITS);
+    reader->failed |= MAX(abs(track->step_x), abs(track->step_y)) >> format.place_bits != 0;
+}
+
 static void get_arrivals(BitReader *reader, TrackFormat format, Tracks *tracks) {
     size_t count = bits_get_number(reader), old = tracks->count;
     reader->failed |= count > reader->in.size || old + count > TRACKS_MAX;
@@ -256,15 +223,12 @@ static void get_arrivals(BitReader *reader, TrackFormat format, Tracks *tracks) 
     LIST_RESIZE(tracks, old + count);
     Track track = {0};
     for (size_t left = count; left > 0; left--) {
-        uint32_t number = bits_get_number(reader);
+        uint32_t number = left == count ? get_id(reader) : bits_get_number(reader);
         reader->failed |= left < count && number >= track.id;
         track.id = left == count ? number : track.id - number - 1;
         track.x = (int16_t)bits_get(reader, format.place_bits);
         track.y = (int16_t)bits_get(reader, format.place_bits);
-        Change step = get_change(reader);
-        track.step_x = step.x;
-        track.step_y = step.y;
-        reader->failed |= MAX(abs(step.x), abs(step.y)) >> format.place_bits != 0;
+        get_motion(reader, format, &track);
         for (unsigned trait = 0; trait < format.trait_count; trait++)
             get_trait(reader, &track.traits[trait]);
         for (; old > 0 && tracks->items[old - 1].id >= track.id; old--) {

@@ -7,7 +7,7 @@
 #include "proto/bits.h"
 
 enum {
-    TRAITS_MAX = 6,
+    TRAITS_MAX = 5,
     TRACKS_MAX = 1 << 21,
 };
 
@@ -16,6 +16,7 @@ typedef struct {
     int16_t x, y; /* from the chunk's corner, in its layer's units */
     int16_t step_x, step_y;
     uint16_t traits[TRAITS_MAX];
+    uint16_t swing; /* the step code's memory of it */
 } Track;
 
 /* In order of id. */
@@ -31,7 +32,8 @@ typedef struct {
     size_t plain_bits; /* its size with 1 bit for each still track and 17 for each that moved */
 } TrackDelta;
 
-/* Writes how `before` became `after`, and sets the step of every track that is in both. */
+/* Writes how `before` became `after`, and sets the step and swing of every track that is in both.
+ */
 TrackDelta tracks_encode(BitWriter *writer, TrackFormat format, const Tracks *before,
                          Tracks *after);
 

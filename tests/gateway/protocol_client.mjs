@@ -115,12 +115,12 @@ const LAYERS = [
   [{ placeBits: 6, traits: 5 }],
 ];
 // prettier-ignore
-const CHANGES = [
-  [[0, 0]],
-  [[0, -1], [-1, 0], [1, 0], [0, 1]],
-  [[-1, -1], [1, -1], [-1, 1], [1, 1]],
-  [[-2, -2], [-1, -2], [0, -2], [1, -2], [2, -2], [-2, -1], [2, -1], [-2, 0],
-   [2, 0], [-2, 1], [2, 1], [-2, 2], [-1, 2], [0, 2], [1, 2], [2, 2]],
+const RANKINGS = [
+  [4, 1, 3, 0, 5, 7, 2, 6, 8, 9, 10],
+  [3, 4, 0, 1, 6, 7, 9, 5, 8, 2, 10],
+  [1, 4, 0, 3, 2, 5, 9, 7, 8, 6, 10],
+  [0, 1, 3, 4, 9, 5, 7, 2, 6, 8, 10],
+  [4, 3, 1, 0, 10, 9, 5, 7, 6, 2, 8],
 ];
 
 class Bits {
@@ -146,12 +146,27 @@ class Bits {
   *positions() {
     for (let index = -1, distance; (distance = this.number()) !== 0; ) yield (index += distance);
   }
-  change() {
-    let ones = 0;
-    while (ones < 5 && this.bits(1)) ones++;
-    if (ones === 5) return [this.bits(12) - 2048, this.bits(12) - 2048];
-    if (ones === 4) return [this.bits(4) - 8, this.bits(4) - 8];
-    return CHANGES[ones][this.bits([0, 2, 2, 4][ones])];
+  signed() {
+    const number = this.number();
+    return number % 2 ? -(number + 1) / 2 : number / 2;
+  }
+  change(track) {
+    let rank = 0;
+    while (this.bits(1) === 0) rank++;
+    const still = track.stepX === 0 && track.stepY === 0;
+    const symbol = RANKINGS[still ? 4 : track.swing >> 2][rank];
+    const square = (index, side) => [index % side, Math.floor(index / side)];
+    const read = () => {
+      if (symbol < 9) return square(symbol, 3).map((value) => value - 1);
+      if (symbol === 9) return square(this.bits(5), 5).map((value) => value - 2);
+      return [this.signed(), this.signed()];
+    };
+    return read().map((value, axis) => {
+      const change = track.swing & (1 << axis) ? -value : value;
+      track.swing &= ~(4 << axis);
+      if (change !== 0) track.swing = (track.swing & ~(1 << axis)) | ((change < 0 ? 5 : 4) << axis);
+      return change;
+    });
   }
 }
 
@@ -160,7 +175,7 @@ function applyLayer(before, layer, stream) {
   const tracks = before.filter((_, index) => !leavers.has(index));
 
   for (const track of tracks) {
-    const [x, y] = stream.change();
+    const [x, y] = stream.change(track);
     track.x += track.stepX += x;
     track.y += track.stepY += y;
   }
@@ -173,11 +188,13 @@ function applyLayer(before, layer, stream) {
 
   let previous = null;
   for (let left = stream.number(); left > 0; left--) {
-    const id = previous ? previous.id - 1 - stream.number() : stream.number();
+    const id = previous ? previous.id - 1 - stream.number() : stream.bits(2 * stream.bits(4) + 2);
     const [x, y] = times(2, () => stream.bits(layer.placeBits));
-    const [stepX, stepY] = stream.change();
+    const [stepX, stepY, swing] = stream.bits(1)
+      ? [stream.signed(), stream.signed(), stream.bits(4)]
+      : [0, 0, 0];
     const traits = times(layer.traits, (_, trait) => stream.trait(previous?.traits[trait] ?? 0));
-    tracks.push((previous = { id, x, y, stepX, stepY, traits }));
+    tracks.push((previous = { id, x, y, stepX, stepY, swing, traits }));
   }
   return tracks.sort((a, b) => a.id - b.id);
 }

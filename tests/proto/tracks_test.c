@@ -38,20 +38,45 @@ static void a_still_track_costs_one_bit(void **state) {
     assert_int_equal(send_delta(&many, &many, &delta) - send_delta(&few, &few, &delta), 99);
 }
 
-static void each_change_of_step_has_its_stated_length(void **state) {
+static void every_change_of_step_arrives_after_every_swing(void **state) {
     (void)state;
     TrackDelta delta;
-    Track before = {.x = 200, .y = 200, .step_x = 3, .step_y = -2};
     size_t overhead = send_one((Track){0}, (Track){0}, &delta) - 1;
-    for (int y = -9; y <= 9; y++) {
-        for (int x = -9; x <= 9; x++) {
-            int most = MAX(abs(x), abs(y)), sum = abs(x) + abs(y);
-            size_t length = most > 7 ? 29 : most > 2 ? 13 : most == 2 ? 8 : sum ? 3 + sum : 1;
-            Track after = {.x = (int16_t)(203 + x), .y = (int16_t)(198 + y)};
-            assert_int_equal(send_one(before, after, &delta) - overhead, length);
-            assert_int_equal(delta.plain_bits - overhead, x == -3 && y == 2 ? 1 : 17);
+    for (uint16_t swing = 0; swing < 32; swing++) {
+        int16_t step = swing < 16 ? 3 : 0;
+        Track before = {.x = 200, .y = 200, .step_x = step, .swing = swing % 16};
+        unsigned lengths = 0;
+        for (int y = -9; y <= 9; y++) {
+            for (int x = -9; x <= 9; x++) {
+                Track after = {.x = (int16_t)(200 + step + x), .y = (int16_t)(200 + y)};
+                size_t length = send_one(before, after, &delta) - overhead;
+                assert_int_equal(delta.plain_bits - overhead, x == -step && y == 0 ? 1 : 17);
+                lengths |= MAX(abs(x), abs(y)) <= 1 ? 1u << length : 0;
+            }
+        }
+        assert_int_equal(__builtin_popcount(lengths), 9);
+        assert_int_equal(lengths & 0x1e, 0x1e);
+    }
+}
+
+static void a_steady_walk_costs_under_three_bits_a_step(void **state) {
+    (void)state;
+    enum { WALKS = 50, STEPS = 80 };
+    Dice dice = dice_announced(1);
+    TrackDelta delta;
+    size_t overhead = send_one((Track){0}, (Track){0}, &delta) - 1, bits = 0;
+    for (int walk = 0; walk < WALKS; walk++) {
+        Vec velocity = dice_place(&dice, (Vec){0, 0}, 3);
+        Track before = {.x = 256, .y = 256};
+        for (int step = 1; step <= STEPS; step++) {
+            Track after = {.x = (int16_t)(256 + velocity.x * (float)step),
+                           .y = (int16_t)(256 + velocity.y * (float)step)};
+            bits +=
+                send_delta(&(Tracks){&before, 1, 1}, &(Tracks){&after, 1, 1}, &delta) - overhead;
+            before = after;
         }
     }
+    assert_true(bits < (size_t)3 * WALKS * STEPS);
 }
 
 static void a_track_can_leap_from_edge_to_edge_and_back(void **state) {
@@ -98,7 +123,8 @@ static void a_track_that_walks_out_of_its_chunk_is_malformed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_still_track_costs_one_bit),
-        cmocka_unit_test(each_change_of_step_has_its_stated_length),
+        cmocka_unit_test(every_change_of_step_arrives_after_every_swing),
+        cmocka_unit_test(a_steady_walk_costs_under_three_bits_a_step),
         cmocka_unit_test(a_track_can_leap_from_edge_to_edge_and_back),
         cmocka_unit_test(only_a_track_that_stays_at_rest_is_unchanged),
         cmocka_unit_test(a_track_that_walks_out_of_its_chunk_is_malformed),

@@ -159,7 +159,7 @@ static void forwarded_flags_give_another_command_the_same_values(void **state) {
     assert_int_equal(given.pace, PACE_FAST);
     assert_string_equal(address_text(&given.listen).text, "[::]:1");
     assert_string_equal(given.rules.items[0], "a");
-    assert_null(given.name);
+    assert_string_equal(given.name, "theirs");
     arguments_free(&flags);
 }
 
