@@ -1,0 +1,83 @@
+// Turns the mouse, a pen and fingers on the valley into a few gestures, in the canvas's pixels.
+
+import type { Point } from "../scene";
+import { clamp, distance } from "./places";
+
+export interface GestureListener {
+  /** The mouse is over this point, or a lone finger is on it; null when that ends. */
+  point?(at: Point | null, byMouse: boolean): void;
+  press?(byMouse: boolean): void;
+  drag?(xPx: number, yPx: number): void;
+  /** A press that ended where it began. */
+  tap?(at: Point): void;
+  /** A second finger has landed, so the first was not pointing after all. */
+  pinch?(): void;
+  zoom(factor: number): void;
+}
+
+const TAP_PX = 8;
+const WHEEL_PX_PER_DOUBLING = 350;
+const WHEEL_PX_PER_LINE = 30;
+/** A trackpad reports a pinch as small turns of the wheel with Ctrl held. */
+const TRACKPAD_GAIN = 5;
+
+export function listenForGestures(canvas: HTMLElement, listener: GestureListener): void {
+  const pressed = new Map<number, Point>();
+  let travelledPx = 0;
+  let pinching = false;
+
+  const placeOf = (event: PointerEvent): Point => ({ x: event.clientX, y: event.clientY });
+  const isMouse = (event: PointerEvent): boolean => event.pointerType === "mouse";
+  const spreadPx = (): number => {
+    const [first, second] = pressed.values();
+    return Math.max(1, distance(first, second));
+  };
+
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    pressed.set(event.pointerId, placeOf(event));
+    pinching = pressed.size > 1;
+    travelledPx = 0;
+    if (pinching) return listener.pinch?.();
+    listener.point?.(placeOf(event), isMouse(event));
+    listener.press?.(isMouse(event));
+  });
+
+  canvas.addEventListener("pointermove", (event) => {
+    const [from, to] = [pressed.get(event.pointerId), placeOf(event)];
+    if (from && pressed.size > 1) {
+      const beforePx = spreadPx();
+      pressed.set(event.pointerId, to);
+      listener.zoom(spreadPx() / beforePx);
+    } else if (from && !pinching) {
+      pressed.set(event.pointerId, to);
+      travelledPx += distance(from, to);
+      listener.point?.(to, isMouse(event));
+      if (travelledPx > TAP_PX) listener.drag?.(to.x - from.x, to.y - from.y);
+    } else if (isMouse(event)) {
+      listener.point?.(to, true);
+    }
+  });
+
+  canvas.addEventListener("pointerup", (event) => {
+    const tapped = pressed.delete(event.pointerId) && !pinching && travelledPx <= TAP_PX;
+    if (tapped) listener.tap?.(placeOf(event));
+  });
+
+  // This follows the lifting of a finger, and a cancelled touch too.
+  canvas.addEventListener("pointerleave", (event) => {
+    pressed.delete(event.pointerId);
+    listener.point?.(null, isMouse(event));
+  });
+
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const unitPx = event.deltaMode ? WHEEL_PX_PER_LINE : event.ctrlKey ? TRACKPAD_GAIN : 1;
+      listener.zoom(2 ** clamp((-event.deltaY * unitPx) / WHEEL_PX_PER_DOUBLING, -0.5, 0.5));
+    },
+    { passive: false },
+  );
+}

@@ -1,0 +1,81 @@
+// The first-time guide. Each of its four steps ends when the player has done what it says.
+
+import type { Game, GameEvent } from "../engine/game";
+import type { Point, Scene } from "../scene";
+import { byId, onPress, setShown, setText, usesTouch } from "./dom";
+import { guideStep } from "./memory";
+import { distance } from "./places";
+
+interface Step {
+  title: string;
+  text(touch: boolean): string;
+}
+
+const STEPS: readonly Step[] = [
+  {
+    title: "Run",
+    text: (touch) =>
+      touch
+        ? "Hold a finger on the grass and your dog runs to it. The farther, the faster."
+        : "Your dog runs to the cursor. The farther away you point, the faster it goes.",
+  },
+  {
+    title: "Mark a flock",
+    text: () => "Find some sheep and walk up to them, gently. Stay close until the ring closes.",
+  },
+  {
+    title: "Guard it",
+    text: (touch) =>
+      `Other dogs can take your flock, but a bark stops them. ${touch ? "Tap Bark" : "Click"} to try it.`,
+  },
+  {
+    title: "Bring them home",
+    text: () => "Sheep walk away from you, so keep behind them. Take them by the gaps to the fold.",
+  },
+];
+const [RUN, MARK, GUARD, HOME, DONE] = [0, 1, 2, 3, 4];
+const RUN_M = 15;
+
+export class Guide {
+  private step = Number(guideStep.recall()) || RUN;
+  private start: Point | null = null;
+  private readonly card = byId("guide");
+  private readonly title = byId("guide-title");
+  private readonly count = byId("guide-count");
+  private readonly text = byId("guide-text");
+
+  constructor(private readonly game: Game) {
+    game.listen((event) => this.notice(event));
+    onPress("guide-skip", () => this.turnTo(DONE));
+    onPress("guide-again", () => {
+      byId<HTMLDialogElement>("help").close();
+      this.start = null;
+      this.turnTo(RUN);
+    });
+  }
+
+  update({ dog }: Scene): void {
+    if (dog && this.step === RUN) {
+      this.start ??= { x: dog.x, y: dog.y };
+      if (distance(dog, this.start) > RUN_M) this.turnTo(MARK);
+    }
+    const step = STEPS.at(this.step);
+    setShown(this.card, step !== undefined);
+    if (!step) return;
+    setText(this.title, step.title);
+    setText(this.count, `${this.step + 1} of ${STEPS.length}`);
+    setText(this.text, step.text(usesTouch()));
+  }
+
+  private notice(event: GameEvent): void {
+    const own = "seat" in event && event.seat === this.game.seat;
+    if (event.type === "mark" && own && this.step <= MARK) this.turnTo(GUARD);
+    else if (event.type === "bark" && own && this.step === GUARD) this.turnTo(HOME);
+    else if (event.type === "score" && this.step >= GUARD) this.turnTo(DONE);
+  }
+
+  private turnTo(step: number): void {
+    this.step = step;
+    guideStep.keep(`${step}`);
+  }
+}

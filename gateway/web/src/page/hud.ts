@@ -1,0 +1,96 @@
+// What players and watchers both have round the edge of the screen: the score, the day's clock,
+// the map, the tables, the sound, and a line of news.
+
+import type { Day, Game, Player } from "../engine/game";
+import { SmallMap } from "../picture/small_map";
+import type { Scene } from "../scene";
+import { byId, onPress, reducedMotion, setPressed, setShown, setText } from "./dom";
+import type { Keyboard } from "./keyboard";
+import type { Lens } from "./lens";
+import { Sound } from "./sound";
+import { Tables } from "./tables";
+
+/** What the person at the page is doing. Both are called every frame, before and after drawing. */
+export interface Role {
+  aim(scene: Scene, elapsedS: number): void;
+  annotate?(scene: Scene): void;
+}
+
+const NEWS_MS = 3_500;
+const DUSK_S = 30;
+/** The sun needs the length of a day, and the valley says only how much is left. */
+const USUAL_DAY_S = 600;
+const ZOOM_STEP = 1.5;
+
+export function nameOf(player: Player | null): string {
+  return player?.name || "another dog";
+}
+
+export class Hud {
+  readonly map = new SmallMap(byId<HTMLCanvasElement>("map"));
+  readonly caption = byId("caption");
+  readonly tables: Tables;
+  private readonly sound: Sound;
+  private readonly root = byId("hud");
+  private readonly score = byId("score");
+  private readonly mapButton = byId("map-button");
+  private newsTimer = 0;
+  private shownSeconds = -1;
+  private dayS = USUAL_DAY_S;
+
+  constructor(
+    private readonly game: Game,
+    private readonly lens: Lens,
+    keyboard: Keyboard,
+  ) {
+    this.tables = new Tables(game, keyboard);
+    this.sound = new Sound(game, lens.camera, keyboard);
+    const help = (): void => byId<HTMLDialogElement>("help").showModal();
+    onPress("help-button", help);
+    for (const key of "h?") keyboard.on(key, help);
+    for (const key of "+=") keyboard.on(key, () => lens.zoomBy(ZOOM_STEP));
+    keyboard.on("-", () => lens.zoomBy(1 / ZOOM_STEP));
+    keyboard.on("z", () => this.toggleWide());
+    for (const dialog of document.querySelectorAll("dialog")) {
+      dialog.querySelector(".close")?.addEventListener("click", () => dialog.close());
+    }
+    game.listen((event) => {
+      if (event.type === "score" && !reducedMotion()) this.score.animate({ scale: [1.4, 1] }, 300);
+      if (event.type === "dawn") this.dayS = 1;
+    });
+  }
+
+  toggleWide(): void {
+    this.lens.wide = !this.lens.wide;
+  }
+
+  say(news: string, tone: "plain" | "alarm" = "plain"): void {
+    const toast = byId("toast");
+    toast.textContent = news;
+    toast.className = `shown ${tone}`;
+    clearTimeout(this.newsTimer);
+    this.newsTimer = setTimeout(() => toast.classList.remove("shown"), NEWS_MS);
+  }
+
+  update(scene: Scene, elapsedS: number): void {
+    const { game, lens } = this;
+    setShown(this.root, true);
+    this.map.draw(scene, game.overview, lens.camera);
+    setText(this.score, `${game.score}`);
+    setPressed(this.mapButton, lens.wide);
+    if (game.day) this.showDay(game.day);
+    this.tables.update();
+    this.sound.update(scene, elapsedS);
+  }
+
+  private showDay(day: Day): void {
+    const seconds = Math.max(0, Math.ceil(day.secondsLeft));
+    if (seconds === this.shownSeconds) return;
+    this.shownSeconds = seconds;
+    this.dayS = Math.max(this.dayS, seconds);
+    setText(byId("clock"), `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`);
+    setText(byId("day-name"), `left of day ${day.number}`);
+    byId("day").classList.toggle("dusk", seconds <= DUSK_S);
+    byId("sun").setAttribute("transform", `rotate(${180 * (1 - seconds / this.dayS)} 20 21)`);
+  }
+}

@@ -1,0 +1,98 @@
+// The card that says, in plain words, why the game cannot be played just now, and what to do.
+
+import type { Game, State } from "../engine/game";
+import { byId, onPress, setShown, setText } from "./dom";
+
+interface Remedy {
+  label: string;
+  act(): void;
+}
+
+interface Trouble {
+  text: string;
+  remedy?: Remedy;
+  /** It may mend itself, so it is not mentioned unless it lasts. */
+  waiting?: boolean;
+  ways?: "offline" | "offline or watch";
+}
+
+const PATIENCE_MS = 700;
+const RELOAD: Remedy = { label: "Reload", act: () => location.reload() };
+const LOST_PICTURE: Trouble = {
+  text: "The browser has taken the picture away. Waiting for it to come back.",
+  remedy: RELOAD,
+  waiting: true,
+};
+
+function troubleOf(game: Game): Trouble | null {
+  const retry = (label: string): Remedy => ({ label, act: () => game.retry() });
+  const troubles: Record<State, Omit<Trouble, "text"> | null> = {
+    playing: null,
+    connecting: { waiting: true },
+    paused: { waiting: true },
+    restarting: { waiting: true },
+    reconnecting: { waiting: true, remedy: retry("Try now"), ways: "offline" },
+    full: { waiting: true, ways: "offline or watch" },
+    replaced: { remedy: retry("Play here instead") },
+    outdated: { remedy: RELOAD },
+    failed: { remedy: RELOAD },
+  };
+  const trouble = troubles[game.state];
+  return trouble && { ...trouble, text: game.cause };
+}
+
+export class Notice {
+  private game: Game | null = null;
+  private pictureLost = false;
+  private trouble: Trouble | null = null;
+  private timer = 0;
+
+  constructor() {
+    onPress("notice-action", () => this.trouble?.remedy?.act());
+    const canvas = byId("valley");
+    canvas.addEventListener("webglcontextlost", () => this.review(true));
+    canvas.addEventListener("webglcontextrestored", () => this.review(false));
+    addEventListener("online", () => this.game?.state === "reconnecting" && this.game.retry());
+  }
+
+  wait(text: string): void {
+    this.show({ text, waiting: true });
+  }
+
+  fail(text: string): void {
+    this.game = null;
+    this.show({ text, remedy: RELOAD });
+  }
+
+  /** From now on it speaks for this game. */
+  attend(game: Game): void {
+    this.game = game;
+    game.listen((event) => event.type === "state" && this.review(this.pictureLost));
+    this.review(this.pictureLost);
+  }
+
+  private review(pictureLost: boolean): void {
+    this.pictureLost = pictureLost;
+    if (this.game) this.show(troubleOf(this.game) ?? (pictureLost ? LOST_PICTURE : null));
+  }
+
+  private show(trouble: Trouble | null): void {
+    const fresh = this.trouble === null;
+    this.trouble = trouble;
+    if (trouble?.waiting && fresh) this.timer = setTimeout(() => this.draw(), PATIENCE_MS);
+    else if (!trouble?.waiting || !this.timer) this.draw();
+  }
+
+  private draw(): void {
+    const { trouble } = this;
+    clearTimeout(this.timer);
+    this.timer = 0;
+    setShown(byId("notice"), trouble !== null);
+    setText(byId("notice-text"), trouble?.text ?? "");
+    setText(byId("notice-action"), trouble?.remedy?.label ?? "");
+    setShown(byId("notice-action"), !!trouble?.remedy);
+    setShown(byId("notice-ways"), !!trouble?.ways);
+    setShown(byId("notice-watch"), trouble?.ways === "offline or watch");
+    byId("notice").classList.toggle("waiting", !!trouble?.waiting);
+  }
+}

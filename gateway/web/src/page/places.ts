@@ -1,0 +1,31 @@
+// Questions about where things are.
+
+import type { Layout, Point } from "../scene";
+
+export function distance(a: Point, b: Point): number {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+export function clamp(value: number, least: number, most: number): number {
+  return Math.min(most, Math.max(least, value));
+}
+
+export function nearest<Item extends Point>(
+  items: readonly Item[],
+  to: Point,
+  wanted: (item: Item) => boolean = () => true,
+): Item | null {
+  let best: Item | null = null;
+  for (const item of items) {
+    if (wanted(item) && (!best || distance(item, to) < distance(best, to))) best = item;
+  }
+  return best;
+}
+
+/** The nearest opening in the next ring on a flock's way home. `gate` says that it is the fold's. */
+export function nextOpening(layout: Layout, flock: Point): (Point & { gate: boolean }) | null {
+  const out = distance(flock, layout.centre);
+  const ring = layout.rings.filter(({ radius }) => radius < out).pop();
+  const opening = ring && nearest(ring.openings, flock);
+  return opening ? { ...opening, gate: ring === layout.rings[0] } : null;
+}

@@ -1,0 +1,71 @@
+// Bells, bleats and barks, made from oscillators. Each plays once into `out`, `delayS` from now.
+
+/** A sheep's bell is folded sheet metal, so its partials are no chord: [pitch, level, seconds]. */
+const BELL_PARTIALS = [
+  [1, 0.5, 1],
+  [1.51, 0.22, 0.6],
+  [2.74, 0.16, 0.35],
+  [4.2, 0.06, 0.15],
+];
+
+/** Rises to `level` and dies away. */
+function envelope(out: AudioNode, at: number, level: number, riseS: number, seconds: number) {
+  const node = new GainNode(out.context, { gain: 0 });
+  node.gain.setValueAtTime(0, at);
+  node.gain.linearRampToValueAtTime(level, at + riseS);
+  node.gain.exponentialRampToValueAtTime(0.001, at + seconds);
+  node.connect(out);
+  return node;
+}
+
+function tone(out: AudioNode, type: OscillatorType, hz: number, at: number, seconds: number) {
+  const node = new OscillatorNode(out.context, { type, frequency: hz });
+  node.connect(out);
+  node.start(at);
+  node.stop(at + seconds);
+  return node;
+}
+
+/** A throat: only what is near its resonances gets through. */
+function throat(out: AudioNode, resonancesHz: number[], sharpness: number): GainNode {
+  const mouth = new GainNode(out.context);
+  for (const frequency of resonancesHz) {
+    const filter = new BiquadFilterNode(out.context, { type: "bandpass", frequency, Q: sharpness });
+    mouth.connect(filter).connect(out);
+  }
+  return mouth;
+}
+
+export function bell(out: AudioNode, hz: number, seconds: number, delayS = 0): void {
+  const at = out.context.currentTime + delayS;
+  for (const [pitch, level, share] of BELL_PARTIALS) {
+    tone(envelope(out, at, level, 0.004, seconds * share), "sine", hz * pitch, at, seconds);
+  }
+}
+
+/** The quaver is what makes it a sheep. */
+export function bleat(out: AudioNode, hz: number): void {
+  const { context } = out;
+  const [at, seconds] = [context.currentTime, 1.3];
+  const mouth = throat(envelope(out, at, 0.8, 0.16, seconds), [750, 1700, 2700], 5);
+  const voice = tone(mouth, "sawtooth", hz, at, seconds);
+  voice.frequency.setValueAtTime(hz * 0.88, at);
+  voice.frequency.linearRampToValueAtTime(hz, at + 0.1);
+  voice.frequency.linearRampToValueAtTime(hz * 0.85, at + seconds);
+  const quaver = new GainNode(context, { gain: 0.55 });
+  tone(quaver, "sine", 9 + 3 * Math.random(), at, seconds);
+  quaver.connect(mouth.gain);
+  quaver.connect(new GainNode(context, { gain: 120 })).connect(voice.detune);
+}
+
+/** Two voices a little apart make it hoarse. */
+export function bark(out: AudioNode, hz: number): void {
+  const [at, seconds] = [out.context.currentTime, 0.3];
+  const mouth = throat(envelope(out, at, 0.9, 0.02, seconds), [560, 1150], 2.5);
+  for (const pitch of [hz, hz * 0.77]) {
+    const { frequency } = tone(mouth, "sawtooth", pitch, at, seconds);
+    frequency.setValueAtTime(pitch * 0.7, at);
+    frequency.exponentialRampToValueAtTime(pitch * 1.2, at + 0.03);
+    frequency.exponentialRampToValueAtTime(pitch * 0.45, at + 0.2);
+  }
+}
