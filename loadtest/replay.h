@@ -8,7 +8,7 @@ typedef struct {
     uint32_t ticks;
     uint64_t hash; /* at the end */
     uint32_t checked, mismatches;
-    uint32_t unchecked; /* hashes that were recorded under other rules */
+    uint32_t unchecked; /* hashes recorded under other rules, or before the next checkpoint */
     Tick first_mismatch;
     uint32_t gaps; /* where frames were never saved, and it went on from a later checkpoint */
 } ReplayResult;

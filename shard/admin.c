@@ -106,6 +106,16 @@ static void answer_drain(const Admin *admin, HttpRequest *request) {
     }
 }
 
+static void answer_backup(const Admin *admin, HttpRequest *request) {
+    Status status = {0};
+    lead_status(admin->lead, &status);
+    if (status.saving)
+        clerk_send_backup(admin->clerk, request);
+    else
+        http_respond_text(request, 503,
+                          "The valley is not being saved, so a backup would be out of date.\n");
+}
+
 void admin_answer(const Admin *admin, HttpRequest *request) {
     const HttpMessage *message = &request->message;
     uint32_t days = SCORES_DAYS_DEFAULT;
@@ -119,7 +129,7 @@ void admin_answer(const Admin *admin, HttpRequest *request) {
             clerk_send_scores(admin->clerk, request, days);
     } else if (http_path_is(message, "/backup")) {
         if (http_expect_get(request) && proves_secret(admin, request))
-            clerk_send_backup(admin->clerk, request);
+            answer_backup(admin, request);
     } else {
         http_respond_text(request, 404, "This is a Hirsel lead's admin port. Try /status.\n");
     }

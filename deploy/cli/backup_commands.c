@@ -6,7 +6,9 @@
 #include "shard/data/backup.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
+#include <sys/stat.h>
 
 /* Null, with the exit status set, unless exactly one file is named. */
 static const char *read_settings(const Usage *usage, int argc, char **argv,
@@ -18,6 +20,15 @@ static const char *read_settings(const Usage *usage, int argc, char **argv,
     complain("%s needs the name of one file", usage->command);
     *status = EXIT_USAGE;
     return NULL;
+}
+
+/* A save would put a file in the place of a device, and a pipe has no size to stop reading at. */
+static bool is_file_or_absent(const char *path) {
+    struct stat about;
+    if (stat(path, &about) != 0 || S_ISREG(about.st_mode))
+        return true;
+    complain("%s is not an ordinary file", path);
+    return false;
 }
 
 /* An earlier backup of that name stays whole until the new one is. */
@@ -35,6 +46,12 @@ static bool write_backup(const char *path, Span bytes) {
     return !error;
 }
 
+static bool read_backup(const char *path, Bytes *bytes, Problem *problem) {
+    Folder here = {.directory = AT_FDCWD};
+    const char *why = folder_shelf(&here).read(&here, path, bytes);
+    return !why || FAIL(problem, "%s", why);
+}
+
 int backup_command(int argc, char **argv) {
     Usage usage = server_usage(
         "backup", FOR_OPERATOR | FOR_BACKUP,
@@ -44,6 +61,8 @@ int backup_command(int argc, char **argv) {
     const char *path = read_settings(&usage, argc, argv, &settings, &status);
     if (!path)
         return status;
+    if (!is_file_or_absent(path))
+        return EXIT_FAILURE;
     Bytes backup = {0};
     bool made = operator_ask(&settings, "GET", "/backup", true, &backup) &&
                 write_backup(path, span_of(&backup));
@@ -66,14 +85,22 @@ int restore_command(int argc, char **argv) {
     const char *path = read_settings(&usage, argc, argv, &settings, &status);
     if (!path)
         return status;
-    Folder folder;
+    if (!is_file_or_absent(path))
+        return EXIT_FAILURE;
+    Bytes backup = {0};
+    BackupLabel label;
     Problem problem;
-    bool restored = folder_open(&folder, settings.data, true, &problem) &&
-                    backup_restore(path, &folder, &problem);
-    folder_close(&folder);
-    if (restored)
-        printf("Restored into %s.\n", settings.data);
-    else
-        complain("cannot restore: %s", problem.text);
-    return restored ? EXIT_SUCCESS : EXIT_FAILURE;
+    bool restored = read_backup(path, &backup, &problem) &&
+                    backup_restore(span_of(&backup), settings.data, &label, &problem);
+    LIST_FREE(&backup);
+    if (!restored) {
+        complain("cannot restore %s: %s", path, problem.text);
+        return EXIT_FAILURE;
+    }
+    char name[4 * sizeof label.valley.name];
+    text_escape(name, sizeof name, label.valley.name);
+    printf("Restored the valley %s, seed %u, at tick %u, into %s.\n"
+           "Start the lead with that --valley and --seed, or it will begin a new day.\n",
+           name, label.seed, label.tick, settings.data);
+    return EXIT_SUCCESS;
 }

@@ -1,4 +1,6 @@
 /* `hirsel drain`: empties one shard, and waits until it has gone. */
+#include "common/os/clock.h"
+#include "common/os/http_client.h"
 #include "common/os/log.h"
 #include "common/os/process.h"
 #include "deploy/cli/commands.h"
@@ -6,28 +8,47 @@
 
 enum { LOOK_EVERY_MS = 100, WAIT_S = 60 };
 
-static bool lists_shard(const json_t *status, unsigned long id) {
+/* 0 if there is none. An id alone will not do, since a restarted lead gives them out again. */
+static double pid_of_shard(const json_t *status, unsigned long id) {
     size_t index;
     const json_t *shard;
     json_array_foreach(json_object_get(status, "shards"), index, shard) {
         if (number_at(shard, "id") == (double)id)
-            return true;
+            return number_at(shard, "pid");
     }
-    return false;
+    return 0;
 }
 
-static bool wait_until_gone(const ServerSettings *settings, unsigned long id) {
-    for (unsigned waited_ms = 0; waited_ms < WAIT_S * 1000; waited_ms += LOOK_EVERY_MS) {
-        json_t *status = operator_fetch(settings, "/status", "shards");
-        if (!status)
-            return false;
-        bool gone = !lists_shard(status, id);
-        json_decref(status);
-        if (gone)
+/* A lead that does not answer has gone only if it has closed its port. */
+static bool has_gone(const Address *admin, unsigned long id, double pid) {
+    HttpResponse response;
+    Micros asked_at = clock_now();
+    if (!http_fetch(admin, "GET", "/status", "", &response, &(Problem){""}))
+        return id == LEAD_NODE && clock_now() - asked_at < MILLISECONDS(HTTP_CLIENT_MS) / 2;
+    json_t *status = json_loadb((const char *)response.body.items, response.body.count, 0, NULL);
+    bool gone = status && pid_of_shard(status, id) != pid;
+    json_decref(status);
+    LIST_FREE(&response.body);
+    return gone;
+}
+
+static bool drain(const ServerSettings *settings, unsigned long id) {
+    json_t *status = operator_fetch(settings, "/status", "shards");
+    if (!status)
+        return false;
+    double pid = pid_of_shard(status, id);
+    json_decref(status);
+
+    char path[48];
+    (void)snprintf(path, sizeof path, "/drain?shard=%lu", id);
+    Bytes answer = {0};
+    if (!operator_ask(settings, "POST", path, true, &answer))
+        return false;
+    LIST_FREE(&answer);
+    for (Micros until = clock_now() + SECONDS(WAIT_S); clock_now() < until; uv_sleep(LOOK_EVERY_MS))
+        if (has_gone(&settings->admin, id, pid))
             return true;
-        uv_sleep(LOOK_EVERY_MS);
-    }
-    complain("shard %lu is still draining after %d s", id, WAIT_S);
+    complain("shard %lu has not been seen to go in %d s", id, WAIT_S);
     return false;
 }
 
@@ -49,16 +70,11 @@ int drain_command(int argc, char **argv) {
         return EXIT_USAGE;
     }
 
-    char path[48];
-    (void)snprintf(path, sizeof path, "/drain?shard=%lu", id);
-    Bytes answer = {0};
-    bool drained = operator_ask(&settings, "POST", path, true, &answer) &&
-                   (id == LEAD_NODE || wait_until_gone(&settings, id));
-    LIST_FREE(&answer);
+    bool drained = drain(&settings, id);
     if (drained && settings.json)
         printf("{\"drained\": %lu}\n", id);
     else if (drained && id == LEAD_NODE)
-        printf("The lead is saving the valley and stopping.\n");
+        printf("The lead has stopped.\n");
     else if (drained)
         printf("Shard %lu is drained.\n", id);
     return drained ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -43,10 +43,12 @@ static void print_summary(const ReplayResult *result) {
     if (result->mismatches)
         printf("%u of %u live hashes DIFFER, the first at tick %u.\n", result->mismatches,
                result->checked, result->first_mismatch);
+    else if (result->checked)
+        printf("Every live hash matches (%u checked).\n", result->checked);
     else
-        printf("All %u live hashes match.\n", result->checked);
+        printf("There was no live hash to check.\n");
     if (result->unchecked)
-        printf("%u more were recorded under other rules, and cannot be checked.\n",
+        printf("%u cannot be checked, since they follow from play under other rules.\n",
                result->unchecked);
     if (result->gaps)
         printf("In %u places frames are missing, and it went on from the next checkpoint.\n",

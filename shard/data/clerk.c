@@ -168,7 +168,7 @@ void clerk_send_scores(Clerk *clerk, HttpRequest *request, uint32_t days) {
 
 void clerk_send_backup(Clerk *clerk, HttpRequest *request) {
     add_errand(clerk, request,
-               (Job){.work = make_backup, .content_type = "application/vnd.sqlite3"});
+               (Job){.work = make_backup, .content_type = "application/octet-stream"});
 }
 
 static bool read_directory(Clerk *clerk, const char *path, LeadConfig *config, Problem *problem) {

@@ -4,13 +4,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* One name serves every save, so a crash leaves at most one draft behind. */
-static const char draft_name[] = "hirsel.draft";
 
 static bool make_directories(const char *path) {
     char partial[PATH_MAX];
@@ -25,6 +23,11 @@ static bool make_directories(const char *path) {
 
 bool folder_open(Folder *folder, const char *path, bool own, Problem *problem) {
     *folder = (Folder){.directory = -1, .appending = -1};
+    /* An owner always uses one name, so crashes leave at most one draft behind. */
+    (void)snprintf(folder->draft_name, sizeof folder->draft_name, "hirsel-%d.draft",
+                   own ? 0 : getpid());
+    /* A limit on the size of files is then an error like a full disk, and not a death. */
+    (void)signal(SIGXFSZ, SIG_IGN);
     if (!own || make_directories(path))
         folder->directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder->directory >= 0 && (!own || flock(folder->directory, LOCK_EX | LOCK_NB) == 0))
@@ -116,6 +119,7 @@ int folder_sync(const Folder *folder, const char *name) {
 
 int folder_save(const Folder *folder, const char *name, Span bytes) {
     int directory = folder->directory;
+    const char *draft_name = folder->draft_name;
     int file = openat(directory, draft_name, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (file < 0)
         return errno;

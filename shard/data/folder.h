@@ -7,7 +7,7 @@
 
 typedef struct {
     int directory, appending; /* descriptors, or -1 */
-    char appending_name[FILE_NAME_CAPACITY];
+    char appending_name[FILE_NAME_CAPACITY], draft_name[FILE_NAME_CAPACITY];
 } Folder;
 
 /* To `own` it is to make it if need be, and to lock it for as long as this process lives. Close

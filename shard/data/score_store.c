@@ -167,15 +167,15 @@ json_t *score_store_json(sqlite3 *store, uint32_t days, Problem *problem) {
                                      "BY id DESC LIMIT ?1) ORDER BY id";
     static const char standings_query[] =
         "SELECT max(name) AS name, kind, sum(score) AS score FROM scores"
-        " WHERE day = ?1 GROUP BY player, kind ORDER BY 3 DESC, 1";
+        " WHERE day = ?1 GROUP BY player, kind ORDER BY 3 DESC, 1 LIMIT ?2";
     json_t *report = json_object(), *listed = json_put(report, "days", json_array()), *day;
     bool read = append_rows(listed, prepare(store, days_query, days, 0));
-    size_t index;
+    size_t index, rows_each = SCORES_ROWS_MAX / MAX(json_array_size(listed), 1);
     json_array_foreach(listed, index, day) {
         int64_t id = json_integer_value(json_object_get(day, "id"));
         json_object_del(day, "id");
         read = read && append_rows(json_put(day, "standings", json_array()),
-                                   prepare(store, standings_query, id, 0));
+                                   prepare(store, standings_query, id, (int64_t)rows_each));
     }
     if (read && append_rows(json_put(report, "all_time", json_array()),
                             prepare(store, all_time_query, ALL_TIME_MAX, 0)))

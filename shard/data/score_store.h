@@ -14,6 +14,7 @@ enum {
     SCORES_APPLICATION = 0x48697273, /* "Hirs" */
     SCORES_DAYS_DEFAULT = 20,
     SCORES_DAYS_MAX = 1000,
+    SCORES_ROWS_MAX = 100000, /* in one report, shared evenly among its days */
     ALL_TIME_MAX = 1000,
 };
 
