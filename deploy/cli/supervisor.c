@@ -21,6 +21,10 @@ typedef struct {
     Supervisor *supervisor;
     const ChildPlan *plan;
     uv_process_t *process; /* null while it is down */
+    /* The socket that it reports to. One holds only ten notices, so a shared one loses some. */
+    int notices;
+    uv_poll_t notices_poll;
+    Arguments environment;
     uv_timer_t restart;
     uint64_t started_ms, backoff_ms;
     int64_t patience_ms; /* counted down in rounds, so that time we slept through is not held
@@ -32,10 +36,7 @@ struct Supervisor {
     const SupervisorConfig *config;
     uv_loop_t loop;
     LIST(Child) children;
-    Arguments environment;
     char executable[PATH_MAX];
-    int notices; /* the socket that children report to */
-    uv_poll_t notices_poll;
     uv_timer_t stop_deadline, rounds;
     StopSignals signals;
     bool all_ready, stopping;
@@ -127,7 +128,8 @@ static void on_exit_of(uv_process_t *process, int64_t status, int signal_number)
     } else if (child->plan->may_retire && status == 0 && !signal_number) {
         log_line(LOG_INFO, "%s was drained, and stays down", name);
     } else {
-        log_line(LOG_WARNING, "%s; starting it again", fate.text);
+        log_line(status || signal_number ? LOG_WARNING : LOG_INFO, "%s; starting it again",
+                 fate.text);
         restart_later(child);
     }
 }
@@ -145,7 +147,7 @@ static void start_child(Child *child) {
     uv_process_options_t options = {.exit_cb = on_exit_of,
                                     .file = supervisor->executable,
                                     .args = arguments,
-                                    .env = supervisor->environment.items,
+                                    .env = child->environment.items,
                                     .flags = UV_PROCESS_DETACHED,
                                     .stdio_count = COUNT_OF(stdio),
                                     .stdio = stdio};
@@ -190,7 +192,7 @@ static void note_ready(Supervisor *supervisor, Child *child) {
 static void on_notice(uv_poll_t *poll, int result, int events) {
     (void)result;
     (void)events;
-    Supervisor *supervisor = poll->data;
+    Child *child = poll->data;
     char text[64] = "";
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(struct ucred))];
     struct msghdr notice = {.msg_iov = &(struct iovec){text, sizeof text - 1},
@@ -198,18 +200,16 @@ static void on_notice(uv_poll_t *poll, int result, int events) {
                             .msg_control = control,
                             .msg_controllen = sizeof control};
     struct cmsghdr *header =
-        recvmsg(supervisor->notices, &notice, 0) > 0 ? CMSG_FIRSTHDR(&notice) : NULL;
+        recvmsg(child->notices, &notice, 0) > 0 ? CMSG_FIRSTHDR(&notice) : NULL;
     if (!header || header->cmsg_type != SCM_CREDENTIALS)
         return;
     struct ucred sender;
     memcpy(&sender, CMSG_DATA(header), sizeof sender);
-    LIST_EACH (child, &supervisor->children) {
-        if (!child->process || child->process->pid != sender.pid)
-            continue;
-        child->patience_ms = SUPERVISOR_SILENCE_MS;
-        if (!child->ready && strcmp(text, "READY=1") == 0)
-            note_ready(supervisor, child);
-    }
+    if (!child->process || child->process->pid != sender.pid)
+        return;
+    child->patience_ms = SUPERVISOR_SILENCE_MS;
+    if (!child->ready && strcmp(text, "READY=1") == 0)
+        note_ready(child->supervisor, child);
 }
 
 static void on_round(uv_timer_t *timer) {
@@ -235,50 +235,62 @@ static void make_environment(Arguments *environment, const char *notices_name) {
     *LIST_PUSH(environment) = NULL;
 }
 
-static bool prepare(Supervisor *supervisor) {
+static bool prepare_child(Child *child) {
     struct sockaddr_un name = {.sun_family = AF_UNIX};
-    int notices = supervisor->notices = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    int notices = child->notices = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     /* Bound with no name, it is given an unused one. */
     if (notices < 0 || setsockopt(notices, SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int)) != 0 ||
         bind(notices, (struct sockaddr *)&name, sizeof name.sun_family) != 0 ||
-        getsockname(notices, (struct sockaddr *)&name, &(socklen_t){sizeof name}) != 0 ||
-        uv_exepath(supervisor->executable, &(size_t){sizeof supervisor->executable}) != 0)
+        getsockname(notices, (struct sockaddr *)&name, &(socklen_t){sizeof name}) != 0)
         return false;
-    make_environment(&supervisor->environment, name.sun_path + 1);
+    make_environment(&child->environment, name.sun_path + 1);
 
+    uv_loop_t *loop = &child->supervisor->loop;
+    REQUIRE(uv_poll_init(loop, &child->notices_poll, notices) == 0);
+    uv_poll_start(&child->notices_poll, UV_READABLE, on_notice);
+    uv_timer_init(loop, &child->restart);
+    child->notices_poll.data = child->restart.data = child;
+    return true;
+}
+
+static bool prepare(Supervisor *supervisor) {
     uv_loop_t *loop = &supervisor->loop;
-    REQUIRE(uv_loop_init(loop) == 0 && uv_poll_init(loop, &supervisor->notices_poll, notices) == 0);
-    uv_poll_start(&supervisor->notices_poll, UV_READABLE, on_notice);
+    REQUIRE(uv_loop_init(loop) == 0);
     uv_timer_init(loop, &supervisor->stop_deadline);
     uv_timer_init(loop, &supervisor->rounds);
-    supervisor->rounds.data = supervisor;
+    supervisor->rounds.data = supervisor->stop_deadline.data = supervisor;
     uv_timer_start(&supervisor->rounds, on_round, ROUND_MS, ROUND_MS);
-    supervisor->notices_poll.data = supervisor->stop_deadline.data = supervisor;
     supervisor->signals = (StopSignals){.stop = on_stop_signal, .context = supervisor};
     process_catch_stop(loop, &supervisor->signals);
 
+    bool prepared =
+        uv_exepath(supervisor->executable, &(size_t){sizeof supervisor->executable}) == 0;
     LIST_ZERO(&supervisor->children, supervisor->config->count);
     for (size_t i = 0; i < supervisor->children.count; i++) {
         Child *child = &supervisor->children.items[i];
-        *child = (Child){.supervisor = supervisor, .plan = &supervisor->config->plans[i]};
-        uv_timer_init(loop, &child->restart);
-        child->restart.data = child;
+        *child =
+            (Child){.supervisor = supervisor, .plan = &supervisor->config->plans[i], .notices = -1};
+        prepared = prepared && prepare_child(child);
     }
-    return true;
+    return prepared;
 }
 
 int supervisor_run(const SupervisorConfig *config) {
     REQUIRE(config->count > 0);
     Supervisor supervisor = {.config = config};
-    if (!prepare(&supervisor)) {
+    if (prepare(&supervisor)) {
+        start_child(&supervisor.children.items[0]);
+        uv_run(&supervisor.loop, UV_RUN_DEFAULT);
+    } else {
         complain("cannot supervise processes here: %s", strerror(errno));
-        return EXIT_FAILURE;
+        supervisor.status = EXIT_FAILURE;
     }
-    start_child(&supervisor.children.items[0]);
-    uv_run(&supervisor.loop, UV_RUN_DEFAULT);
     process_close_loop(&supervisor.loop);
-    close(supervisor.notices);
-    arguments_free(&supervisor.environment);
+    LIST_EACH (child, &supervisor.children) {
+        if (child->notices >= 0)
+            close(child->notices);
+        arguments_free(&child->environment);
+    }
     LIST_FREE(&supervisor.children);
     return supervisor.status;
 }
