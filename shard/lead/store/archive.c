@@ -3,7 +3,6 @@
 enum {
     TICKS_PER_SAVE = 4 * TICKS_PER_S,
     JOURNAL_BYTES = 8 << 20,
-
 };
 #define SYNC_GAP MILLISECONDS(500)
 #define RETRY_GAP SECONDS(2)
@@ -246,6 +245,18 @@ bool archive_settled(const Archive *archive) {
     return archive->failing || (archive->days->count == 0 && has_saved_latest(archive));
 }
 
+/* A lead that was killed left its last frames unsynced, and every later one depends on them. */
+static void sync_inherited_journals(Archive *archive) {
+    for (size_t i = archive->files.count; i-- > 0;) {
+        const StoredFile *file = &archive->files.items[i];
+        if (file->kind != FILE_JOURNAL)
+            continue;
+        post(archive, DISK_SYNC, file);
+        if (file->tick < archive->saved_tick)
+            return;
+    }
+}
+
 Archive *archive_create(Past *past, uint64_t cap_bytes, Outbox *outbox, Setup *setup,
                         const History *history, DayQueue *days) {
     Archive *archive = NEW(Archive, 1);
@@ -268,13 +279,14 @@ Archive *archive_create(Past *past, uint64_t cap_bytes, Outbox *outbox, Setup *s
             archive->under_way[note.to]++;
     }
 
-    if (past->found)
+    if (past->found) {
+        sync_inherited_journals(archive);
         start_journal(archive, history_head(history));
+    }
     return archive;
 }
 
 void archive_destroy(Archive *archive) {
-
     LIST_FREE(&archive->files);
     free(archive);
 }
