@@ -79,7 +79,7 @@ static Stayers put_steps(BitWriter *writer, const Tracks *before, Tracks *after)
         change_put(writer, change, is_still(old), old->swing);
         track->swing = swing_after(old->swing, change);
         stayers.moved += !is_still(track);
-        stayers.any_motion |= !is_still(track) | !is_still(old);
+        stayers.any_motion |= (track->step_x | track->step_y | old->step_x | old->step_y) != 0;
         stayers.any_trait |= memcmp(track->traits, old->traits, sizeof old->traits) != 0;
     }
     return stayers;

@@ -5,8 +5,9 @@
 #define SMOOTHING 0.02f
 /* Counted work for the messages that any shard handles each tick, however little ground it has. */
 #define LINK_WORK 300000.0f
-/* Waiting this long for a core each tick is ordinary on a shared machine. More counts as cost. */
-#define PATIENCE_US 8000u
+/* Some waiting for a core is ordinary on a shared machine, and too fitful to steer by. It starts to
+ * count as cost when a shard's tick takes this long, and counts in full at a whole tick's time. */
+#define PATIENCE_US 10000.0f
 #define GATEWAY_WAIT SECONDS(2)
 #define LEFT_OUT SECONDS(1)
 
@@ -45,8 +46,8 @@ void crew_note(Crew *crew, NodeId shard, Tick tick, const Report *report) {
     Hand *hand = crew_find(crew, shard);
     hand->reported = (Stock){report->sheep, report->dogs};
     hand->cpu_us[tick % TICKS_PER_S] = report->cpu_us;
-    uint32_t waited_us = report->wall_us > PATIENCE_US ? report->wall_us - PATIENCE_US : 0;
-    hand->cost_ns += SMOOTHING * (1000.0f * (float)MAX(report->cpu_us, waited_us) - hand->cost_ns);
+    hand->mean_cpu_us += SMOOTHING * ((float)report->cpu_us - hand->mean_cpu_us);
+    hand->mean_wall_us += SMOOTHING * ((float)report->wall_us - hand->mean_wall_us);
     balance_note(&crew->balance, report);
 }
 
@@ -57,19 +58,24 @@ float crew_load_ms(const Hand *hand) {
     return (float)cpu_us / 1000 / TICKS_PER_S;
 }
 
+static float cost_us(const Hand *hand) {
+    float concern = (hand->mean_wall_us - PATIENCE_US) / (1e6f * TICK_S - PATIENCE_US);
+    return hand->mean_cpu_us + CLAMP(concern, 0, 1) * (hand->mean_wall_us - hand->mean_cpu_us);
+}
+
 /* Work done for each unit of cost, against the crew's mean. Where nobody measures, all are equal.
  */
 static void gauge_speeds(const Crew *crew, float speeds[SHARDS_MAX]) {
     float all_work = 0, all_cost = 0;
     LIST_EACH (hand, &crew->hands) {
         all_work += hand->work;
-        all_cost += hand->cost_ns;
+        all_cost += cost_us(hand);
     }
     for (unsigned slot = 0; slot < SHARDS_MAX; slot++) {
         const Hand *hand = crew_find(crew, crew->map.members[slot]);
         speeds[slot] = hand && !hand->draining ? 1 : 0;
-        if (speeds[slot] > 0 && hand->cost_ns > 0 && hand->work > 0) {
-            float speed = hand->work / hand->cost_ns * all_cost / all_work;
+        if (speeds[slot] > 0 && cost_us(hand) > 0 && hand->work > 0) {
+            float speed = hand->work / cost_us(hand) * all_cost / all_work;
             speeds[slot] = CLAMP(speed, 0.1f, 10.0f);
         }
     }

@@ -14,7 +14,7 @@ typedef struct {
     Micros ready_at;              /* when it came, or may next be tried */
     Stock reported, counted;      /* the latest, and as of the last tick that all have finished */
     uint32_t cpu_us[TICKS_PER_S]; /* for each of the last ticks */
-    float cost_ns, work;          /* a tick's, smoothed alike */
+    float mean_cpu_us, mean_wall_us, work; /* a tick's, smoothed alike */
 } Hand;
 
 typedef struct {
