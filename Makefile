@@ -1,7 +1,8 @@
 # make          builds build/hirsel
 # make run      installs what is missing, builds, and starts a valley
 # make test     installs what is missing, and runs every test, plain and under sanitizers
-# make lint     checks format, C and shell; `make format` mends the first
+# make web      builds build/web, the game as a folder for any static host
+# make lint     checks format, C, TypeScript and shell; `make format` mends the first
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -54,11 +55,23 @@ all: $(BUILD)/hirsel
 objects: $(OBJECTS)
 test-programs: $(BUILD)/hirsel $(TESTS:%=$(BUILD)/%)
 
+include gateway/web/web.mk
+
 $(BUILD)/hirsel: $(MAIN:%.c=$(BUILD)/%.o) $(ARCHIVE)
 	$(LINK) $^ $(ALLOCATOR) $(LIBRARIES) -o $@
 
 $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(BUILD)/libsupport.a $(ARCHIVE)
 	$(LINK) $^ -lcmocka $(LIBRARIES) -o $@
+
+# The same program under the next rules version, for the test of an upgrade.
+NEXT_RULES := $(shell awk '/define HIRSEL_RULES_VERSION/ { print $$3 + 1 }' proto/control.h)
+VERSIONED := $(shell grep -l RULES_VERSION $(MAIN) $(SOURCES))
+$(BUILD)/tests/deploy/cli/failover_test: | $(BUILD)/next-rules/hirsel
+$(BUILD)/next-rules/hirsel: $(VERSIONED:%.c=$(BUILD)/next-rules/%.o) $(ARCHIVE)
+	$(LINK) $^ $(ALLOCATOR) $(LIBRARIES) -o $@
+$(BUILD)/next-rules/%.o: %.c $(BUILD)/%.o
+	@mkdir -p $(@D)
+	$(COMPILE) -DHIRSEL_RULES_VERSION=$(NEXT_RULES) -c $< -o $@
 
 $(ARCHIVE): $(OBJECTS)
 $(BUILD)/libsupport.a: $(SUPPORT)
@@ -76,9 +89,9 @@ $(BUILD)/llhttp/%.o: /usr/share/llhttp/%.c
 	$(CC) $(LANGUAGE) $(CFLAGS) -w -c $< -o $@
 
 # Written afresh each time, so that a removed file is noticed, but replaced only if it differs.
-$(BUILD)/embedded_files.c: always
+$(BUILD)/embedded_files.c: always $(WEB_GZIPPED)
 	@mkdir -p $(@D)
-	@deploy/embed.sh $(EMBEDDED) > $@.new
+	@deploy/embed.sh $(EMBEDDED) $(WEB_EMBEDDED) > $@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 $(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c
@@ -101,7 +114,7 @@ lint:
 	@deploy/install-packages.sh build test lint
 	@clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $(SCRIPTS)
-	@$(SUBMAKE) -k tidy
+	@$(SUBMAKE) -k web-lint tidy
 
 tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))
 $(BUILD)/%.tidy: %.c .clang-tidy $(filter %.h,$(C_FILES))

@@ -14,9 +14,10 @@ wanted=
 for purpose in "$@"; do
     case $purpose in
     build) wanted="$wanted gcc libc6-dev libuv1-dev libnng-dev libwslay-dev libjemalloc-dev
-                   libsodium-dev libmd-dev libjansson-dev libinih-dev libutf8proc-dev llhttp" ;;
-    test) wanted="$wanted libcmocka-dev clang nodejs" ;;
-    lint) wanted="$wanted clang-format clang-tidy shellcheck" ;;
+                   libsodium-dev libmd-dev libjansson-dev libinih-dev libutf8proc-dev llhttp
+                   clang lld wasi-libc libclang-rt-dev-wasm32 esbuild" ;;
+    test) wanted="$wanted libcmocka-dev nodejs npm chromium" ;;
+    lint) wanted="$wanted clang-format clang-tidy shellcheck nodejs npm" ;;
     *) echo "usage: $0 [build] [test] [lint]" >&2 && exit 2 ;;
     esac
 done
@@ -32,6 +33,8 @@ for package in $wanted; do
     if [ "$package" = llhttp ]; then
         [ -e /usr/include/llhttp.h ] || [ -e /usr/share/llhttp/llhttp.c ] ||
             missing="$missing llhttp"
+    elif [ "$package" = nodejs ] || [ "$package" = npm ]; then
+        command -v "${package%js}" >/dev/null || missing="$missing $package"
     elif ! installed "$package"; then
         missing="$missing $package"
     fi

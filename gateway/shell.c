@@ -4,6 +4,7 @@
 #include "common/os/log.h"
 #include "common/os/mesh_shell.h"
 #include "gateway/hooks.h"
+#include "gateway/site.h"
 #include "gateway/websocket.h"
 #include "proto/player.h"
 
@@ -97,18 +98,12 @@ static void on_request(void *context, HttpRequest *request) {
     Shell *shell = context;
     if (http_path_is(&request->message, "/ws"))
         open_connection(shell, request);
-    else if (!http_path_is(&request->message, "/"))
-        http_respond_text(request, 404, "There is no such page.\n");
-    else if (!http_expect_get(request))
-        return;
-    else if (!gateway_ready(shell->gateway))
-        http_respond_text(request, 503, "This Hirsel gateway is waiting for its valley.\n");
+    else if (!http_path_is(&request->message, "/ready"))
+        site_serve(request);
+    else if (gateway_ready(shell->gateway))
+        http_respond_text(request, 200, "This Hirsel gateway is ready for players.\n");
     else
-        http_respond_text(request, 200,
-                          "A Hirsel valley is running here.\n\n"
-                          "Clients connect to /ws, with the subprotocol " PLAYER_SUBPROTOCOL ".\n"
-                          "To fill it with bots: hirsel loadtest ws://HOST:PORT/ws --bots 100\n"
-                          "To see how it is doing: hirsel status\n");
+        http_respond_text(request, 503, "This Hirsel gateway is waiting for its valley.\n");
 }
 
 static void on_player_post(void *context, PostKind kind, ConnectionId id, Span bytes) {

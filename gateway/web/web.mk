@@ -4,14 +4,13 @@
 export WEB_BUILD ?= $(BUILD)
 WEB := $(WEB_BUILD)/web
 WASM := $(WEB_BUILD)/wasm
-WEB_PAGE := $(wildcard gateway/web/index.html gateway/web/style.css gateway/web/src/main.ts)
-WEB_NAMES := $(notdir $(WEB_PAGE:.ts=.js)) worker.js play.wasm room.wasm dale.valley version.txt
+WEB_NAMES := index.html style.css main.js worker.js play.wasm room.wasm dale.valley version.txt
 WEB_FILES := $(WEB_NAMES:%=$(WEB)/%)
 WEB_GZIPPED := $(WEB_NAMES:%=$(WASM)/gzipped/%)
 WEB_EMBEDDED := $(foreach name,$(WEB_NAMES),web/$(name)=$(WEB)/$(name) \
                                             web/$(name).gz=$(WASM)/gzipped/$(name))
 
-WASM_CC := clang --target=wasm32-wasi -mbulk-memory -mnontrapping-fptoint -msign-ext
+WASM_CC := clang --target=wasm32-wasi -mnontrapping-fptoint -msign-ext
 ROOM_GLUE := $(addprefix gateway/web/wasm/,local.c narrow.c host.c)
 PLAY_GLUE := $(filter-out %/local.c %/narrow.c,$(wildcard gateway/web/wasm/*.c))
 NOT_CORES := common/os/% shard/data/% loadtest/% deploy/% gateway/hooks.c gateway/site.c \
@@ -48,7 +47,7 @@ $(WEB)/%.valley: $(WASM)/pack_valley
 
 # The version is a digest of everything that goes into the game. Addresses carry it, so a browser
 # can keep what they name for good, and a page can tell when the server has a newer one.
-WEB_SOURCES := $(WEB_PAGE) $(call find,gateway/web/src,*.ts)
+WEB_SOURCES := gateway/web/index.html gateway/web/style.css $(call find,gateway/web/src,*.ts)
 WEB_VERSION = $$(cat $(WEB)/version.txt)
 ESBUILD := esbuild --bundle --minify --target=es2020 --log-level=warning
 

@@ -10,7 +10,7 @@
 #define RETURN_S 0.7f
 
 static int line_at(float metres) {
-    return (int)floorf(metres / CELL_M);
+    return (int)(metres * (1.0f / CELL_M));
 }
 
 static size_t cell_at(int column, int row) {

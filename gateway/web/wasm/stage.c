@@ -7,6 +7,7 @@
 #define FADE_S 0.4f
 #define ARRIVAL_FADE_S 1.5f
 #define TURNING_SPEED 0.2f
+#define TURNING_M 0.2f /* it turns in about this distance, so the faster the sooner */
 #define ONE_FLOCK_M 30 /* marks that land together within this are one happening */
 #define LEAP_M 12      /* farther than any animal runs between snapshots: a new day, or seat */
 
@@ -25,7 +26,9 @@ static Vec vec_toward(Vec from, Vec to, float share) {
     return vec_along(from, vec_sub(to, from), share);
 }
 
-void carriage_move(Carriage *carriage, Vec velocity, float elapsed_s) {
+/* Inlined, the divisions that every animal shares are done once a frame. */
+__attribute__((always_inline)) inline void carriage_move(Carriage *carriage, Vec velocity,
+                                                         float elapsed_s) {
     carriage->velocity = vec_toward(carriage->velocity, velocity, closing(elapsed_s, 0.08f));
     float speed = vec_length(carriage->velocity);
     if (speed < 0.01f) {
@@ -37,11 +40,10 @@ void carriage_move(Carriage *carriage, Vec velocity, float elapsed_s) {
     carriage->gait -= floorf(carriage->gait);
     if (speed < TURNING_SPEED)
         return;
-    Vec heading = carriage->heading, wanted = vec_scale(carriage->velocity, 1 / speed);
+    Vec heading = carriage->heading, wanted = carriage->velocity;
     if (vec_dot(heading, wanted) < 0) /* about turn, by way of the nearer side */
-        wanted = vec_turn(heading, (Vec){0, vec_cross(heading, wanted) < 0 ? -1.0f : 1.0f});
-    carriage->heading =
-        vec_unit(vec_toward(heading, wanted, closing(elapsed_s, 0.4f / (1 + speed))));
+        wanted = vec_turn(heading, (Vec){0, vec_cross(heading, wanted) < 0 ? -speed : speed});
+    carriage->heading = vec_unit(vec_along(heading, wanted, elapsed_s * (1 / TURNING_M)));
 }
 
 static void put(Actor *actor, Vec place) {
@@ -148,7 +150,7 @@ static float approach(float value, float goal, float most) {
     return value + CLAMP(goal - value, -most, most);
 }
 
-static void glide(Actor *actor, float share, float elapsed_s, float ease_s, float fade_s) {
+static inline void glide(Actor *actor, float share, float elapsed_s, float ease_s, float fade_s) {
     Vec goal = vec_toward(actor->from, actor->pose.place, share);
     ease_s = actor->pose.distant ? DISTANT_EASE_S : ease_s;
     actor->eased = vec_toward(actor->eased, goal, closing(elapsed_s, ease_s));
@@ -156,7 +158,7 @@ static void glide(Actor *actor, float share, float elapsed_s, float ease_s, floa
     actor->changed_s = MIN(actor->changed_s + elapsed_s, LONG_AGO_S);
 }
 
-static void walk_to(Actor *actor, Vec place, float elapsed_s) {
+static inline void walk_to(Actor *actor, Vec place, float elapsed_s) {
     carriage_move(&actor->carriage, vec_scale(vec_sub(place, actor->place), 1 / elapsed_s),
                   elapsed_s);
     actor->place = place;

@@ -1,0 +1,74 @@
+/* stampede.c: what a gateway would send a watcher if it had no limit on sheep, for the benchmark.
+ * usage: stampede SHEEP DOGS SNAPSHOTS
+ * Every animal runs in a circle of its own, in one view. Each line is a message in hexadecimal. */
+#include "common/sim/vec.h"
+#include "common/valleys/valleys.h"
+#include "proto/hash.h"
+#include "proto/picture.h"
+#include "proto/player.h"
+
+#include <stdio.h>
+
+static void print_message(Bytes *message) {
+    LIST_EACH (byte, message)
+        printf("%02x", *byte);
+    printf("\n");
+    message->count = 0;
+}
+
+static void place_animals(Picture *pictures, const Layout *layout, bool dogs, uint32_t count,
+                          Tick tick) {
+    for (uint32_t id = 1; id <= count; id++) {
+        Dice dice = dice_for(dogs, 0, id);
+        Vec middle = layout_centre(layout);
+        middle.x += dice_between(&dice, -140, 140);
+        middle.y += dice_between(&dice, -80, 80);
+        float bearing = dice_between(&dice, 0, TURN) + (float)tick * TICK_S * (dogs ? 1 : 0.3f);
+        Vec place = vec_along(middle, vec_bearing(bearing), 8);
+        Picture *picture = &pictures[chunk_at(layout->side, place)];
+        Tracks *tracks = dogs ? &picture->dogs : &picture->sheep;
+        *LIST_PUSH(tracks) = (Track){.id = id,
+                                     .x = track_units(place.x, ANIMAL_UNITS_PER_M),
+                                     .y = track_units(place.y, ANIMAL_UNITS_PER_M),
+                                     .traits = {id % 11, id % 16}};
+    }
+}
+
+static void write_records(Wire *wire, Picture *before, Picture *after, size_t chunks, bool first) {
+    Bytes body = {0};
+    for (ChunkId chunk = 0; chunk < chunks; chunk++) {
+        bool changed =
+            picture_delta(&body, PICTURE_ANIMALS, &before[chunk], &after[chunk], false).changed;
+        if (changed || first)
+            record_wire(wire, &(Record){chunk, PICTURE_ANIMALS, first ? RECORD_FULL : RECORD_DELTA,
+                                        span_of(&body)});
+        SWAP(before[chunk], after[chunk]);
+        picture_clear(&after[chunk]);
+    }
+    LIST_FREE(&body);
+}
+
+int main(int count, char **arguments) {
+    static Picture before[CHUNKS_MAX], after[CHUNKS_MAX];
+    static Layout layout;
+    static Bytes message;
+    Valley valley;
+    char error[256];
+    REQUIRE(count == 4 && valley_load("arena", &valley, error, sizeof error));
+    valley_lay_out(&valley, 1, &layout);
+
+    Wire wire = message_start(wire_writer(&message), SERVER_WELCOME);
+    welcome_wire(&wire, &(Welcome){0});
+    layout_wire(&wire, &layout);
+    print_message(&message);
+    for (uint32_t i = 0; i < strtoul(arguments[3], NULL, 10); i++) {
+        Tick tick = (i + 1) * TICKS_PER_SNAPSHOT;
+        place_animals(after, &layout, false, (uint32_t)strtoul(arguments[1], NULL, 10), tick);
+        place_animals(after, &layout, true, (uint32_t)strtoul(arguments[2], NULL, 10), tick);
+        wire = message_start(wire_writer(&message), SERVER_SNAPSHOT);
+        snapshot_wire(&wire, &(Snapshot){.tick = tick});
+        write_records(&wire, before, after, layout_chunk_count(&layout), i == 0);
+        print_message(&message);
+    }
+    return EXIT_SUCCESS;
+}

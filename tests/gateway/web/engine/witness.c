@@ -1,0 +1,70 @@
+/* witness.c: the Room of gateway/web/wasm/local.c, built natively and driven over a pipe.
+ * usage: witness VALLEY SEED SHARDS HOUSE_DOGS
+ * Each line in is a player's message in hexadecimal, or is empty, to tick. Out come the Room's
+ * messages, likewise, and after each tick a JSON line of every sheep as its shard has it. */
+#include "common/valleys/valleys.h"
+#include "gateway/web/wasm/local.h"
+
+#include <stdio.h>
+
+void host_send(const uint8_t *message, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        printf("%02x", message[i]);
+    printf("\n");
+}
+
+static void post_valley(const char *name) {
+    Valley valley;
+    char error[256];
+    REQUIRE(valley_load(name, &valley, error, sizeof error));
+    Bytes bytes = {0};
+    Wire wire = wire_writer(&bytes);
+    valley_wire(&wire, &valley);
+    memcpy(inbox_reserve(bytes.count), bytes.items, bytes.count);
+    LIST_FREE(&bytes);
+}
+
+static void post_hex(const char *hex) {
+    size_t size = strlen(hex) / 2;
+    uint8_t *bytes = inbox_reserve(size);
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)strtoul((char[]){hex[2 * i], hex[2 * i + 1], '\0'}, NULL, 16);
+}
+
+static void testify(Room *room, unsigned shards) {
+    const char *comma = "";
+    printf("[");
+    for (unsigned shard = 0; shard < shards; shard++) {
+        const Region *region = shard_region(node_shard(room_node(room, shard)));
+        for (ChunkId chunk = 0; region && chunk < layout_chunk_count(&region->layout); chunk++) {
+            const Herd *herd = &region->herds[chunk];
+            for (size_t i = 0; region_owns(region, chunk) && i < herd->count; i++, comma = ",")
+                printf("%s[%u,%.9g,%.9g,%u]", comma, herd->id[i], herd->x[i], herd->y[i],
+                       herd->mark[i]);
+        }
+    }
+    printf("]\n");
+    (void)fflush(stdout);
+}
+
+static uint32_t number(const char *text) {
+    return (uint32_t)strtoul(text, NULL, 10);
+}
+
+int main(int count, char **arguments) {
+    REQUIRE(count == 5);
+    post_valley(arguments[1]);
+    Room *room = local_open(number(arguments[2]), number(arguments[3]), number(arguments[4]));
+    local_connect(room);
+    for (char line[2 * CLIENT_MESSAGE_MAX + 2]; fgets(line, sizeof line, stdin);) {
+        if (line[0] == '\n') {
+            local_tick(room);
+            testify(room, number(arguments[3]));
+        } else {
+            post_hex(line);
+            local_receive(room);
+        }
+    }
+    room_destroy(room);
+    return EXIT_SUCCESS;
+}
