@@ -192,10 +192,13 @@ static void note_saved(Archive *archive) {
     *gap = archive->saving_file;
     archive->any_saved = true;
     archive->saved_tick = gap->tick;
-    if (!archive->journal && has_saved_latest(archive))
-        start_journal(archive, archive->saved_tick);
+    if (!archive->journal) {
+        start_journal(archive, archive->history->kept.tick);
+        sync_journal(archive);
+    }
     prune(archive);
-    if (archive->failing && archive->journal) {
+    /* A slow save is overtaken by the next checkpoint. The journal then waits for that one. */
+    if (archive->failing && open_journal(archive)->tick <= archive->saved_tick) {
         outbox_log(archive->outbox, LOG_WARNING, "the valley is being saved again");
         archive->failing = false;
     }
