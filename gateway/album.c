@@ -65,7 +65,8 @@ void album_apply(Album *album, NodeId from, const Record *record, Span bytes) {
         return;
     AlbumChunk *chunk = &album->chunks.items[record->chunk];
     if (record->action == RECORD_DROP) {
-        if (chunk->source == from)
+        /* It may be from a new owner that has yet to hear what is watched. */
+        if (chunk->source != 0)
             set_watched(album, chunk, true);
         return;
     }
