@@ -50,12 +50,13 @@ function leapOf(dog: Dog, layout: Layout): number {
 export class Pack {
   private readonly trailing: Map<Seat, { x: number; y: number }> = new Map();
 
-  gather(batch: Batch, scene: Scene, camera: Camera, elapsedS: number): Float32Array {
+  gather(batch: Batch, dogs: Dog[], scene: Scene, camera: Camera, elapsedS: number): Float32Array {
     batch.clear();
     if (this.trailing.size > 2 * scene.dogs.length + 64) this.trailing.clear();
-    const scale = dogScale(camera.pxPerM, false);
     const catchUp = 1 - Math.exp(-elapsedS / 0.12);
-    const add = (dog: Dog, size: number): void => {
+    for (const dog of dogs) {
+      const scale = dogScale(camera.pxPerM, dog === scene.dog);
+      if (!camera.sees(dog.x, dog.y, 2 * scale)) continue;
       const { headingX, headingY } = dog;
       const trail = this.trailing.get(dog.seat) ?? { x: headingX, y: headingY };
       this.trailing.set(dog.seat, trail);
@@ -65,11 +66,8 @@ export class Pack {
       const leap = camera.pxPerM > SHEEP_WHOLE_ZOOM ? leapOf(dog, scene.layout) : 0;
       batch.add(dog.x, dog.y, headingX, headingY);
       batch.add(dog.speed, dog.gait, dog.barkAge, dog.opacity);
-      batch.add(dog.seat, bend, leap, size);
-    };
-    for (const dog of scene.dogs)
-      if (dog !== scene.dog && camera.sees(dog.x, dog.y, 2 * scale)) add(dog, scale);
-    if (scene.dog) add(scene.dog, dogScale(camera.pxPerM, true));
+      batch.add(dog.seat, bend, leap, scale);
+    }
     return batch.filled;
   }
 }
@@ -86,7 +84,7 @@ export function rippleStrength(bark: Effect): number {
   return 1 - ease(0.25, 1, bark.age / BARK_S);
 }
 
-/** What lies on the grass, under the animals: barks, and the ring round the player's dog. */
+/** Barks, which run through the grass under the animals. */
 export function gatherRipples(
   batch: Batch,
   scene: Scene,
@@ -104,18 +102,21 @@ export function gatherRipples(
     batch.add(effect.x, effect.y, radius * 0.68, 0.15 + radius * 0.015);
     batch.add(RingStyle.wave, 0, 0, opacity * 0.55);
   }
-  if (scene.dog) {
-    const px = 1 / camera.pxPerM;
-    const radius = 1.55 * dogScale(camera.pxPerM, true);
-    // From far off the ring fills in, so that the dog can be found at a glance.
-    const far = 1 - ease(2.5, 6, camera.pxPerM);
-    batch.add(scene.dog.x, scene.dog.y, radius / 2 - px, radius + 2 * px);
-    batch.add(RingStyle.halo, 0, 0, 0.9 * far);
-    batch.add(scene.dog.x, scene.dog.y, radius, 2 * px);
-    batch.add(RingStyle.halo, 0, 0, 0.9 - 0.35 * ease(6, 30, camera.pxPerM));
-    batch.add(scene.dog.x, scene.dog.y, radius, 2.5 * px);
-    batch.add(RingStyle.halo, 0, scene.seat, far);
-  }
+  return batch.filled;
+}
+
+/** The ring round the player's dog. From far off it fills in, to be found at a glance. */
+export function gatherHalo(batch: Batch, dog: Dog, camera: Camera): Float32Array {
+  batch.clear();
+  const px = 1 / camera.pxPerM;
+  const radius = 1.55 * dogScale(camera.pxPerM, true);
+  const far = 1 - ease(2.5, 6, camera.pxPerM);
+  const ring = (middle: number, width: number, seat: Seat, opacity: number): void => {
+    if (opacity > 0) batch.add(dog.x, dog.y, middle, width).add(RingStyle.halo, 0, seat, opacity);
+  };
+  ring(radius / 2 - px, radius + 2 * px, 0, 0.85 * far);
+  ring(radius, 2 * px, 0, 0.9 - 0.4 * ease(6, 30, camera.pxPerM));
+  ring(radius, 2.5 * px, dog.seat, far);
   return batch.filled;
 }
 
@@ -146,7 +147,7 @@ export function gatherRings(
     if (kind === "mark") {
       batch.add(x, y, radius + margin + spread, width * (own ? 1 : 0.6) * (1 - spread));
       batch.add(RingStyle.capture, 1, seat, opacity * (1 - ease(0.2, 0.6, age)));
-      batch.add(x, y, radius + margin + 3.5 * spread, width * (own ? 1.2 : 0.7) * (1 - age / 2));
+      batch.add(x, y, radius + margin + 3.5 * spread, width * (own ? 1 : 0.65) * (1 - age / 2));
       batch.add(RingStyle.petals, 20, seat, opacity);
     } else if (seat !== 0) {
       batch.add(x, y, 0.8 + (own ? 1.3 : 0.6) * spread, (own ? 0.3 : 0.18) * (1 - age / 2));

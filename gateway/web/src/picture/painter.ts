@@ -6,6 +6,7 @@ import { NOISE_SIDE, noiseTile } from "./chance";
 import {
   Pack,
   gatherGrass,
+  gatherHalo,
   gatherRings,
   gatherRipples,
   rippleRadius,
@@ -100,13 +101,18 @@ export class Painter {
     layers.FOLIAGE.draw(gatherProps(batch, planting.bushes, camera));
     layers.RINGS.draw(gatherRipples(batch, scene, camera, lively));
     summaries.follow(scene.flocks, elapsedS);
-    layers.FLEECES.draw(summaries.gatherFleeces(batch, scene, camera));
     if (camera.pxPerM > SHEEP_GONE_ZOOM) {
       layers.SHEEP.draw(summaries.gatherStandIns(batch, scene, camera));
       layers.SHEEP.draw(scene.sheep.subarray(0, scene.sheepCount * SHEEP_STRIDE));
     }
-    layers.DOGS.draw(this.pack.gather(batch, scene, camera, elapsedS));
+    const others = scene.dogs.filter((dog) => dog !== scene.dog);
+    layers.DOGS.draw(this.pack.gather(batch, others, scene, camera, elapsedS));
     layers.FOLIAGE.draw(gatherProps(batch, planting.trees, camera));
+    layers.FLEECES.draw(summaries.gatherFleeces(batch, scene, camera));
+    if (scene.dog) {
+      layers.RINGS.draw(gatherHalo(batch, scene.dog, camera));
+      layers.DOGS.draw(this.pack.gather(batch, [scene.dog], scene, camera, elapsedS));
+    }
     layers.RINGS.draw(gatherRings(batch, scene, camera, lively));
     layers.NAMES.draw(this.names.gather(batch, scene, camera, elapsedS));
   }

@@ -117,9 +117,9 @@ export class Planting {
         const girth = 1.42 + 0.2 * Math.sin(angle * ring.radius * 0.45) + dice.between(-0.2, 0.3);
         this.put(this.bushes, Prop.bush, at, half * girth, { tone });
         for (const height of [1, 2]) {
-          const spray = offset(at, dice.between(0, TURN), half * (height === 1 ? 1 : 0.35));
+          const spray = offset(at, dice.between(0, TURN), half * (height === 1 ? 0.9 : 0.35));
           const manner = { tone: tone * dice.between(0.6, 1), height, leastZoom: SPRAY_ZOOM };
-          this.put(this.bushes, Prop.spray, spray, half * dice.between(0.65, 1.05), manner);
+          this.put(this.bushes, Prop.spray, spray, half * dice.between(0.75, 1.15), manner);
         }
       });
     }

@@ -9,6 +9,8 @@ import { dyeOf } from "./dyes";
 const CREAM = "#fffaeb";
 const INK = "#33302b";
 
+const GAPS_SHOWN_MOST = 16;
+
 type Pen = CanvasRenderingContext2D;
 
 function disc(pen: Pen, at: Point, radius: number, colour: string): void {
@@ -26,10 +28,11 @@ function drawLand(pen: Pen, layout: Layout, px: number): void {
     if (obstacle.kind === "pond") disc(pen, obstacle, Math.max(obstacle.radius, px), "#69a8b8");
   layout.rings.forEach((ring, index) => {
     if (index === 0) disc(pen, centre, Math.max(ring.radius, 3 * px), "#ebd184");
-    pen.strokeStyle = index === 0 ? "#7c7462" : "#55834b";
+    pen.strokeStyle = index === 0 ? "#a08a5a" : "#74994f";
     pen.lineWidth = 1.2 * px;
     pen.beginPath();
-    const clear = ring.openingWidth / 2 / ring.radius;
+    // Many gaps would make a line of dots, which could be taken for animals.
+    const clear = ring.openings.length > GAPS_SHOWN_MOST ? 0 : ring.openingWidth / 2 / ring.radius;
     for (const opening of ring.openings) {
       const from = Math.atan2(opening.y - centre.y, opening.x - centre.x) + clear;
       pen.moveTo(centre.x + Math.cos(from) * ring.radius, centre.y + Math.sin(from) * ring.radius);
@@ -48,8 +51,8 @@ function drawLand(pen: Pen, layout: Layout, px: number): void {
 function drawAnimals(pen: Pen, overview: Overview, scene: Scene, px: number): void {
   const size = overview.flocks.length > 200 ? 0.6 : 1;
   for (const flock of overview.flocks)
-    disc(pen, flock, (0.6 + 0.16 * Math.sqrt(flock.count)) * size * px, CREAM);
-  for (const dog of overview.dogs) disc(pen, dog, size * px, "#33302b99");
+    disc(pen, flock, (0.7 + 0.18 * Math.sqrt(flock.count)) * size * px, CREAM);
+  for (const dog of overview.dogs) disc(pen, dog, size * px, "#33302b70");
   for (const flock of overview.flocks) {
     if (scene.seat === 0 || flock.owner !== scene.seat) continue;
     disc(pen, flock, 3.2 * px, INK);

@@ -5,8 +5,8 @@ import { glsl } from "./prelude";
 
 /** Dogs are drawn larger than life, more so from further off, and the player's most of all. */
 export function dogScale(pxPerM: number, own: boolean): number {
-  const near = 1.1 * Math.max(1, (20 / pxPerM) ** 0.55);
-  return Math.max(Math.min(near, 2.9), (own ? 8 : 3.8) / pxPerM);
+  const near = 1.1 * Math.max(1, (25 / pxPerM) ** 0.55);
+  return Math.max(Math.min(near, 2.9), (own ? 8 : 3.5) / pxPerM);
 }
 
 export const DOGS: Shader = {
@@ -26,7 +26,7 @@ layout(location = 0) in vec4 stand; // x, y, heading
 layout(location = 1) in vec4 body; // speed, gait, seconds since a bark, opacity
 layout(location = 2) in vec4 who; // seat, bend, leap, scale
 
-const vec3 COATS[] = vec3[](#26242a, #26242a, #2b2728, #6b3d28, #26242a, #757c89, #2b2728);
+const vec3 COATS[] = vec3[](#26242a, #26242a, #2b2728, #6b3d28, #26242a, #4f5563, #2b2728);
 
 void main() {
   float moving = smoothstep(0.1, 1.2, body.x), run = smoothstep(3.5, 7.5, body.x);
@@ -107,7 +107,7 @@ void main() {
   float edge = weld(weld(chest, loins, 0.08), brush, 0.03) - 0.03 * shag;
 
   vec3 colour = coat.rgb + 0.075 * blurred(limb(local + sight.xy * 0.4, vec2(0.2, 0), hips, 0.07, 0.07), 0.09);
-  if (coat.a == 5.0) colour = mix(colour, #2b2b33, smoothstep(0.5, 0.55, textureLod(noise, local * 0.2, 0.0).b));
+  if (coat.a == 5.0) colour = mix(colour, #8b93a1, smoothstep(0.55, 0.6, textureLod(noise, local * 0.2, 0.0).b));
   float locks = 0.06 * scallop(local.y * 8.0);
   float ruff = 0.03 + 0.03 * mod(coat.a, 3.0) + locks + 1.2 * local.y * local.y - local.x;
   colour = mix(colour, WHITE, inside(min(ruff, length(local - tail.zw) - 0.2 - locks)));

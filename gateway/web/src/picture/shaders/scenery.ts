@@ -144,7 +144,7 @@ void main() {
     bough(way * (0.5 + 0.1 * luck), 0.45 - 0.1 * fract(luck * 5.0), 0.5 - 0.45 * dot(way, sight.xy));
   }
   bough(sight.xy * -0.08, 0.46, 1.0);
-  // The player's dog is never lost under a tree.
-  paper = mix(shadow, paper, 0.3 + 0.7 * smoothstep(1.5, 5.5, length(place - ownDog)));
+  // The player can see the sheep that are under a tree with their dog.
+  paper = mix(shadow, paper, 0.4 + 0.6 * smoothstep(2.5, 7.0, length(place - ownDog)));
 }`,
 );

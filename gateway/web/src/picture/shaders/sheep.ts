@@ -31,7 +31,7 @@ void main() {
   float trot = smoothstep(0.1, 1.6, body.x), stride = sin(body.y * TURN) * smoothstep(0.05, 0.6, body.x);
   float flare = mark.x > 0.0 ? 1.0 - smoothstep(0.15, 1.1, mark.y) : 0.0;
 
-  float scale = (age == 0.0 ? 0.76 : 0.9 + 0.025 * age) + 0.04 * size + 0.05 * bell;
+  float scale = (age == 0.0 ? 0.72 : 0.85 + 0.02 * age) + 0.035 * size + 0.05 * bell;
   scale *= max(1.0, pow(9.0 / zoom, 0.35));
   scale *= 1.0 + lively * (0.22 * sin(saturate(mark.y / 0.4) * TURN / 2.0) * flare + 0.025 * trot * stride * stride);
   // A flock comes and goes a few sheep at a time.
@@ -78,7 +78,7 @@ void wool(vec2 p, float turns, float edge) {
   smudge += (rough.b - 0.5) * 0.17 + (rough.a - 0.5) * (0.04 + 0.3 * abs(smear.y));
   vec3 dye = raddle.rgb * (1.0 - 0.45 * raddle.g * own * smoothstep(-0.11, 0.0, smudge)) + (rough.a - 0.5) * 0.14;
   colour = mix(colour, dye, raddle.a * blurred(smudge, nib * 0.6 + mix(0.03, 0.012, bold)));
-  colour = mix(colour, raddle.rgb, accent.y * accent.y * 0.55);
+  colour = mix(colour, raddle.rgb, accent.y * accent.y * 0.2);
 
   if (nib < 0.05) {
     vec2 lattice = p * 4.2 + seed * 31.0;
@@ -138,7 +138,7 @@ void main() {
   edge = min(edge, length(p - vec2(-0.63, 0.05 * pose.w)) - 0.09);
 
   wash(SHADE, 0.3 * blurred(oval(local - sight.xy * 0.17 - vec2(0.05, 0), vec2(0.78, build.w + 0.03)), 0.1));
-  wash(mix(raddle.rgb, CREAM, 0.3), accent.y * 0.7 * blurred(hull - 0.25, 0.18));
+  wash(mix(raddle.rgb, #fff6cf, 0.8), accent.y * 0.6 * blurred(hull - 0.25, 0.18));
   if (nib < 0.15) legs();
   wool(p, turns, edge);
   if (local.x > 0.05) head();
@@ -160,7 +160,7 @@ layout(location = 1) in vec4 mark; // owner, opacity, velocity
 
 void main() {
   float own = float(isOwn(mark.x)), root = sqrt(stand.z);
-  float radius = max(0.66 * root, (1.5 + 0.5 * root + 1.5 * own) / zoom);
+  float radius = max(0.66 * root, (1.7 + 0.55 * root + 1.5 * own) / zoom);
   raddle = vec4(dyeOf(mark.x), mark.x > 0.0 ? mix(0.5, 1.0, own) : 0.0);
   form = vec3(radius, own, mark.y);
   heading = normalize(bearing(stand.w * 40.0) + 3.0 * mark.zw);
