@@ -12,9 +12,9 @@ static const float EASE = 0.45f; /* the share of a change of course made in one 
 static const float SURVEY_M = 24;
 static const float RAID_S = 12, GRUDGE_S = 30, FETCH_S = 25, SHUN_S = 30, STUCK_S = 45;
 
-static const float STANDOFF_M = 4.2f, OPENING_STANDOFF_M = 3.5f, CLAIM_STANDOFF_M = 3;
+static const float STANDOFF_M = 5.5f, OPENING_STANDOFF_M = 4.5f, CLAIM_STANDOFF_M = 4;
 static const float NEAR_OPENING_M = 15, CONTEST_M = 12;
-static const float SEARCH_SPEED = 6.5f, PATROL_SPEED = 3.5f;
+static const float SEARCH_SPEED = 5, PATROL_SPEED = 3.5f;
 
 /* A flock in hand. */
 typedef struct {

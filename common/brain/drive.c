@@ -67,7 +67,7 @@ static Move flank(const Drive *drive, const Scene *scene, const Huddle *huddle) 
     float sine = MIN(1, circle_m / MAX(distance_m, 1));
     float cosine = distance_m > circle_m ? sqrtf(1 - sine * sine) : (distance_m - circle_m) / 4;
     Vec way = vec_unit(vec_turn(inward, (Vec){cosine, -drive->flank_side * sine}));
-    Vec velocity = vec_scale(way, pace(huddle->nearest_m) + 1);
+    Vec velocity = vec_scale(way, pace(huddle->nearest_m));
     /* In a crowd, giving every neighbour a berth would leave no way round at all. */
     bool is_circling = distance_m < circle_m + PASSING_BERTH_M;
     return (Move){is_circling ? velocity : round_flocks(scene, velocity, huddle->centre), "flank"};

@@ -77,8 +77,9 @@ static void a_lone_dog_brings_a_flock_home_through_three_hedges(void **state) {
     }
 }
 
-/* A raider turns up beside an owner who has got a flock walking. */
-static bool raid_succeeds(uint32_t seed, bool gagged, unsigned *barks) {
+/* A raider turns up beside an owner who has got a flock walking. Returns for how many snapshots
+ * the owner kept it. */
+static unsigned hold_out(uint32_t seed, bool gagged, unsigned *barks) {
     Party *party = party_with_one_flock("arena", seed);
     Player dogs[2] = {player_join(party, hello_beside_flock(party), (BrainConfig){.seed = seed})};
     dogs[0].gagged = gagged;
@@ -90,29 +91,30 @@ static bool raid_succeeds(uint32_t seed, bool gagged, unsigned *barks) {
     Hello behind = {.has_near = true, .near = latest(&dogs[0])->dog.place};
     dogs[1] = player_join(party, behind, (BrainConfig){.seed = seed, .raider = true});
     Visitor *watcher = party_join(party, 0, (Hello){.kind = KIND_WATCHER});
-    bool taken = false;
-    for (int snapshot = 0; snapshot < 15 * TICKS_PER_S / TICKS_PER_SNAPSHOT && !taken; snapshot++) {
+    Seat raider = dogs[1].visitor->client.welcome.seat;
+    unsigned held = 0;
+    for (; held < 30 * TICKS_PER_S / TICKS_PER_SNAPSHOT &&
+           first_flock(party, watcher).owner != raider;
+         held++)
         play_snapshot(party, dogs, 2);
-        taken = first_flock(party, watcher).owner == dogs[1].visitor->client.welcome.seat;
-    }
     *barks += dogs[0].barks;
     brain_destroy(dogs[0].brain);
     brain_destroy(dogs[1].brain);
     party_destroy(party);
-    return taken;
+    return held;
 }
 
-static void an_owner_that_barks_is_robbed_less_than_one_that_cannot(void **state) {
+static void an_owner_that_barks_holds_off_a_raid_longer_than_one_that_cannot(void **state) {
     (void)state;
     enum { RAIDS = 8 };
-    unsigned barks = 0, lost_barking = 0, lost_gagged = 0;
+    unsigned barks = 0, held_barking = 0, held_gagged = 0;
     for (uint32_t seed = 1; seed <= RAIDS; seed++) {
-        lost_barking += raid_succeeds(seed, false, &barks);
-        lost_gagged += raid_succeeds(seed, true, &barks);
+        held_barking += hold_out(seed, false, &barks);
+        held_gagged += hold_out(seed, true, &barks);
     }
-    print_message("lost %u barking, %u gagged\n", lost_barking, lost_gagged);
+    print_message("held for %u snapshots barking, %u gagged\n", held_barking, held_gagged);
     assert_true(barks >= RAIDS);
-    assert_true(lost_barking < lost_gagged);
+    assert_true(2 * held_barking > 3 * held_gagged);
 }
 
 static void leashed_dogs_stay_by_the_fold_and_bring_sheep_home(void **state) {
@@ -140,7 +142,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(a_lone_dog_brings_a_flock_home_through_three_hedges, "arena"),
         cmocka_unit_test_prestate(a_lone_dog_brings_a_flock_home_through_three_hedges, "dale"),
-        cmocka_unit_test(an_owner_that_barks_is_robbed_less_than_one_that_cannot),
+        cmocka_unit_test(an_owner_that_barks_holds_off_a_raid_longer_than_one_that_cannot),
         cmocka_unit_test(leashed_dogs_stay_by_the_fold_and_bring_sheep_home),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
