@@ -1,0 +1,103 @@
+// What the pages are loaded from, all on loopback: a real cluster, a proxy, and a static host.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { createServer, request } from "node:http";
+import { connect } from "node:net";
+import { tmpdir } from "node:os";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+export const LOOPBACK = "127.0.0.1";
+export const PADDOCK = fileURLToPath(new URL("paddock.ini", import.meta.url));
+export const seed = Number(process.env.SEED ?? 1);
+const { BUILD, HIRSEL } = process.env;
+
+async function listen(server) {
+  await once(server.listen(0, LOOPBACK).unref(), "listening");
+  return server.address().port;
+}
+
+/** A port that is free now. A gateway has to come back on the same one, so it cannot be given 0. */
+async function freePort() {
+  const server = createServer();
+  const port = await listen(server);
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Two shards and a gateway. */
+export async function startCluster(...settings) {
+  const data = mkdtempSync(`${tmpdir()}/hirsel-`);
+  const [port, admin] = [await freePort(), `${LOOPBACK}:${await freePort()}`];
+  const child = spawn(HIRSEL, [
+    ...["up", "--shards", 2, "--seed", seed, "--data", data, "--listen", `${LOOPBACK}:${port}`],
+    ...["--admin", admin, "--cluster", `${LOOPBACK}:0`, ...settings],
+  ]);
+  process.once("exit", () => child.kill());
+  let log = "";
+  child.stderr.on("data", (text) => {
+    log += text;
+  });
+  const cluster = {
+    port,
+    url: `http://${LOOPBACK}:${port}/`,
+    status: () => JSON.parse(execFileSync(HIRSEL, ["status", "--json", "--admin", admin])),
+    async stop() {
+      if (child.kill()) await once(child, "exit");
+      rmSync(data, { recursive: true });
+    },
+  };
+  for await (const line of createInterface(child.stdout)) {
+    if (line.includes("Address:")) return cluster;
+  }
+  assert.fail(log);
+}
+
+/** Passes on what is under `prefix` and nothing else. Setting `version` feigns an upgrade. */
+export async function startProxy(prefix, port) {
+  const proxy = { version: null, strays: [] };
+  const inside = ({ url }) => {
+    if (!url.startsWith(prefix)) proxy.strays.push(url);
+    return url.startsWith(prefix) ? url.slice(prefix.length - 1) : "/outside";
+  };
+  const server = createServer((asked, answer) => {
+    const [path, { headers }] = [inside(asked), asked];
+    if (proxy.version && path === "/version.txt") return answer.end(proxy.version);
+    request({ host: LOOPBACK, port, path, headers }, (response) => {
+      response.pipe(answer.writeHead(response.statusCode, response.headers));
+    })
+      .on("error", () => answer.writeHead(502).end())
+      .end();
+  });
+
+  const sockets = [];
+  server.on("upgrade", (asked, near) => {
+    const far = connect(port, LOOPBACK);
+    const headers = Object.entries(asked.headers).map(([name, value]) => `${name}: ${value}\r\n`);
+    far.write(`GET ${inside(asked)} HTTP/1.1\r\n${headers.join("")}\r\n`);
+    near.pipe(far).pipe(near);
+    near.on("error", () => {}).on("close", () => far.destroy());
+    far.on("error", () => {}).on("close", () => near.destroy());
+    sockets.push(near);
+  });
+  proxy.cut = () => sockets.splice(0).map((socket) => socket.destroy());
+  proxy.port = await listen(server);
+  return proxy;
+}
+
+/** The folder that `make web` leaves, with the paddock in place of its valley. Gives its address. */
+export async function startStaticHost() {
+  const types = { html: "text/html", css: "text/css", js: "text/javascript" };
+  const names = readdirSync(`${BUILD}/web`);
+  const files = new Map(names.map((name) => [name, readFileSync(`${BUILD}/web/${name}`)]));
+  files.set("dale.valley", execFileSync(`${BUILD}/wasm/pack_valley`, [PADDOCK]));
+  const server = createServer(({ url }, answer) => {
+    const name = url.split("?")[0].slice(1) || "index.html";
+    const type = types[name.split(".")[1]] ?? "application/octet-stream";
+    answer.writeHead(files.has(name) ? 200 : 404, { "Content-Type": type }).end(files.get(name));
+  });
+  return `http://${LOOPBACK}:${await listen(server)}/`;
+}
