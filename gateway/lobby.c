@@ -43,6 +43,7 @@ static void claim_seat(Lobby *lobby, Guest *guest) {
     Claim *claim = LIST_PUSH(&lobby->requests.claims);
     *claim = (Claim){.ticket = guest->ticket,
                      .kind = guest->kind,
+                     .as_of = lobby->published,
                      .resume = digest(lobby, guest->hello.token),
                      .token = digest(lobby, guest->spare_token),
                      .identity = digest(lobby, guest->hello.identity),
@@ -160,7 +161,16 @@ static void give_back(Lobby *lobby, Parting parting) {
         lobby_flush(lobby);
 }
 
+static void withdraw_claim(Lobby *lobby, uint32_t ticket) {
+    for (size_t i = lobby->requests.claims.count; i-- > 0;) {
+        if (lobby->requests.claims.items[i].ticket == ticket)
+            LIST_REMOVE(&lobby->requests.claims, i);
+    }
+}
+
 void lobby_part(Lobby *lobby, Guest *guest, bool for_good) {
+    if (guest->state == GUEST_WAITING)
+        withdraw_claim(lobby, guest->ticket);
     if (seated_at(lobby, guest->seat) == guest) {
         lobby->seated.items[guest->seat] = NULL;
         give_back(lobby, (Parting){guest->seat, guest->ticket, for_good});
@@ -251,6 +261,10 @@ static void answer_for_connection(Lobby *lobby, const Answer *answer) {
     } else if (answer->kind == ANSWER_EVICTED) {
         if (guest)
             replace(lobby, guest);
+    } else if (answer->kind == ANSWER_OVERTAKEN) {
+        if (guest)
+            lobby_dismiss(lobby, guest, FAREWELL_RESTARTING,
+                          "this gateway had fallen behind; connect again to resume");
     } else if (!guest) {
         /* It left while waiting. Nobody was told a new seat's token, so that is not kept. */
         give_back(lobby, (Parting){answer->seat, answer->ticket, answer->kind == ANSWER_SEATED});

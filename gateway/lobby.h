@@ -17,7 +17,8 @@ typedef struct {
     Guests seated; /* by seat, house dogs too; null where the seat is not held here */
     uint32_t watchers;
 
-    bool open; /* the lead is linked and has sent its layout */
+    bool open;      /* the lead is linked and has sent its layout */
+    Tick published; /* the latest */
     Requests requests;
     Seats with_inputs; /* to go with the next requests */
     Micros next_requests_at;

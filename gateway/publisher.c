@@ -149,6 +149,7 @@ static void settle_watch(Publisher *publisher) {
 }
 
 void publisher_publish(Publisher *publisher) {
+    publisher->lobby->published = publisher->intake->tick;
     LIST_EACH (guest, &publisher->lobby->connections) {
         if (follow_dog(*guest, publisher->intake))
             serve_connection(publisher, *guest);

@@ -3,6 +3,7 @@
 static void claim_wire(Wire *wire, Claim *claim) {
     wire_varint(wire, &claim->ticket);
     WIRE_ENUM(wire, &claim->kind, KIND_WATCHER);
+    wire_u32(wire, &claim->as_of);
     key_wire(wire, &claim->resume);
     key_wire(wire, &claim->token);
     key_wire(wire, &claim->identity);

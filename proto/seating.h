@@ -12,6 +12,7 @@
 typedef struct {
     uint32_t ticket; /* chosen by the gateway; not 0 */
     Kind kind;       /* a player or a bot */
+    Tick as_of;      /* the last that the gateway has published */
     Key resume, token, identity;
     bool has_near;
     Vec near;
@@ -44,7 +45,8 @@ typedef enum {
     ANSWER_SEATED, /* in a new seat; or, with ticket 0, a house dog is this gateway's to drive */
     ANSWER_RESUMED,
     ANSWER_FULL,
-    ANSWER_EVICTED, /* the seat was resumed under another ticket, or the house dog has gone */
+    ANSWER_EVICTED,   /* the seat was resumed under another ticket, or the house dog has gone */
+    ANSWER_OVERTAKEN, /* the seat's holder got it after the claim's `as_of`, and keeps it */
     ANSWER_KIND_COUNT,
 } AnswerKind;
 

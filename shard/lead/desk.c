@@ -13,6 +13,7 @@ enum {
 typedef struct {
     NodeId gateway; /* 0 while nobody holds it */
     uint32_t ticket;
+    Tick held_since;
     Kind kind;
     bool leaving;
     uint32_t unheld_ticks;
@@ -147,6 +148,7 @@ static void evict(Desk *desk, Seat seat) {
 
 static void hand_over(Desk *desk, Seat seat, Holding holding, AnswerKind kind) {
     evict(desk, seat);
+    holding.held_since = desk->frame->tick;
     holding.received = holding.applied;
     holding.credit = holding_of(desk, seat)->credit;
     *holding_of(desk, seat) = holding;
@@ -205,15 +207,26 @@ static const SeatEntry *seat_opened_by(Desk *desk, const Claim *claim) {
     return NULL;
 }
 
+/* A gateway that was cut off may claim for a connection that its player has since given up. That
+ * must not evict the one that took its place. */
+static void resume(Desk *desk, NodeId gateway, const Claim *claim, const SeatEntry *entry) {
+    const Holding *held = holding_of(desk, entry->join.seat);
+    if (held->gateway && held->gateway != gateway && held->held_since > claim->as_of) {
+        reply(desk, gateway, (Answer){.kind = ANSWER_OVERTAKEN, .ticket = claim->ticket});
+        return;
+    }
+    Holding holding = {.gateway = gateway,
+                       .ticket = claim->ticket,
+                       .kind = entry->join.kind,
+                       .applied = entry->applied};
+    hand_over(desk, entry->join.seat, holding,
+              key_equal(entry->join.token, claim->resume) ? ANSWER_RESUMED : ANSWER_SEATED);
+}
+
 static void answer_claim(Desk *desk, NodeId gateway, const Claim *claim, bool overloaded) {
     const SeatEntry *entry = seat_opened_by(desk, claim);
     if (entry) {
-        Holding holding = {.gateway = gateway,
-                           .ticket = claim->ticket,
-                           .kind = entry->join.kind,
-                           .applied = entry->applied};
-        hand_over(desk, entry->join.seat, holding,
-                  key_equal(entry->join.token, claim->resume) ? ANSWER_RESUMED : ANSWER_SEATED);
+        resume(desk, gateway, claim, entry);
         return;
     }
     if (!overloaded && desk->players < desk->rules.max_players) {
