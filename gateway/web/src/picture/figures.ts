@@ -135,7 +135,8 @@ export function gatherRings(
   for (const flock of scene.flocks) {
     if (flock.taker === 0 || !camera.sees(flock.x, flock.y, flock.radius + 3)) continue;
     const ours = scene.seat !== 0 && (flock.taker === scene.seat || flock.owner === scene.seat);
-    const opacity = flock.opacity * ease(0, 0.08, flock.ring) * (ours ? 1 : 0.7 * near);
+    const opacity =
+      flock.opacity * ease(0, 0.08, flock.ring) * (ours ? 1 : 0.7 * near * ease(0, 8, flock.count));
     batch.add(flock.x, flock.y, flock.radius + margin, width * (ours ? 1 : 0.6));
     batch.add(RingStyle.capture, flock.ring, flock.taker, opacity);
   }

@@ -3,11 +3,12 @@
 
 import type { Dog, Scene, Seat } from "../scene";
 import type { Camera } from "./camera";
-import { ease } from "./chance";
 import { type Batch, LETTERING_UNIT } from "./layer";
 import { dogScale } from "./shaders/dog";
 
 const SHOWN_MOST = 14;
+/** In pixels to a metre. In a wider view, names would hide the dogs. */
+const LEAST_ZOOM = 4.5;
 const FADE_S = 0.25;
 const FONT_PX = 12;
 const SLOT_WIDTH_PX = 160;
@@ -45,8 +46,7 @@ export class Names {
 
   gather(batch: Batch, scene: Scene, camera: Camera, elapsedS: number): Float32Array {
     batch.clear();
-    const legible = ease(3.2, 4.5, camera.pxPerM);
-    this.choose(scene, camera, legible > 0);
+    this.choose(scene, camera);
     const px = 1 / camera.pxPerM;
     for (const [seat, plate] of this.plates) {
       const change = (plate.wanted ? elapsedS : -elapsedS) / FADE_S;
@@ -62,14 +62,14 @@ export class Names {
       const below = (own ? 1.55 : 1.2) * dogScale(camera.pxPerM, own) + 10 * px;
       batch.add(x, y + below, (plate.widthPx / 2) * px, (SLOT_HEIGHT_PX / 2) * px);
       batch.add(0.5, (plate.slot + 0.5) / SLOTS, plate.widthPx / SLOT_WIDTH_PX / 2, 0.5 / SLOTS);
-      batch.add(plate.opacity * opacity * legible * (own ? 1 : 0.85), 0, 0, 0);
+      batch.add(plate.opacity * opacity * (own ? 1 : 0.85), 0, 0, 0);
     }
     return batch.filled;
   }
 
-  private choose(scene: Scene, camera: Camera, legible: boolean): void {
+  private choose(scene: Scene, camera: Camera): void {
     for (const plate of this.plates.values()) plate.dog = null;
-    if (!legible) return;
+    if (camera.pxPerM < LEAST_ZOOM / 2) return;
     const focus = scene.dog ?? camera;
     // A name that is already shown counts as nearer, so that two do not keep changing places.
     const rank = (dog: Dog): number =>
@@ -79,7 +79,7 @@ export class Names {
 
     const shown: Plate[] = [];
     for (const dog of dogs) {
-      const room = shown.length < SHOWN_MOST;
+      const room = shown.length < SHOWN_MOST && camera.pxPerM > LEAST_ZOOM;
       const plate = this.plates.get(dog.seat) ?? (room ? this.newPlate(dog.seat) : undefined);
       if (!plate) continue;
       if (plate.name !== dog.name) this.letter(plate, dog.name);

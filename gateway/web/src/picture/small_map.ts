@@ -49,9 +49,9 @@ function drawLand(pen: Pen, layout: Layout, px: number): void {
 }
 
 function drawAnimals(pen: Pen, overview: Overview, scene: Scene, px: number): void {
-  const size = overview.flocks.length > 200 ? 0.6 : 1;
+  const size = overview.flocks.length > 200 ? 0.5 : 1;
   for (const flock of overview.flocks)
-    disc(pen, flock, (0.7 + 0.18 * Math.sqrt(flock.count)) * size * px, CREAM);
+    disc(pen, flock, Math.min(3.5, 0.7 + 0.18 * Math.sqrt(flock.count)) * size * px, CREAM);
   for (const dog of overview.dogs) disc(pen, dog, size * px, "#33302b70");
   for (const flock of overview.flocks) {
     if (scene.seat === 0 || flock.owner !== scene.seat) continue;

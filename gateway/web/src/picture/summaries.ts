@@ -4,6 +4,7 @@
 import type { Flock, Point, Scene } from "../scene";
 import type { Camera } from "./camera";
 import { Dice, TURN, ease } from "./chance";
+import { Headcount } from "./headcount";
 import type { Batch } from "./layer";
 import { SHEEP_GONE_ZOOM, SHEEP_WHOLE_ZOOM } from "./shaders/sheep";
 
@@ -11,11 +12,15 @@ const STAND_INS_MOST = 16000;
 const GOLDEN_ANGLE = 2.39996;
 const LONG_AGO_S = 1000;
 const STRIDES_PER_S = 2;
+/** From far off, one figure stands for up to this many sheep. */
+const FLEECE_COUNT_MOST = 90;
+/** A smaller flock is seldom cut by the edge of what is sent, and its count is too rough to tell. */
+const CUT_COUNT_LEAST = 50;
 
 /** Places in a flock, from the middle outward like the seeds of a sunflower. */
-const STANCES = Array.from({ length: 600 }, (_, index) => {
+const STANCES = Array.from({ length: 2500 }, (_, index) => {
   const dice = new Dice(index * 7919);
-  const out = 0.72 * Math.sqrt(index + 0.5) + dice.between(-0.25, 0.25);
+  const out = 0.58 * Math.sqrt(index + 0.5) + dice.between(-0.3, 0.3);
   const facing = dice.between(0, TURN);
   return {
     x: out * Math.cos(index * GOLDEN_ANGLE),
@@ -38,6 +43,7 @@ function inView(flock: Flock, camera: Camera): boolean {
 export class Summaries {
   /** Where each flock was about a second ago, which says how it is moving. */
   private readonly wakes: Map<number, Point> = new Map();
+  private readonly headcount = new Headcount();
 
   /** Call it once a frame, before gathering. */
   follow(flocks: readonly Flock[], elapsedS: number): void {
@@ -57,8 +63,14 @@ export class Summaries {
     for (const flock of scene.flocks) {
       if (far === 0 || !inView(flock, camera)) continue;
       const wake = this.wakes.get(flock.id) ?? flock;
-      batch.add(flock.x, flock.y, flock.count, seedOf(flock));
-      batch.add(flock.owner, far * flock.opacity, flock.x - wake.x, flock.y - wake.y);
+      const figures = Math.min(Math.ceil(flock.count / FLEECE_COUNT_MOST), STANCES.length);
+      const share = flock.count / figures;
+      const apart = figures > 1 ? Math.sqrt(share) : 0;
+      for (let index = 0; index < figures; index++) {
+        const { x, y, seed } = STANCES[index];
+        batch.add(flock.x + x * apart, flock.y + y * apart, share, seedOf(flock) + seed);
+        batch.add(flock.owner, far * flock.opacity, flock.x - wake.x, flock.y - wake.y);
+      }
     }
     return batch.filled;
   }
@@ -66,32 +78,53 @@ export class Summaries {
   /** In the form of Scene.sheep. */
   gatherStandIns(batch: Batch, scene: Scene, camera: Camera): Float32Array {
     batch.clear();
+    this.headcount.take(scene, camera);
     let room = STAND_INS_MOST;
     for (const flock of scene.flocks) {
-      if (flock.summary === 0 || !inView(flock, camera)) continue;
-      const count = Math.min(flock.count, STANCES.length, room);
+      if (!inView(flock, camera)) continue;
+      const opacity = Math.max(flock.summary, this.unsent(flock, camera));
+      const count = opacity > 0 ? Math.min(flock.count, STANCES.length, room) : 0;
       room -= count;
-      addStandIns(batch, flock, count, this.wakes.get(flock.id) ?? flock, scene.time);
+      if (count > 0) this.addStandIns(batch, scene, flock, count, opacity);
     }
     return batch.filled;
   }
-}
 
-function addStandIns(batch: Batch, flock: Flock, count: number, wake: Point, time: number): void {
-  const driftX = flock.x - wake.x;
-  const driftY = flock.y - wake.y;
-  const speed = Math.hypot(driftX, driftY);
-  const cos = Math.cos(seedOf(flock) * TURN);
-  const sin = Math.sin(seedOf(flock) * TURN);
-  for (let index = 0; index < count; index++) {
-    const { x, y, facingX, facingY, seed, look } = STANCES[index];
-    const headingX = facingX + 2 * driftX;
-    const headingY = facingY + 2 * driftY;
-    const length = Math.sqrt(headingX * headingX + headingY * headingY) || 1;
-    const east = flock.x + 1.12 * x * cos - 0.9 * y * sin;
-    const south = flock.y + 1.12 * x * sin + 0.9 * y * cos;
-    batch.add(east, south, headingX / length, headingY / length);
-    batch.add(speed, (time * STRIDES_PER_S + seed) % 1, seed, look);
-    batch.add(flock.owner, LONG_AGO_S, 0, flock.summary);
+  /** Rises to 1 when a flock that is wholly in view is plainly short of sheep. */
+  private unsent({ x, y, count, radius, opacity }: Flock, camera: Camera): number {
+    if (count < CUT_COUNT_LEAST || !camera.sees(x, y, -radius)) return 0;
+    return ease(0.9, 0.8, this.headcount.within(x, y, radius + 2) / count) * ease(0.9, 1, opacity);
+  }
+
+  /** They keep out of the fold, and make way for sheep that are sent. */
+  private addStandIns(
+    batch: Batch,
+    scene: Scene,
+    flock: Flock,
+    count: number,
+    opacity: number,
+  ): void {
+    const wake = this.wakes.get(flock.id) ?? flock;
+    const driftX = flock.x - wake.x;
+    const driftY = flock.y - wake.y;
+    const speed = Math.hypot(driftX, driftY);
+    const cos = Math.cos(seedOf(flock) * TURN);
+    const sin = Math.sin(seedOf(flock) * TURN);
+    const { centre, rings } = scene.layout;
+    const fold = rings.length > 0 ? rings[0].radius : 0;
+    for (let index = 0; index < count; index++) {
+      const { x, y, facingX, facingY, seed, look } = STANCES[index];
+      const east = flock.x + 1.12 * x * cos - 0.9 * y * sin;
+      const south = flock.y + 1.12 * x * sin + 0.9 * y * cos;
+      const out = Math.sqrt((east - centre.x) ** 2 + (south - centre.y) ** 2);
+      const shown = ease(fold, fold + 2, out) * ease(4, 2, this.headcount.near(east, south));
+      if (shown === 0) continue;
+      const headingX = facingX + 2 * driftX;
+      const headingY = facingY + 2 * driftY;
+      const length = Math.sqrt(headingX * headingX + headingY * headingY) || 1;
+      batch.add(east, south, headingX / length, headingY / length);
+      batch.add(speed, (scene.time * STRIDES_PER_S + seed) % 1, seed, look);
+      batch.add(flock.owner, LONG_AGO_S, 0, opacity * shown);
+    }
   }
 }

@@ -5,8 +5,8 @@ import { glsl } from "./prelude";
 
 /** Dogs are drawn larger than life, more so from further off, and the player's most of all. */
 export function dogScale(pxPerM: number, own: boolean): number {
-  const near = 1.1 * Math.max(1, (25 / pxPerM) ** 0.55);
-  return Math.max(Math.min(near, 2.9), (own ? 8 : 3.5) / pxPerM);
+  const near = 1.1 * Math.max(1, (25 / pxPerM) ** (own ? 0.5 : 0.38));
+  return Math.max(Math.min(near, 2.6), (own ? 8 : 3.5) / pxPerM);
 }
 
 export const DOGS: Shader = {

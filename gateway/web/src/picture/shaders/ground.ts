@@ -47,10 +47,10 @@ vec3 meadow(vec4 broad, vec4 middle, vec4 fine, float outward) {
 }
 
 vec3 fold(vec3 colour, float fromWall, vec4 middle, vec4 fine) {
-  float ragged = fromWall + (fine.b - 0.5) * 0.9 + (middle.b - 0.5) * 0.8;
+  float ragged = fromWall + (fine.b - 0.5) * 0.3 + (fine.r - 0.5) * 0.7;
   float trodden = inside(ragged - band);
-  colour = mix(colour, #c6c882, trodden * (0.62 - 0.3 * fromWall / band));
-  colour = mix(colour, #d9d49a, line(ragged - band + 0.3, 0.6) * 0.45);
+  colour = mix(colour, #c6c882, trodden * (0.7 - 0.3 * fromWall / band));
+  colour = mix(colour, #d9d49a, line(ragged - band + 0.7, 1.4) * (0.1 + 0.35 * fine.g));
 
   // Straw lies in windrows, as it was raked.
   float swathe = scallop((fromWall + middle.r * 1.8 + fine.b * 0.5) / 5.0);

@@ -56,6 +56,9 @@ void main() {
   put(stand.xy + outOf(axis, local) * scale);
 }`,
   fragment: glsl`
+// From 0 to 1 as a sheep shrinks to a few pixels, where dark details would turn a flock grey.
+float smallness;
+
 void legs() {
   float swing = (local.y > 0.0 ? pose.w : -pose.w) * (0.14 + 0.14 * accent.z);
   vec2 p = vec2(local.x, abs(local.y));
@@ -68,7 +71,7 @@ void legs() {
 void wool(vec2 p, float turns, float edge) {
   float seed = build.z, own = accent.x;
   float shaded = oval(p + sight.xy * 0.13, vec2(0.59, build.w)) - 0.06 * scallop(turns * 9.0 + seed * 9.0) + 0.02;
-  vec3 colour = mix(fleece * #dfdedc, fleece, blurred(shaded, 0.015 + nib));
+  vec3 colour = mix(fleece * #dfdedc, fleece, max(0.6 * smallness, blurred(shaded, 0.015 + nib)));
 
   vec2 smear = into(normalize(vec2(1, seed * 1.4 - 0.7)), p + vec2(0.07, 0));
   smear.x += 0.35 * smear.y * smear.y;
@@ -91,7 +94,7 @@ void wool(vec2 p, float turns, float edge) {
 
   // A dark outline tells a player's own sheep apart without the help of colour.
   float outline = mix(0.02, min(0.11, 0.024 + 0.65 / zoom), own);
-  wash(mix(#6f6a55, mix(raddle.rgb, INK, 0.6) * (1.05 - 0.75 * raddle.g), own), inside(edge - outline) * mix(0.7, 1.0, own));
+  wash(mix(#6f6a55, mix(raddle.rgb, INK, 0.6) * (1.05 - 0.75 * raddle.g), own), inside(edge - outline) * mix(0.7 - 0.55 * smallness, 1.0, own));
   fill(colour, edge);
 }
 
@@ -106,7 +109,7 @@ void bell(vec2 p) {
 
 void head() {
   float age = build.x;
-  vec2 p = into(pose.xy, local - vec2(0.46 + pose.z, 0)) / (age == 0.0 ? 1.3 : 1.2);
+  vec2 p = into(pose.xy, local - vec2(0.46 + pose.z, 0)) / ((age == 0.0 ? 1.3 : 1.2) - 0.3 * smallness);
   if (build.y > 0.0) bell(p);
   vec2 side = vec2(p.x, abs(p.y));
   float skull = limb(p, vec2(0.12, 0), vec2(age == 0.0 ? 0.29 : 0.35, 0), 0.165, 0.112);
@@ -132,14 +135,15 @@ void head() {
 void main() {
   nib = sight.z;
   paper = vec4(0);
+  smallness = 1.0 - smoothstep(3.0, 13.0, zoom);
   vec2 p = local + vec2(0.06, 0), radii = vec2(0.59, build.w);
   float turns = turnsOf(p / radii), hull = oval(p, radii);
   float edge = hull + 0.035 - 0.07 * scallop(turns * 12.0 + build.z * 5.0 + 0.3 * scallop(turns * 3.0 + build.z));
   edge = min(edge, length(p - vec2(-0.63, 0.05 * pose.w)) - 0.09);
 
-  wash(SHADE, 0.3 * blurred(oval(local - sight.xy * 0.17 - vec2(0.05, 0), vec2(0.78, build.w + 0.03)), 0.1));
+  wash(SHADE, (0.3 - 0.14 * smallness) * blurred(oval(local - sight.xy * 0.17 - vec2(0.05, 0), vec2(0.78, build.w + 0.03)), 0.1));
   wash(mix(raddle.rgb, #fff6cf, 0.8), accent.y * 0.6 * blurred(hull - 0.25, 0.18));
-  if (nib < 0.15) legs();
+  if (zoom > 8.0) legs();
   wool(p, turns, edge);
   if (local.x > 0.05) head();
   paper *= sight.w;
