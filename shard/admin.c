@@ -35,7 +35,8 @@ static json_t *status_json(const Status *status) {
     json_put_text(object, "version", HIRSEL_VERSION);
     json_put_count(object, "tick", status->tick);
     json_put_real(object, "ticks_per_s", status->ticks_per_s);
-    json_put_flag(object, "paused", status->paused);
+    /* Until a new lead has finished a tick, it has no figures to go with "not paused". */
+    json_put_flag(object, "paused", status->paused || status->tick == 0);
     json_put_flag(object, "saving", status->saving);
     json_t *day = json_put(object, "day", json_object());
     json_put_count(day, "number", status->day);

@@ -51,7 +51,7 @@ static void print_summary(const ReplayResult *result) {
         printf("%u cannot be checked, since they follow from play under other rules.\n",
                result->unchecked);
     if (result->gaps)
-        printf("In %u places frames are missing, and it went on from the next checkpoint.\n",
+        printf("Gaps in the journal: %u. It went on from the next checkpoint after each.\n",
                result->gaps);
 }
 
