@@ -25,7 +25,6 @@ struct Mesh {
     Card self;
     uint64_t boot;
     bool is_lead, ever_admitted;
-    bool links_changed; /* since the lead was last told */
     NodeId last_node;
     LinkId last_link;
     Micros now;
@@ -82,11 +81,30 @@ static void send_roster(Mesh *mesh) {
     LIST_FREE(&shards);
 }
 
-static void bring_up(Mesh *mesh, Link *link) {
-    link->up = mesh->links_changed = true;
-    link->troubled = false;
+static void send_heartbeat(Mesh *mesh, Link *to) {
+    NodeId ids[LINKS_MAX];
+    NodeIds linked = {.items = ids};
+    LIST_EACH (link, &mesh->links) {
+        if (link->up && linked.count < SHARDS_MAX + GATEWAYS_MAX)
+            ids[linked.count++] = link->card.id;
+    }
+    Wire wire = send_on(mesh, to, CLUSTER_HEARTBEAT);
+    heartbeat_wire(&wire, &linked);
+}
+
+/* Before the owner hears of a change, so that the lead knows of it ahead of whatever it causes. */
+static void tell_of_links(Mesh *mesh) {
+    Link *lead = find_peer(mesh, LEAD_NODE);
     if (mesh->is_lead)
         send_roster(mesh);
+    else if (lead && lead->id)
+        send_heartbeat(mesh, lead);
+}
+
+static void bring_up(Mesh *mesh, Link *link) {
+    link->up = true;
+    link->troubled = false;
+    tell_of_links(mesh);
     mesh->owner.peer_up(mesh->owner.core, &link->card);
 }
 
@@ -103,9 +121,7 @@ static void end_link(Mesh *mesh, Link *link, bool redial) {
         LIST_REMOVE(&mesh->links, (size_t)(link - mesh->links.items));
     if (!ended.up)
         return;
-    mesh->links_changed = true;
-    if (mesh->is_lead)
-        send_roster(mesh);
+    tell_of_links(mesh);
     mesh->owner.peer_down(mesh->owner.core, &ended.card);
 }
 
@@ -295,17 +311,6 @@ void mesh_receive(Mesh *mesh, LinkId id, Span message, Micros now) {
     lose_link(mesh, link, "it sent a malformed message");
 }
 
-static void send_heartbeat(Mesh *mesh, Link *to) {
-    NodeId ids[LINKS_MAX];
-    NodeIds linked = {.items = ids};
-    LIST_EACH (link, &mesh->links) {
-        if (link->up && linked.count < SHARDS_MAX + GATEWAYS_MAX)
-            ids[linked.count++] = link->card.id;
-    }
-    Wire wire = send_on(mesh, to, CLUSTER_HEARTBEAT);
-    heartbeat_wire(&wire, &linked);
-}
-
 /* Dials, beats or gives up, and says when the link next needs tending. */
 static Micros tend(Mesh *mesh, Link *link) {
     if (!link->id && mesh->now < link->dial_at)
@@ -324,8 +329,7 @@ static Micros tend(Mesh *mesh, Link *link) {
     }
     if (!link->up)
         return MIN(deadline, mesh->now + HEARTBEAT);
-    if (mesh->now >= link->sent_at + HEARTBEAT ||
-        (link->card.id == LEAD_NODE && mesh->links_changed))
+    if (mesh->now >= link->sent_at + HEARTBEAT)
         send_heartbeat(mesh, link);
     return MIN(deadline, link->sent_at + HEARTBEAT);
 }
@@ -354,7 +358,6 @@ Micros mesh_poll(Mesh *mesh, Micros now) {
         Micros due = tend(mesh, &mesh->links.items[i]);
         wake = MIN(wake, due);
     }
-    mesh->links_changed = false;
     return mesh->to_self.posts.count > 0 ? now : wake;
 }
 

@@ -1,0 +1,209 @@
+#include "tests/support/faults/fake_disk.h"
+
+#include <stdio.h>
+
+static void forget_jobs(FakeDisk *disk) {
+    LIST_EACH (job, &disk->jobs)
+        LIST_FREE(&job->file.bytes);
+    LIST_FREE(&disk->jobs);
+}
+
+void fake_disk_free(FakeDisk *disk) {
+    forget_jobs(disk);
+    LIST_EACH (file, &disk->files)
+        LIST_FREE(&file->bytes);
+    LIST_EACH (day, &disk->days)
+        LIST_FREE(&day->scores);
+    LIST_FREE(&disk->files);
+    LIST_FREE(&disk->days);
+}
+
+FakeFile *fake_disk_file(const FakeDisk *disk, const char *name) {
+    LIST_EACH (file, &disk->files) {
+        if (strcmp(file->name, name) == 0)
+            return file;
+    }
+    return NULL;
+}
+
+static FileEntry entry_of(const FakeFile *file) {
+    FileEntry entry = {.size = file->bytes.count};
+    text_copy(entry.name, sizeof entry.name, file->name);
+    return entry;
+}
+
+FakeFile *fake_disk_newest(const FakeDisk *disk, FileKind kind, unsigned age) {
+    for (size_t i = disk->files.count; i-- > 0;) {
+        FileEntry entry = entry_of(&disk->files.items[i]);
+        StoredFile file;
+        if (stored_file_parse(&entry, &file) &&
+            (file.kind == FILE_JOURNAL) == (kind == FILE_JOURNAL) && age-- == 0)
+            return &disk->files.items[i];
+    }
+    return NULL;
+}
+
+DayScores *fake_disk_day(const FakeDisk *disk, uint64_t run_id, uint32_t day) {
+    LIST_EACH (stored, &disk->days) {
+        if (stored->run_id == run_id && stored->day == day)
+            return stored;
+    }
+    return NULL;
+}
+
+uint32_t fake_disk_last_day(const FakeDisk *disk) {
+    uint32_t last = 0;
+    LIST_EACH (stored, &disk->days)
+        last = MAX(last, stored->day);
+    return last;
+}
+
+uint64_t fake_disk_bytes(const FakeDisk *disk) {
+    uint64_t bytes = 0;
+    LIST_EACH (file, &disk->files)
+        bytes += file->bytes.count;
+    return bytes;
+}
+
+static const char *list_files(void *context, FileEntries *entries) {
+    const FakeDisk *disk = context;
+    entries->count = 0;
+    for (size_t i = disk->files.count; i-- > 0;)
+        *LIST_PUSH(entries) = entry_of(&disk->files.items[i]);
+    return NULL;
+}
+
+static const char *read_file(void *disk, const char *name, Bytes *bytes) {
+    const FakeFile *file = fake_disk_file(disk, name);
+    if (!file)
+        return "No such file or directory";
+    LIST_COPY(bytes, &file->bytes);
+    return NULL;
+}
+
+Shelf fake_disk_shelf(FakeDisk *disk) {
+    return (Shelf){disk, list_files, read_file};
+}
+
+static void remove_file(FakeDisk *disk, FakeFile *file) {
+    LIST_FREE(&file->bytes);
+    LIST_REMOVE(&disk->files, (size_t)(file - disk->files.items));
+}
+
+static void append(FakeDisk *disk, FakeFile named, Span data, Micros now) {
+    FakeFile *file = fake_disk_file(disk, named.name);
+    if (file && disk->drops_appends && dice_below(&disk->dice, 100) == 0)
+        return;
+    if (now < disk->full_until) {
+        disk->append_failed = true;
+        disk->refusals++;
+        data.size = dice_below(&disk->dice, (uint32_t)data.size);
+    }
+    if (!file && data.size > 0) {
+        file = LIST_PUSH(&disk->files);
+        *file = named;
+    }
+    if (file)
+        bytes_append(&file->bytes, data.data, data.size);
+}
+
+static void begin_job(FakeDisk *disk, Micros now) {
+    Micros longest = now < disk->slow_until ? SECONDS(2) : MILLISECONDS(20);
+    disk->done_at = now + dice_below(&disk->dice, (uint32_t)longest);
+}
+
+void fake_disk_post(FakeDisk *disk, DiskOperation operation, Span post, Micros now) {
+    DiskJob job = {.operation = operation};
+    Wire wire = wire_reader(post);
+    wire_text(&wire, job.file.name, sizeof job.file.name);
+    REQUIRE(!wire.failed);
+    if (operation == DISK_APPEND) {
+        append(disk, job.file, wire.in, now);
+        return;
+    }
+    bytes_append(&job.file.bytes, wire.in.data, wire.in.size);
+    if (disk->jobs.count == 0)
+        begin_job(disk, now);
+    *LIST_PUSH(&disk->jobs) = job;
+}
+
+Micros fake_disk_due(const FakeDisk *disk) {
+    return disk->append_failed ? 0 : disk->jobs.count > 0 ? disk->done_at : NEVER;
+}
+
+static void put_scores(FakeDisk *disk, Span bytes) {
+    DayScores day = {0};
+    Wire wire = wire_reader(bytes);
+    day_scores_wire(&wire, &day);
+    REQUIRE(wire_done(&wire));
+    if (disk->doubles_scores && day.scores.count > 0)
+        day.scores.items[0].score *= 2;
+    DayScores *stored = fake_disk_day(disk, day.run_id, day.day);
+    if (stored)
+        LIST_FREE(&stored->scores);
+    *(stored ? stored : LIST_PUSH(&disk->days)) = day;
+}
+
+static const char *do_job(FakeDisk *disk, DiskJob *job, Micros now) {
+    FakeFile *file = fake_disk_file(disk, job->file.name);
+    if (now < disk->full_until && (job->operation == DISK_SAVE || job->operation == DISK_SCORES))
+        return DISK_FULL;
+    if (job->operation == DISK_SCORES) {
+        put_scores(disk, span_of(&job->file.bytes));
+    } else if (job->operation == DISK_SAVE) {
+        REQUIRE(!file);
+        job->file.synced = job->file.bytes.count;
+        *LIST_PUSH(&disk->files) = job->file;
+        job->file.bytes = (Bytes){0};
+    } else if (!file) {
+        return job->operation == DISK_REMOVE ? NULL : "No such file or directory";
+    } else if (job->operation == DISK_REMOVE) {
+        remove_file(disk, file);
+    } else if (job->operation == DISK_SYNC) {
+        file->synced = file->bytes.count;
+    } else {
+        (void)snprintf(file->name, sizeof file->name, "%.50s.damaged", job->file.name);
+    }
+    return NULL;
+}
+
+const char *fake_disk_work(FakeDisk *disk, DiskOperation *operation, Micros now) {
+    if (disk->append_failed) {
+        disk->append_failed = false;
+        *operation = DISK_APPEND;
+        return DISK_FULL;
+    }
+    DiskJob job = disk->jobs.items[0];
+    LIST_REMOVE(&disk->jobs, 0);
+    *operation = job.operation;
+    const char *error = do_job(disk, &job, now);
+    LIST_FREE(&job.file.bytes);
+    disk->refusals += error != NULL;
+    begin_job(disk, now);
+    return error;
+}
+
+void fake_disk_abandon(FakeDisk *disk, Micros now) {
+    disk->append_failed = false;
+    if (disk->jobs.count > 0 && dice_below(&disk->dice, 2))
+        fake_disk_work(disk, &(DiskOperation){0}, now);
+    forget_jobs(disk);
+}
+
+void fake_disk_lose_power(FakeDisk *disk) {
+    for (size_t i = disk->files.count; i-- > 0;) {
+        FakeFile *file = &disk->files.items[i];
+        uint32_t unsynced = (uint32_t)(file->bytes.count - file->synced);
+        size_t kept = file->synced + dice_below(&disk->dice, unsynced + 1);
+        unsigned fate = dice_below(&disk->dice, 3);
+        if (fate == 0 && file->synced == 0) {
+            remove_file(disk, file);
+            continue;
+        }
+        if (fate == 1 && kept < file->bytes.count)
+            memset(file->bytes.items + kept, 0, file->bytes.count - kept);
+        else
+            file->bytes.count = kept;
+        file->synced = file->bytes.count;
+    }
+}

@@ -1,0 +1,56 @@
+/* fake_disk.h: a data directory and its score store, in memory, that can be slow, full or lose
+ * power. It promises what shard/lead/store/disk.h asks for, and no more. */
+#pragma once
+
+#include "proto/hash.h"
+#include "shard/lead/store/past.h"
+
+typedef struct {
+    char name[FILE_NAME_CAPACITY];
+    Bytes bytes;
+    size_t synced; /* while it is 0, even the name may be lost */
+} FakeFile;
+
+typedef struct {
+    DiskOperation operation;
+    FakeFile file;
+} DiskJob;
+
+typedef struct {
+    Dice dice;
+    LIST(FakeFile) files;
+    LIST(DayScores) days;
+    LIST(DiskJob) jobs;
+    Micros done_at; /* the first of them */
+
+    Micros slow_until, full_until;
+    uint32_t refusals;
+    bool append_failed; /* and the lead has yet to be told */
+
+    /* Planted bugs. */
+    bool drops_appends, doubles_scores;
+} FakeDisk;
+
+#define DISK_FULL "No space left on device"
+
+void fake_disk_free(FakeDisk *disk);
+Shelf fake_disk_shelf(FakeDisk *disk);
+
+void fake_disk_post(FakeDisk *disk, DiskOperation operation, Span post, Micros now);
+/* When there will be something to tell the lead. */
+Micros fake_disk_due(const FakeDisk *disk);
+/* Does it. Returns null, or why `operation` failed. */
+const char *fake_disk_work(FakeDisk *disk, DiskOperation *operation, Micros now);
+
+/* The lead has died: the job under way may yet be done, and the rest never will. */
+void fake_disk_abandon(FakeDisk *disk, Micros now);
+/* What was not synced is lost, cut short or left as zeros. */
+void fake_disk_lose_power(FakeDisk *disk);
+
+/* Each is null if there is none. `age` is 0 for the newest, and a dawn counts as a checkpoint. */
+FakeFile *fake_disk_file(const FakeDisk *disk, const char *name);
+FakeFile *fake_disk_newest(const FakeDisk *disk, FileKind kind, unsigned age);
+DayScores *fake_disk_day(const FakeDisk *disk, uint64_t run_id, uint32_t day);
+
+uint32_t fake_disk_last_day(const FakeDisk *disk);
+uint64_t fake_disk_bytes(const FakeDisk *disk);
