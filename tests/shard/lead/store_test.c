@@ -1,0 +1,308 @@
+#include "loadtest/replay.h"
+#include "tests/support/faults/expect.h"
+
+#include <stdio.h>
+
+/* A lead, and a gateway whose house dogs bring sheep home. */
+static World *start_valley(void) {
+    World *world = world_create(seed_announced(1));
+    world->lead.house_dogs = 6;
+    world_start(world, LEAD_HOST);
+    world_start(world, FIRST_GATEWAY);
+    return world;
+}
+
+static Ledger *ledger_of(const World *world) {
+    return lead_ledger(world_lead(world));
+}
+
+/* Returns the tick of its last frame. */
+static Tick kill_lead(World *world) {
+    Tick tick = ledger_of(world)->tick;
+    world_kill(world, LEAD_HOST);
+    return tick;
+}
+
+/* The tick that a lead would go on from. */
+static Tick recover(World *world, size_t *notes) {
+    Past past;
+    assert_true(past_open(&past, fake_disk_shelf(&world->disk)) && past_recover(&past));
+    assert_true(past.found);
+    Tick head = history_head(&past.history);
+    *notes = past.notes.posts.count;
+    past_free(&past);
+    return head;
+}
+
+static ReplayResult stop_and_replay(World *world) {
+    world_drain(world, LEAD_HOST);
+    EXPECT_SOON(world, !world_lead(world));
+    Past past;
+    ReplayResult replay;
+    assert_true(past_open(&past, fake_disk_shelf(&world->disk)) && replay_run(&past, 2, &replay));
+    past_free(&past);
+    assert_true(replay.checked > 0);
+    assert_int_equal(replay.mismatches, 0);
+    return replay;
+}
+
+static uint32_t total_of(const Scores *scores) {
+    uint32_t total = 0;
+    LIST_EACH (score, scores)
+        total += score->score;
+    return total;
+}
+
+static uint32_t scored_today(const World *world) {
+    Scores scores = {0};
+    ledger_scores(ledger_of(world), &scores);
+    uint32_t total = total_of(&scores);
+    LIST_FREE(&scores);
+    return total;
+}
+
+static void a_journal_torn_anywhere_gives_every_whole_frame_and_no_warning(void **state) {
+    (void)state;
+    World *world = start_valley();
+    run_to(world, 20);
+    Tick last = kill_lead(world);
+    Bytes *journal = &fake_disk_newest(&world->disk, FILE_JOURNAL, 0)->bytes;
+    size_t size = journal->count, notes;
+    assert_int_equal(recover(world, &notes), last);
+
+    Tick before = last, steps = 0;
+    for (size_t length = size; length-- > 0;) {
+        journal->count = length;
+        Tick head = recover(world, &notes);
+        assert_int_equal(notes, 0);
+        assert_in_range(before - head, 0, 1);
+        steps += before - head;
+        before = head;
+
+        /* A power cut may leave zeros instead. Where the bytes were zeros, nothing is lost. */
+        journal->count = size;
+        journal->items[length] = 0;
+        assert_in_range(recover(world, &notes), head, head + 1);
+    }
+    assert_int_equal(steps, last - 1); /* dawn's checkpoint holds the first */
+    world_destroy(world);
+}
+
+static void a_damaged_checkpoint_is_set_aside_and_nothing_is_lost(void **state) {
+    (void)state;
+    World *world = start_valley();
+    run_to(world, 200);
+    Tick last = kill_lead(world);
+    FakeFile *newest = fake_disk_newest(&world->disk, FILE_CHECKPOINT, 0);
+    for (size_t place = 0, notes; place < newest->bytes.count; place += 1 + place / 16) {
+        newest->bytes.items[place] ^= 4;
+        assert_int_equal(recover(world, &notes), last);
+        assert_int_equal(notes, 2);
+        newest->bytes.items[place] ^= 4;
+    }
+
+    newest->bytes.count /= 2;
+    uint64_t remains = hash_span(span_of(&newest->bytes));
+    char name[2 * FILE_NAME_CAPACITY];
+    (void)snprintf(name, sizeof name, "%s.damaged", newest->name);
+    world_start(world, LEAD_HOST);
+    run_to(world, last + 300);
+    assert_true(world_logged(world, name));
+    assert_int_equal(hash_span(span_of(&fake_disk_file(&world->disk, name)->bytes)), remains);
+    assert_int_equal(stop_and_replay(world).gaps, 0);
+    world_destroy(world);
+}
+
+static void with_no_whole_checkpoint_a_new_valley_starts_and_says_so(void **state) {
+    (void)state;
+    World *world = start_valley();
+    run_to(world, world->lead.day_ticks + 30);
+    kill_lead(world);
+    for (unsigned age = 0; fake_disk_newest(&world->disk, FILE_CHECKPOINT, age); age++)
+        fake_disk_newest(&world->disk, FILE_CHECKPOINT, age)->bytes.count--;
+    world_start(world, LEAD_HOST);
+    run_to(world, 10);
+    assert_true(world_logged(world, "no checkpoint is whole"));
+    assert_int_equal(world->disk.days.count, 1);
+    assert_int_equal(world_status(world)->day, 2);
+    world_destroy(world);
+}
+
+static void mark_as_newer(FakeFile *file) {
+    uint16_t versions[] = {STORE_FORMAT + 1, RULES_VERSION};
+    uint32_t check = (uint32_t)hash_add(versions[0], (uint64_t)versions[1] << 16);
+    memcpy(file->bytes.items + 8, versions, sizeof versions);
+    memcpy(file->bytes.items + 12, &check, sizeof check);
+}
+
+static void a_newer_format_is_refused_by_name_and_left_alone(void **state) {
+    (void)state;
+    for (FileKind kind = FILE_JOURNAL; kind <= FILE_CHECKPOINT; kind++) {
+        World *world = start_valley();
+        run_to(world, 20);
+        kill_lead(world);
+        FakeFile *file = fake_disk_newest(&world->disk, kind, 0);
+        mark_as_newer(file);
+        uint64_t bytes = fake_disk_bytes(&world->disk);
+        world_start(world, LEAD_HOST);
+        assert_null(world_lead(world));
+        assert_non_null(strstr(world->failure, "a newer version"));
+        assert_non_null(strstr(world->failure, file->name));
+        assert_int_equal(fake_disk_bytes(&world->disk), bytes);
+        world_destroy(world);
+    }
+}
+
+static void the_cap_holds_and_what_is_kept_still_replays(void **state) {
+    (void)state;
+    enum { CAP_BYTES = 64000, TICKS = 1500 };
+    World *world = world_create(seed_announced(1));
+    world->lead.house_dogs = 6;
+    world->lead.day_ticks = 150;
+    world->lead.data_cap_bytes = CAP_BYTES;
+    world_start(world, LEAD_HOST);
+    world_start(world, FIRST_GATEWAY);
+    uint64_t most = 0;
+    while (world_status(world)->tick < TICKS && !world->failure[0]) {
+        world_run(world, MILLISECONDS(5));
+        most = MAX(most, fake_disk_bytes(&world->disk));
+    }
+    assert_in_range(most, CAP_BYTES / 2, CAP_BYTES);
+    assert_false(world_logged(world, "--data-cap"));
+    ReplayResult replay = stop_and_replay(world);
+    assert_in_range(replay.first, 1, TICKS - 120);
+    assert_int_equal(replay.gaps, 0);
+    assert_int_equal(world->disk.days.count, TICKS / 150);
+    world_destroy(world);
+}
+
+static void a_cap_too_small_for_two_checkpoints_is_passed_with_a_warning(void **state) {
+    (void)state;
+    World *world = world_create(seed_announced(1));
+    world->lead.data_cap_bytes = 4000;
+    world_start(world, LEAD_HOST);
+    run_to(world, 400);
+    assert_true(world_logged(world, "raise --data-cap"));
+    assert_non_null(fake_disk_newest(&world->disk, FILE_CHECKPOINT, 1));
+    world_destroy(world);
+}
+
+static void play_goes_on_with_a_full_disk_and_is_saved_when_there_is_room(void **state) {
+    (void)state;
+    World *world = start_valley();
+    run_to(world, 100);
+    world->disk.full_until = NEVER;
+    run_to(world, world->lead.day_ticks + 100);
+    assert_false(world_status(world)->saving);
+    assert_true(world_status(world)->ticks_per_s > TICKS_PER_S - 1);
+    assert_true(world_logged(world, "NOT BEING SAVED: " DISK_FULL));
+    assert_int_equal(world->disk.days.count, 0);
+
+    world->disk.full_until = 0;
+    EXPECT_SOON(world, world_status(world)->saving);
+    assert_true(world_logged(world, "saved again"));
+    assert_int_equal(world->disk.days.count, 1);
+    Tick last = kill_lead(world);
+    assert_int_equal(recover(world, &(size_t){0}), last);
+    world_start(world, LEAD_HOST);
+    run_to(world, last + 10);
+    assert_int_equal(stop_and_replay(world).gaps, 1);
+    world_destroy(world);
+}
+
+static void a_power_cut_soon_after_a_restart_loses_at_most_a_second(void **state) {
+    (void)state;
+    for (Tick tick = 20; tick < 40; tick += 2) {
+        World *world = start_valley();
+        run_to(world, tick);
+        kill_lead(world);
+        world_start(world, LEAD_HOST);
+        run_to(world, tick + 2 * TICKS_PER_S);
+        Tick last = kill_lead(world);
+        fake_disk_lose_power(&world->disk);
+        assert_in_range(recover(world, &(size_t){0}), last - TICKS_PER_S, last);
+        world_destroy(world);
+    }
+}
+
+static void a_changed_seed_ends_the_day_and_keeps_its_scores(void **state) {
+    (void)state;
+    World *world = start_valley();
+    EXPECT_SOON(world, world_status(world)->day == 2 && scored_today(world) > 0);
+    world_drain(world, LEAD_HOST);
+    uint32_t scored = 0;
+    for (; world_lead(world); world_run(world, 100))
+        scored = scored_today(world);
+
+    /* However soon it is killed, and however often, the day counts once. */
+    world->lead.seed++;
+    for (Micros life = 0; life < MILLISECONDS(60); life += MILLISECONDS(4)) {
+        world_start(world, LEAD_HOST);
+        world_run(world, life);
+        kill_lead(world);
+    }
+    world_start(world, LEAD_HOST);
+    run_to(world, 10);
+    assert_true(world_logged(world, "day 2 ends here"));
+    assert_int_equal(world_status(world)->day, 3);
+    assert_int_equal(world->disk.days.count, 2);
+    assert_int_equal(total_of(&world->disk.days.items[1].scores), scored);
+    assert_in_range(stop_and_replay(world).last, 10, 20);
+    world_destroy(world);
+}
+
+static void play_frame(Ledger *ledger, Seat leaver, Join *join) {
+    Frame frame = {.tick = ledger->tick + 1,
+                   .leaves = {&leaver, leaver != SEAT_NONE, 1},
+                   .joins = {join, join != NULL, 1}};
+    ledger_apply(ledger, &frame);
+
+    /* Through a checkpoint, as a restart would take it. */
+    Bytes bytes = {0};
+    Wire wire = wire_writer(&bytes);
+    ledger_wire(&wire, ledger);
+    ledger_free(ledger);
+    wire = wire_reader(span_of(&bytes));
+    ledger_wire(&wire, ledger);
+    assert_true(wire_done(&wire));
+    LIST_FREE(&bytes);
+}
+
+static void a_leavers_score_is_kept_and_given_back(void **state) {
+    (void)state;
+    Ledger ledger = {0};
+    Scores scores = {0};
+    play_frame(&ledger, SEAT_NONE, &(Join){.seat = 1, .identity = {{7}}, .name = "Meg"});
+    ledger_credit(&ledger, 1);
+    ledger_credit(&ledger, 1);
+    play_frame(&ledger, 1, NULL);
+    play_frame(&ledger, SEAT_NONE, &(Join){.seat = 1, .identity = {{8}}, .name = "Meg"});
+    assert_int_equal(ledger.seats.items[1].score, 0);
+    ledger_scores(&ledger, &scores);
+    assert_int_equal(total_of(&scores), 2);
+
+    play_frame(&ledger, SEAT_NONE, &(Join){.seat = 2, .identity = {{7}}, .name = "Peg"});
+    assert_int_equal(ledger.seats.items[2].score, 2);
+    ledger_scores(&ledger, &scores);
+    assert_int_equal(scores.count, 1);
+    assert_int_equal(scores.items[0].score, 2);
+    assert_int_equal(scores.items[0].player.bytes[0], 7);
+    LIST_FREE(&scores);
+    ledger_free(&ledger);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_journal_torn_anywhere_gives_every_whole_frame_and_no_warning),
+        cmocka_unit_test(a_damaged_checkpoint_is_set_aside_and_nothing_is_lost),
+        cmocka_unit_test(with_no_whole_checkpoint_a_new_valley_starts_and_says_so),
+        cmocka_unit_test(a_newer_format_is_refused_by_name_and_left_alone),
+        cmocka_unit_test(the_cap_holds_and_what_is_kept_still_replays),
+        cmocka_unit_test(a_cap_too_small_for_two_checkpoints_is_passed_with_a_warning),
+        cmocka_unit_test(play_goes_on_with_a_full_disk_and_is_saved_when_there_is_room),
+        cmocka_unit_test(a_power_cut_soon_after_a_restart_loses_at_most_a_second),
+        cmocka_unit_test(a_changed_seed_ends_the_day_and_keeps_its_scores),
+        cmocka_unit_test(a_leavers_score_is_kept_and_given_back),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
