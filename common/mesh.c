@@ -17,7 +17,8 @@ typedef struct {
     bool troubled;
     Card card;
     Micros heard_at, sent_at, dial_at;
-    NodeIds linked; /* from its last heartbeat */
+    Micros sound_at; /* when it was last known to work both ways */
+    NodeIds linked;  /* from its last heartbeat */
 } Link;
 
 struct Mesh {
@@ -89,7 +90,7 @@ static void send_heartbeat(Mesh *mesh, Link *to) {
             ids[linked.count++] = link->card.id;
     }
     Wire wire = send_on(mesh, to, CLUSTER_HEARTBEAT);
-    heartbeat_wire(&wire, &linked);
+    heartbeat_wire(&wire, &(bool){mesh->now < to->heard_at + 2 * HEARTBEAT}, &linked);
 }
 
 /* Before the owner hears of a change, so that the lead knows of it ahead of whatever it causes. */
@@ -146,11 +147,13 @@ static void lose_link(Mesh *mesh, Link *link, const char *why) {
 static const char *refusal_of(const Mesh *mesh, const Greeting *greeting) {
     if (greeting->link_version != LINK_VERSION)
         return "its link version differs; run the same release of hirsel everywhere";
+    if (!mesh->is_lead && greeting->to == LEAD_NODE)
+        return "that address is a shard, but not the lead";
     if (!mesh->is_lead)
         return mesh->self.id && greeting->boot == mesh->boot && greeting->to == mesh->self.id &&
                        greeting->card.id > LEAD_NODE
                    ? NULL
-                   : "that address is a shard, but not the lead";
+                   : "the shard at that address has another id, or another lead";
     bool shard = greeting->card.role == ROLE_SHARD;
     if (shard && greeting->rules_version != RULES_VERSION)
         return "its rules version differs; every shard must run the same rules";
@@ -247,6 +250,8 @@ static bool follow_roster(Mesh *mesh, Wire *wire) {
 
 static bool dispatch(Mesh *mesh, Link *link, Wire *wire) {
     ClusterType type = message_type(wire);
+    if (type != CLUSTER_HEARTBEAT)
+        link->sound_at = mesh->now;
     if (!link->up && !link->dialled)
         return type == CLUSTER_GREETING && admit(mesh, link, wire);
     if (!link->up && type == CLUSTER_REFUSAL)
@@ -257,7 +262,10 @@ static bool dispatch(Mesh *mesh, Link *link, Wire *wire) {
         return link->card.id == LEAD_NODE && follow_roster(mesh, wire);
     if (type != CLUSTER_HEARTBEAT)
         return mesh->owner.receive(mesh->owner.core, link->card.id, type, wire);
-    heartbeat_wire(wire, &link->linked);
+    bool hearing = false;
+    heartbeat_wire(wire, &hearing, &link->linked);
+    if (hearing)
+        link->sound_at = mesh->now;
     return wire_done(wire);
 }
 
@@ -265,7 +273,7 @@ static bool dispatch(Mesh *mesh, Link *link, Wire *wire) {
 static void set_time(Mesh *mesh, Micros now) {
     if (now > mesh->now + 2 * HEARTBEAT) {
         LIST_EACH (link, &mesh->links)
-            link->heard_at = now;
+            link->heard_at = link->sound_at = now;
     }
     mesh->now = MAX(mesh->now, now);
 }
@@ -274,7 +282,7 @@ LinkId mesh_accept(Mesh *mesh, Micros now) {
     set_time(mesh, now);
     LinkId id = ++mesh->last_link;
     if (mesh->links.count < LINKS_MAX)
-        *LIST_PUSH(&mesh->links) = (Link){.id = id, .heard_at = now};
+        *LIST_PUSH(&mesh->links) = (Link){.id = id, .sound_at = now};
     else
         outbox_post(&mesh->outbox, POST_HANG_UP, id);
     return id;
@@ -317,12 +325,12 @@ static Micros tend(Mesh *mesh, Link *link) {
         return link->dial_at;
     if (!link->id) {
         link->id = ++mesh->last_link;
-        link->heard_at = mesh->now;
+        link->sound_at = mesh->now;
         outbox_text(&mesh->outbox, POST_DIAL, link->id, "%s", link->card.address);
     }
     bool in_tick = link->up && link->card.id != LEAD_NODE && link->card.role == ROLE_SHARD &&
                    mesh->self.role == ROLE_SHARD;
-    Micros deadline = link->heard_at + (in_tick ? SHARD_SILENCE : SILENCE);
+    Micros deadline = link->sound_at + (in_tick ? SHARD_SILENCE : SILENCE);
     if (mesh->now >= deadline) {
         lose_link(mesh, link, "it has gone silent");
         return mesh->now;

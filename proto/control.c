@@ -20,6 +20,7 @@ void roster_wire(Wire *wire, Cards *shards) {
     WIRE_LIST(wire, shards, SHARDS_MAX, card_wire);
 }
 
-void heartbeat_wire(Wire *wire, NodeIds *linked) {
+void heartbeat_wire(Wire *wire, bool *hearing, NodeIds *linked) {
+    wire_bool(wire, hearing);
     WIRE_LIST(wire, linked, SHARDS_MAX + GATEWAYS_MAX, wire_varint);
 }

@@ -76,6 +76,6 @@ void greeting_wire(Wire *wire, Greeting *greeting);
 typedef LIST(Card) Cards;
 void roster_wire(Wire *wire, Cards *shards);
 
-/* The peers that the sender has a link to. */
+/* Whether the sender has heard from the receiver of late, and the peers that it has a link to. */
 typedef LIST(NodeId) NodeIds;
-void heartbeat_wire(Wire *wire, NodeIds *linked);
+void heartbeat_wire(Wire *wire, bool *hearing, NodeIds *linked);

@@ -115,6 +115,18 @@ static void two_shards_that_cannot_reach_each_other_lose_the_younger(void **stat
     }
 }
 
+static void a_shard_that_beats_but_cannot_hear_the_lead_is_given_up(void **state) {
+    (void)state;
+    World *world = start_shards(2);
+    Micros parted_at = world_now(world);
+    world_block(world, LEAD_HOST, 1, SECONDS(20));
+    EXPECT_SOON(world, world_status(world)->shard_count == 1 && !world_status(world)->paused);
+    assert_true(world_now(world) < parted_at + MILLISECONDS(1700));
+    expect_full_speed(world);
+    EXPECT_SOON(world, all_work(world, 2));
+    world_destroy(world);
+}
+
 static void a_woken_shard_rejoins_empty_and_costs_no_pause(void **state) {
     (void)state;
     World *world = start_shards(3);
@@ -140,8 +152,10 @@ static void a_lead_that_slept_blames_nobody_for_the_silence(void **state) {
     (void)state;
     World *world = start_shards(3);
     uint32_t recoveries = world_status(world)->recoveries;
-    world_freeze(world, LEAD_HOST, SECONDS(3));
-    world_run(world, SECONDS(3));
+    for (Micros span = MILLISECONDS(50); span < SECONDS(4); span += span / 8) {
+        world_freeze(world, LEAD_HOST, span);
+        world_run(world, span + SECONDS(1));
+    }
     expect_full_speed(world);
     assert_int_equal(world_status(world)->recoveries, recoveries);
     world_destroy(world);
@@ -163,6 +177,7 @@ int main(void) {
         cmocka_unit_test(another_link_version_is_refused_by_name),
         cmocka_unit_test(other_rules_are_refused_in_a_shard_but_not_in_a_gateway),
         cmocka_unit_test(two_shards_that_cannot_reach_each_other_lose_the_younger),
+        cmocka_unit_test(a_shard_that_beats_but_cannot_hear_the_lead_is_given_up),
         cmocka_unit_test(a_woken_shard_rejoins_empty_and_costs_no_pause),
         cmocka_unit_test(a_lead_that_slept_blames_nobody_for_the_silence),
         cmocka_unit_test(joining_and_draining_need_no_recovery),
