@@ -65,6 +65,9 @@ static void admit(Lobby *lobby, Guest *guest) {
 
 void lobby_open(Lobby *lobby, bool new_layout) {
     lobby->open = true;
+    if (lobby->boot != mesh_boot(lobby->mesh))
+        lobby->published = 0;
+    lobby->boot = mesh_boot(lobby->mesh);
     LIST_EACH (guest, &lobby->connections) {
         if ((*guest)->state != GUEST_WAITING)
             continue;

@@ -18,7 +18,8 @@ typedef struct {
     uint32_t watchers;
 
     bool open;      /* the lead is linked and has sent its layout */
-    Tick published; /* the latest */
+    uint64_t boot;  /* of that lead */
+    Tick published; /* the latest under that lead, since a new one may have gone back */
     Requests requests;
     Seats with_inputs; /* to go with the next requests */
     Micros next_requests_at;
