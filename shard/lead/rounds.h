@@ -1,5 +1,5 @@
 /* rounds.h: the lead's state, and how it takes the shards through ticks and epochs.
- * Only lead.c sees this. */
+ * Only lead.c sees this, and the fault simulator. */
 #pragma once
 
 #include "shard/lead/crew.h"

@@ -1,0 +1,100 @@
+/* The fault simulator. FAULT_SEEDS=5000 runs that many seeds. TEST_SEED=N starts from seed N, and
+ * runs only that one unless a count is given too. FAULT_TRACE=1 prints what happens. */
+#include "tests/support/faults/ordeal.h"
+#include "tests/support/seeded.h"
+
+#include <inttypes.h>
+
+#ifdef __SANITIZE_ADDRESS__
+enum { USUAL_SEEDS = 25 };
+#else
+enum { USUAL_SEEDS = 200 };
+#endif
+enum { SEEDS_TO_FIND_A_PLANT = 20, SEEDS_TO_MEET_EVERYTHING = 25 };
+
+static uint32_t setting(const char *name, uint32_t usual) {
+    const char *chosen = getenv(name);
+    return chosen ? (uint32_t)strtoul(chosen, NULL, 10) : usual;
+}
+
+static void report(const char *what, uint64_t count, uint32_t seeds) {
+    print_message("%12" PRIu64 " %s\n", count, what);
+    if (seeds >= SEEDS_TO_MEET_EVERYTHING)
+        assert_true(count > 0);
+}
+
+static void report_toll(const Toll *toll, uint32_t seeds) {
+    for (unsigned fault = 0; fault < FAULT_COUNT; fault++)
+        report(fault_names[fault], toll->strikes.faults[fault], seeds);
+    for (unsigned moment = 0; moment < MOMENT_COUNT; moment++)
+        report(moment_names[moment], toll->strikes.moments[moment], seeds);
+    report("runs under a small data cap", toll->small_caps, seeds);
+    report("restarts that lost ticks to a power cut or a failed disk", toll->undos, seeds);
+    report("ticks", toll->ticks, seeds);
+    report("days stored", toll->days, seeds);
+    report("sheep scored in them", toll->scored, seeds);
+    report("seats resumed", toll->resumes, seeds);
+    report("players turned away at the limit", toll->refusals, seeds);
+    report("hashes compared", toll->hashes_compared, seeds);
+    report("mirrored chunks compared", toll->pictures_compared, seeds);
+}
+
+static void nothing_is_lost_whatever_the_faults(void **state) {
+    (void)state;
+    uint32_t first = setting("TEST_SEED", 1), failures = 0;
+    uint32_t seeds = setting("FAULT_SEEDS", getenv("TEST_SEED") ? 1 : USUAL_SEEDS);
+    Toll toll = {0};
+    for (uint32_t seed = first; seed - first < seeds; seed++) {
+        print_message("seed %u\n", seed); /* first, in case it crashes */
+        Outcome outcome = ordeal_run(seed, PLANT_NOTHING, &toll);
+        if (outcome.failure[0])
+            print_error("TEST_SEED=%u fails: %s\n", seed, outcome.failure);
+        failures += outcome.failure[0] != '\0';
+    }
+    report_toll(&toll, seeds);
+    assert_int_equal(failures, 0);
+}
+
+static void a_seed_repeats(void **state) {
+    (void)state;
+    uint32_t seed = seed_announced(1);
+    Toll first = {0}, second = {0};
+    assert_int_equal(ordeal_run(seed, PLANT_NOTHING, &first).log_hash,
+                     ordeal_run(seed, PLANT_NOTHING, &second).log_hash);
+    assert_memory_equal(&first, &second, sizeof first);
+}
+
+static void expect_found(Plant plant, const char *words) {
+    for (uint32_t seed = 1; seed <= SEEDS_TO_FIND_A_PLANT; seed++) {
+        Outcome outcome = ordeal_run(seed, plant, &(Toll){0});
+        if (strstr(outcome.failure, words)) {
+            print_message("as planted, seed %u: %s\n", seed, outcome.failure);
+            return;
+        }
+    }
+    fail_msg("no seed failed with \"%s\"", words);
+}
+
+static void planted_bugs_are_found(void **state) {
+    (void)state;
+    expect_found(PLANT_NARROW_MARGIN, "the mirror of");
+    expect_found(PLANT_UNSEEN_CHANGE, "the hash differs");
+    expect_found(PLANT_DROPPED_APPEND, "were undone");
+    expect_found(PLANT_DOUBLED_SCORE, "the scores of day");
+    expect_found(PLANT_LOST_SHEEP, "sheep are unaccounted for");
+    expect_found(PLANT_LAX_LIMIT, "pass the limit");
+    expect_found(PLANT_SHORT_GRACE, "lost seat");
+    expect_found(PLANT_SMUDGED_MIRROR, "the mirror of");
+    expect_found(PLANT_LASTING_FREEZE, "a shard is out of work");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_is_lost_whatever_the_faults),
+        cmocka_unit_test(a_seed_repeats),
+        cmocka_unit_test(planted_bugs_are_found),
+    };
+    if (getenv("TEST_SEED"))
+        cmocka_set_test_filter("nothing_is_lost*");
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
