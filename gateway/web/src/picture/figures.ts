@@ -8,6 +8,7 @@ import { dogScale } from "./shaders/dog";
 import { TUFTS_ACROSS } from "./shaders/ground";
 import { SHEEP_WHOLE_ZOOM } from "./shaders/sheep";
 import { RingStyle } from "./shaders/signs";
+import type { Summaries } from "./summaries";
 
 /** Finer grass fades in between the coarser as the view closes, so its density looks the same. */
 const GRASS_CELLS_M = [14, 7, 3.5, 1.8, 0.95];
@@ -124,6 +125,7 @@ export function gatherHalo(batch: Batch, dog: Dog, camera: Camera): Float32Array
 export function gatherRings(
   batch: Batch,
   scene: Scene,
+  summaries: Summaries,
   camera: Camera,
   lively: boolean,
 ): Float32Array {
@@ -131,13 +133,14 @@ export function gatherRings(
   const px = 1 / camera.pxPerM;
   const near = ease(1.5, 4, camera.pxPerM);
   const width = Math.min(9 * px, Math.max(0.5, 2.5 * px));
-  const margin = 1.2;
+  const margin = 0.2;
   for (const flock of scene.flocks) {
     if (flock.taker === 0 || !camera.sees(flock.x, flock.y, flock.radius + 3)) continue;
     const ours = scene.seat !== 0 && (flock.taker === scene.seat || flock.owner === scene.seat);
     const opacity =
       flock.opacity * ease(0, 0.08, flock.ring) * (ours ? 1 : 0.7 * near * ease(0, 8, flock.count));
-    batch.add(flock.x, flock.y, flock.radius + margin, width * (ours ? 1 : 0.6));
+    const { x, y } = summaries.present(flock);
+    batch.add(x, y, flock.radius + margin, width * (ours ? 1 : 0.6));
     batch.add(RingStyle.capture, flock.ring, flock.taker, opacity);
   }
   for (const { kind, x, y, seat, radius, age } of scene.effects) {
@@ -150,9 +153,9 @@ export function gatherRings(
       batch.add(RingStyle.capture, 1, seat, opacity * (1 - ease(0.2, 0.6, age)));
       batch.add(x, y, radius + margin + 3.5 * spread, width * (own ? 1 : 0.65) * (1 - age / 2));
       batch.add(RingStyle.petals, 20, seat, opacity);
-    } else if (seat !== 0) {
-      batch.add(x, y, 0.8 + (own ? 1.3 : 0.6) * spread, (own ? 0.3 : 0.18) * (1 - age / 2));
-      batch.add(RingStyle.petals, 7, seat, opacity);
+    } else if (own) {
+      batch.add(x, y, 0.8 + 1.3 * spread, 0.26 * (1 - age / 2));
+      batch.add(RingStyle.petals, 5, seat, opacity);
     }
   }
   return batch.filled;

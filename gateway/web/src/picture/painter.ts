@@ -12,6 +12,7 @@ import {
   rippleRadius,
   rippleStrength,
 } from "./figures";
+import { Homecoming } from "./homecoming";
 import { Batch, Layer, NOISE_UNIT } from "./layer";
 import { Names } from "./names";
 import { Planting, gatherProps } from "./planting";
@@ -66,6 +67,7 @@ export class Painter {
   private readonly names: Names;
   private readonly pack: Pack = new Pack();
   private readonly summaries: Summaries = new Summaries();
+  private readonly homecoming: Homecoming = new Homecoming();
   private readonly batch: Batch = new Batch();
   private readonly frame: Float32Array = new Float32Array(FRAME_FLOATS);
   private planting: Planting | null = null;
@@ -101,6 +103,7 @@ export class Painter {
     layers.FOLIAGE.draw(gatherProps(batch, planting.bushes, camera));
     layers.RINGS.draw(gatherRipples(batch, scene, camera, lively));
     summaries.follow(scene.flocks, elapsedS);
+    layers.SHEEP.draw(this.homecoming.gather(batch, scene, elapsedS));
     if (camera.pxPerM > SHEEP_GONE_ZOOM) {
       layers.SHEEP.draw(summaries.gatherStandIns(batch, scene, camera));
       layers.SHEEP.draw(scene.sheep.subarray(0, scene.sheepCount * SHEEP_STRIDE));
@@ -113,7 +116,7 @@ export class Painter {
       layers.RINGS.draw(gatherHalo(batch, scene.dog, camera));
       layers.DOGS.draw(this.pack.gather(batch, [scene.dog], scene, camera, elapsedS));
     }
-    layers.RINGS.draw(gatherRings(batch, scene, camera, lively));
+    layers.RINGS.draw(gatherRings(batch, scene, summaries, camera, lively));
     layers.NAMES.draw(this.names.gather(batch, scene, camera, elapsedS));
   }
 

@@ -12,6 +12,7 @@ const STAND_INS_MOST = 16000;
 const GOLDEN_ANGLE = 2.39996;
 const LONG_AGO_S = 1000;
 const STRIDES_PER_S = 2;
+const CENSUS_LAG_S = 0.45;
 /** From far off, one figure stands for up to this many sheep. */
 const FLEECE_COUNT_MOST = 90;
 /** A smaller flock is seldom cut by the edge of what is sent, and its count is too rough to tell. */
@@ -55,6 +56,12 @@ export class Summaries {
       wake.x += (x - wake.x) * catchUp;
       wake.y += (y - wake.y) * catchUp;
     }
+  }
+
+  /** Where a flock's sheep are drawn, which is a little ahead of where it was last counted. */
+  present({ id, x, y }: Flock): Point {
+    const wake = this.wakes.get(id) ?? { x, y };
+    return { x: x + (x - wake.x) * CENSUS_LAG_S, y: y + (y - wake.y) * CENSUS_LAG_S };
   }
 
   gatherFleeces(batch: Batch, scene: Scene, camera: Camera): Float32Array {

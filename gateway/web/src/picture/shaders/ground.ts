@@ -157,7 +157,7 @@ void main() {
   } else if (luck.z > 1.0 - max(0.015, (soil.r - 0.5) * 3.2)) {
     kind = FLOWER;
     size *= min(1.05, 0.5 + zoom * 0.05);
-    tint = vec4(soil.g > 0.56 ? #f7dc5c : soil.g > 0.4 ? #f8f5e2 : #c9a9dc, 0.9);
+    tint = vec4(soil.g > 0.56 ? #f7dc5c : soil.g > 0.4 ? #f8f5e2 : #dcc2ec, 0.9);
   } else if (soil.r < 0.36) {
     size *= 1.35;
   } else if (luck.w < 0.3) {
