@@ -34,14 +34,14 @@ export function paint({ x = 60, y = 0, zoom = 16, time = 1, still = false, seat 
   const pose = { headingX: 1, headingY: 0, speed: 0, gait: 0, barkAge: 1000 };
   const dogs = dog ? [{ ...place, ...pose, seat, name: "", ...dog }] : [];
   const summary = { id: 1, count: 30, radius: 5, owner: 0, taker: 0, ring: 0, summary: 0 };
-  const { mark = 0, opacity = 1 } = sheep ?? {};
+  const { mark = 0, opacity = 1, headingX = 1 } = sheep ?? {};
   const scene = {
     layout: LAYOUT,
     time,
     seat,
     dog: dogs[0] ?? null,
     dogs,
-    sheep: Float32Array.of(x, y, 1, 0, 0, 0, 0.5, 5, mark, 1000, 0, opacity),
+    sheep: Float32Array.of(x, y, headingX, 0, 0, 0, 0.5, 5, mark, 1000, 0, opacity),
     sheepCount: sheep ? 1 : 0,
     flocks: flock ? [{ ...place, ...summary, ...flock }] : [],
     effects: effect ? [{ ...place, seat, radius: 1, age: 0.05, ...effect }] : [],

@@ -66,6 +66,19 @@ test("a flock neither vanishes nor jumps as the view widens", async () => {
   }
 });
 
+test("a sheep that is home trots on toward the middle of the fold, and then is gone", async () => {
+  const gate = { x: 19, still: true };
+  await paint({ ...gate, sheep: { headingX: -1 }, effect: { kind: "home" } });
+  const sightings = [];
+  for (let time = 1.5; time < 7; time += 0.5)
+    sightings.push(await paint({ ...gate, time, zoom: 8 }));
+  const empty = sightings.at(-1);
+  const columns = sightings[3].flatMap((grey, index) => (grey === empty[index] ? [] : index % 192));
+  assert.ok(columns.length > 50, `${columns.length} pixels`);
+  assert.ok(Math.min(...columns) < 192 / 2 - 16);
+  assert.deepEqual(sightings.at(-2), empty);
+});
+
 test("with reduced motion, nothing at rest moves", async () => {
   for (const scene of [{ sheep: {} }, { dog: {} }, { x: 5, y: -60, zoom: 5 }]) {
     const overTime = (still) => change({ ...scene, still }, { ...scene, still, time: 3 });
