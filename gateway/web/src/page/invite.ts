@@ -4,7 +4,6 @@ import type { Point } from "../scene";
 import { byId, onPress, setShown, setText } from "./dom";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-const ONLY_HERE = "This address works only on this computer. “hirsel up --lan” lets friends in.";
 
 /** Null if the address has no such place, or one that makes no sense. */
 export function invitedTo(query: URLSearchParams): Point | null {
@@ -27,12 +26,13 @@ export function offerInvitations(whereIsDog: () => Point | null): void {
   const link = byId<HTMLInputElement>("invite-link");
   const note = byId("invite-note");
   setShown(byId("invite-share"), "share" in navigator);
+  setShown(byId("invite-warning"), LOOPBACK.test(location.hostname));
 
   onPress("invite-button", () => {
     const dog = whereIsDog();
     const query = dog ? `?near=${Math.round(dog.x)},${Math.round(dog.y)}` : "";
     link.value = location.origin + location.pathname + query;
-    setText(note, LOOPBACK.test(location.hostname) ? ONLY_HERE : "");
+    setText(note, "");
     byId<HTMLDialogElement>("invite").showModal();
   });
   onPress("invite-copy", async () => {

@@ -4,7 +4,7 @@
 import type { Camera } from "../picture/camera";
 import type { Layout, Point } from "../scene";
 import { reducedMotion } from "./dom";
-import { clamp, distance } from "./places";
+import { between, clamp, distance } from "./places";
 
 /** The usual view holds as much ground as a square of this side, whatever the screen's shape. */
 const USUAL_VIEW_M = 60;
@@ -15,8 +15,10 @@ const GLIDE_PER_S = 2;
 // a sprint. With slack the dog can reach the cursor and stop, and with lag a walk is easy to hold.
 const SLACK_M = 3;
 const TRAIL_PER_S = 1.1;
-/** How far the dog may get from the middle, as a share of the screen's shorter side. */
-const LEASH = 0.27;
+/** The most that it lags and that it leans, as shares of the screen's shorter side. */
+const LEASH = 0.24;
+const LEAN = 0.13;
+const LEAN_WITHIN_M = 36;
 
 export class Lens {
   /** The scale wanted, as a multiple of the usual one. */
@@ -48,12 +50,17 @@ export class Lens {
     Object.assign(this.camera, this.centre);
   }
 
-  trail(dog: Point, elapsedS: number): void {
-    const leashM = LEASH * Math.min(this.camera.widthM, this.camera.heightM);
-    const gapM = this.centre ? distance(this.centre, dog) : 0;
+  /** Leans toward the dog's flock, if that is close, since the lag would hide the way ahead. */
+  trail(dog: Point, flock: Point | null, elapsedS: number): void {
+    const sideM = Math.min(this.camera.widthM, this.camera.heightM);
+    const leashM = LEASH * sideM;
+    const apartM = flock ? distance(flock, dog) : 0;
+    const leanM = clamp(Math.min(apartM, LEAN_WITHIN_M - apartM) / 2, 0, LEAN * sideM);
+    const subject = flock && leanM > 0 ? between(dog, flock, leanM / apartM) : dog;
+    const gapM = this.centre ? distance(this.centre, subject) : 0;
     const easedM = SLACK_M + (gapM - SLACK_M) * Math.exp(-TRAIL_PER_S * elapsedS);
     const leftM = gapM > 3 * leashM ? 0 : Math.min(gapM, easedM, leashM);
-    this.approach(dog, gapM > 0 ? leftM / gapM : 0);
+    this.approach(subject, gapM > 0 ? leftM / gapM : 0);
   }
 
   glide(subject: Point, elapsedS: number): void {
@@ -80,7 +87,6 @@ export class Lens {
 
   /** Leaves this share of the way still to go. */
   private approach(to: Point, left: number): void {
-    const from = this.centre ?? to;
-    this.centre = { x: to.x + (from.x - to.x) * left, y: to.y + (from.y - to.y) * left };
+    this.centre = between(to, this.centre ?? to, left);
   }
 }

@@ -1,9 +1,13 @@
 // Questions about where things are.
 
-import type { Layout, Point } from "../scene";
+import type { Flock, Layout, Point, Scene, Seat } from "../scene";
 
 export function distance(a: Point, b: Point): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+export function between(from: Point, to: Point, share: number): Point {
+  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
 }
 
 export function clamp(value: number, least: number, most: number): number {
@@ -20,6 +24,13 @@ export function nearest<Item extends Point>(
     if (wanted(item) && (!best || distance(item, to) < distance(best, to))) best = item;
   }
   return best;
+}
+
+/** A few strays are not worth a journey. */
+const FLOCK_LEAST = 5;
+
+export function nearestFlock({ flocks }: Scene, to: Point, owner: Seat): Flock | null {
+  return nearest(flocks, to, (flock) => flock.owner === owner && flock.count >= FLOCK_LEAST);
 }
 
 /** The nearest opening in the next ring on a flock's way home. `gate` says that it is the fold's. */

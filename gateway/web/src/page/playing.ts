@@ -11,11 +11,26 @@ import { offerInvitations } from "./invite";
 import type { Keyboard } from "./keyboard";
 import type { Lens } from "./lens";
 import { joined } from "./memory";
+import { nearestFlock } from "./places";
 import { Pointers } from "./pointers";
 
 /** How far ahead of the dog the keys put its cursor. */
 const RUN_M = 6;
 const WALK_M = 1.3;
+
+/** By the brain's own word for it. */
+const DOINGS: Record<string, string | undefined> = {
+  search: "Looking for sheep",
+  patrol: "Looking for sheep",
+  "run out": "Running out to a flock",
+  claim: "Marking a flock",
+  drive: "Driving them",
+  flank: "Getting behind them",
+  "go round": "Getting behind them",
+  fetch: "Fetching a stray",
+  defend: "Guarding them",
+  raid: "Raiding",
+};
 
 export class Playing implements Role {
   /** The mouse or a finger, on the screen. The place under it changes as the camera moves. */
@@ -45,7 +60,7 @@ export class Playing implements Role {
   aim(scene: Scene, elapsedS: number): void {
     if (!scene.dog) return;
     this.place = { x: scene.dog.x, y: scene.dog.y };
-    this.lens.trail(scene.dog, elapsedS);
+    this.lens.trail(scene.dog, nearestFlock(scene, scene.dog, scene.seat), elapsedS);
     this.game.setCursor(this.cursor(scene.dog));
   }
 
@@ -55,7 +70,8 @@ export class Playing implements Role {
     this.pointers.update(scene);
     setPressed(this.autopilotButton, autopilot);
     const undo = `${usesTouch() ? "Tap" : "Click"} to take over.`;
-    setText(this.hud.caption, autopilot ? `Running it for you: ${intent || "wait"}. ${undo}` : "");
+    const doing = DOINGS[intent] ?? "Waiting";
+    setText(this.hud.caption, autopilot ? `${doing} for you. ${undo}` : "");
   }
 
   private cursor(dog: Point): Point | null {

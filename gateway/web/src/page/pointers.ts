@@ -5,23 +5,24 @@ import type { Game } from "../engine/game";
 import type { Camera } from "../picture/camera";
 import type { Dog, Point, Scene } from "../scene";
 import { byId, make, setShown, setText } from "./dom";
-import { clamp, distance, nearest, nextOpening } from "./places";
+import { between, distance, nearest, nearestFlock, nextOpening } from "./places";
 
 const SVG = "http://www.w3.org/2000/svg";
 /** A pin's tip is this far from its middle, at its top right until it is turned. */
 const TIP_PX = 26;
 const TIP_RADIANS = -Math.PI / 4;
-const PIN_WIDTH_PX = 100;
-const PIN_HEIGHT_PX = 66;
-const EDGE_PX = 56;
+/** The room that a pin and its label take, round its middle. */
+const ROOM_PX = 44;
 /** A flock within this of its dog is being driven. */
 const DRIVING_M = 35;
-/** A few strays are not worth a journey. */
-const FLOCK_LEAST = 5;
+
+interface Pose {
+  at: Point;
+  radians: number;
+  text: string;
+}
 
 class Pin {
-  /** Its middle on the screen; null while it is hidden. */
-  at: Point | null = null;
   private readonly root: HTMLElement;
   private readonly head = make("i");
   private readonly label = make("span");
@@ -35,16 +36,15 @@ class Pin {
   }
 
   hide(): void {
-    this.at = null;
     setShown(this.root, false);
   }
 
-  show(at: Point, radians: number, text: string): void {
-    this.at = at;
+  show({ at, radians, text }: Pose, faint: boolean): void {
     setShown(this.root, true);
     setText(this.label, text);
     this.root.style.transform = `translate(${at.x}px, ${at.y}px)`;
     this.root.classList.toggle("label-above", Math.sin(radians) > 0.5);
+    this.root.classList.toggle("faint", faint);
     this.head.style.transform = `rotate(${radians - TIP_RADIANS}rad)`;
   }
 }
@@ -65,7 +65,7 @@ export class Pointers {
   private readonly raid = new Pin("raid", "bark");
   private readonly pins = [this.fold, this.gap, this.sheep, this.yours, this.raid];
   private readonly furniture = document.querySelectorAll(
-    "#plaque, #standings, #guide, #tools, #map-button, #bark",
+    "#plaque, #standings, #guide, #caption, #tools, #map-button, #bark",
   );
   private covered: DOMRect[] = [];
 
@@ -80,33 +80,39 @@ export class Pointers {
     for (const piece of [document.body, ...this.furniture]) observer.observe(piece);
   }
 
+  /** A pin gives way to a more urgent one, and fades rather than hide sheep. */
   update(scene: Scene): void {
-    const shown: Pin[] = [];
     if (!scene.dog) return;
+    const shown = new Map<Pin, Point>();
     for (const goal of this.goals(scene, scene.dog)) {
-      if (this.place(goal, scene.dog, shown)) shown.push(goal.pin);
+      const pose = this.pose(goal, scene.dog);
+      if (!pose || [...shown.values()].some((at) => distance(at, pose.at) < 2 * ROOM_PX)) continue;
+      const under = this.camera.toValley(pose.at.x, pose.at.y);
+      const overSheep = scene.flocks.some((flock) => distance(flock, under) < flock.radius + 2);
+      goal.pin.show(pose, overSheep && goal.pin !== this.raid);
+      shown.set(goal.pin, pose.at);
     }
-    for (const pin of this.pins) if (!shown.includes(pin)) pin.hide();
+    for (const pin of this.pins) if (!shown.has(pin)) pin.hide();
   }
 
   /** The most urgent first. */
-  private goals({ layout, flocks, seat }: Scene, dog: Dog): Goal[] {
+  private goals(scene: Scene, dog: Dog): Goal[] {
+    const { layout } = scene;
     const goals: Goal[] = [];
     const add = (pin: Pin, place: Point | null, label: string, stays = false): void => {
       if (place) goals.push({ pin, place, label, stays });
     };
     add(this.raid, this.game.alert, "Raid!", true);
 
-    const own = nearest(flocks, dog, ({ owner, count }) => owner === seat && count >= FLOCK_LEAST);
+    const own = nearestFlock(scene, dog, scene.seat);
     if (own && distance(own, dog) < DRIVING_M + own.radius) {
       const opening = nextOpening(layout, own);
       if (opening && !opening.gate) add(this.gap, opening, "Gap", true);
       if (opening?.gate) add(this.fold, opening, "Fold", true);
       if (opening?.gate) return goals;
     } else {
-      const free = nearest(flocks, dog, ({ owner, count }) => !owner && count >= FLOCK_LEAST);
       if (!this.game.alert) add(this.yours, own, "Yours");
-      add(this.sheep, free, "Sheep");
+      add(this.sheep, nearestFlock(scene, dog, 0), "Sheep");
     }
     const fence = nearest(layout.rings[0].openings, dog);
     const inSight = fence && this.camera.sees(fence.x, fence.y);
@@ -114,40 +120,32 @@ export class Pointers {
     return goals;
   }
 
-  private place({ pin, place, label, stays }: Goal, dog: Dog, others: Pin[]): boolean {
+  private pose({ place, label, stays }: Goal, dog: Dog): Pose | null {
     const { camera } = this;
-    if (!stays && camera.sees(place.x, place.y)) return false;
+    if (!stays && camera.sees(place.x, place.y)) return null;
     const to = camera.toScreen(place.x, place.y);
     const above = { x: to.x, y: to.y - TIP_PX };
-    if (this.isClear(above, [])) {
-      pin.show(above, Math.PI / 2, label);
-      return true;
-    }
+    if (this.isClear(above)) return { at: above, radians: Math.PI / 2, text: label };
 
     // Outward from the dog, as far as there is room.
     const from = camera.toScreen(dog.x, dog.y);
-    const radians = Math.atan2(to.y - from.y, to.x - from.x);
-    const along = (px: number): Point => ({
-      x: from.x + Math.cos(radians) * px,
-      y: from.y + Math.sin(radians) * px,
-    });
+    const lengthPx = distance(from, to);
+    const along = (px: number): Point => between(from, to, px / lengthPx);
     let reachPx = 0;
     for (const stepPx of [16, 1]) {
-      while (this.isClear(along(reachPx + stepPx), others)) reachPx += stepPx;
+      while (reachPx < lengthPx - TIP_PX && this.isClear(along(reachPx + stepPx)))
+        reachPx += stepPx;
     }
-    const metres = Math.max(5, 5 * Math.round(distance(place, dog) / 5));
-    const at = along(clamp(distance(from, to) - TIP_PX, 0, reachPx));
-    if (reachPx > 2 * TIP_PX) pin.show(at, radians, `${label} ${metres} m`);
-    return reachPx > 2 * TIP_PX;
+    if (reachPx < ROOM_PX) return null;
+    const radians = Math.atan2(to.y - from.y, to.x - from.x);
+    const metres = 5 * Math.ceil(distance(place, dog) / 5);
+    return { at: along(reachPx), radians, text: `${label} ${metres} m` };
   }
 
-  private isClear({ x, y }: Point, others: Pin[]): boolean {
+  private isClear({ x, y }: Point): boolean {
     const { widthPx, heightPx } = this.camera;
-    const inside = Math.min(x, y, widthPx - x, heightPx - y) > EDGE_PX;
     const under = ({ left, right, top, bottom }: DOMRect): boolean =>
-      Math.max(left - x, x - right, top - y, y - bottom) < PIN_WIDTH_PX / 2;
-    const touches = ({ at }: Pin): boolean =>
-      at !== null && Math.abs(at.x - x) < PIN_WIDTH_PX && Math.abs(at.y - y) < PIN_HEIGHT_PX;
-    return inside && !this.covered.some(under) && !others.some(touches);
+      Math.max(left - x, x - right, top - y, y - bottom) < ROOM_PX;
+    return Math.min(x, y, widthPx - x, heightPx - y) > ROOM_PX && !this.covered.some(under);
   }
 }

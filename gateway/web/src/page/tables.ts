@@ -8,7 +8,7 @@ import { byId, make, onPress, setShown, setText } from "./dom";
 import type { Keyboard } from "./keyboard";
 
 const CORNER_ROWS = 5;
-const DAY_END_MS = 12_000;
+const DAY_END_MS = 10_000;
 
 const scorers = (standings: Standings | null): Standing[] =>
   standings?.best.filter(({ score }) => score > 0) ?? [];
@@ -110,9 +110,9 @@ export class Tables {
     // Isolated, so that a name written from right to left cannot turn the row round.
     label.append(make("bdi", "", name));
     if (kind !== "player") label.append(make("small", "", ` ${kind}`));
-    row.append(make("span", "rank", `${index + 1}`), label, make("span", "", `${score}`));
+    row.append(make("span", "rank", `${index + 1}`), make("span", "swatch"));
+    row.append(label, make("span", "", `${score}`));
     if (seat) {
-      label.before(make("span", "swatch"));
       row.dataset.seat = `${seat}`;
       row.style.setProperty("--dye", dyeOf(seat).colour);
       row.classList.toggle("chosen", seat === (this.game.seat || this.chosen));

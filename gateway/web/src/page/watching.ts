@@ -13,6 +13,8 @@ import { distance, nearest } from "./places";
 const LEAST_SHOT_S = 8;
 const PAN_PX_PER_S = 700;
 const PICK_PX = 36;
+/** A big screen that nobody is touching puts its buttons away. */
+const IDLE_MS = 6_000;
 
 /** Follows the leader. Until somebody leads it makes do with any dog, or failing that a flock. */
 export class Director implements Role {
@@ -44,6 +46,7 @@ export class Director implements Role {
 export class Watching implements Role {
   private following: "leader" | Seat | null = "leader";
   private scene: Scene | null = null;
+  private touchedAtMs = performance.now();
   private readonly director: Director;
   private readonly leaderButton = byId("follow-leader");
 
@@ -64,6 +67,11 @@ export class Watching implements Role {
     keyboard.on("l", toggleLeader);
     onPress("map-button", (event) => this.visit(event));
     hud.tables.onChoose = (seat) => this.follow(seat);
+    for (const type of ["pointermove", "pointerdown", "keydown"]) {
+      addEventListener(type, () => {
+        this.touchedAtMs = performance.now();
+      });
+    }
   }
 
   aim(scene: Scene, elapsedS: number): void {
@@ -80,6 +88,7 @@ export class Watching implements Role {
     const present = scene.dogs.some((dog) => dog.seat === seat);
     const player = present ? this.game.player(seat) : null;
     this.hud.tables.chosen = seat;
+    document.body.classList.toggle("idle", performance.now() - this.touchedAtMs > IDLE_MS);
     setPressed(this.leaderButton, this.following === "leader");
     setText(this.hud.caption, player ? `Following ${nameOf(player)}` : "");
   }

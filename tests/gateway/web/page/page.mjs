@@ -44,13 +44,16 @@ test("a newcomer with a mouse plays a day's first flock", async (context) => {
 
   /** Leaves the dog standing with a flock of its own, upsets the page, and finds both again. */
   async function keepsTheDog(upset) {
-    await moss.markAFlock();
-    await page.hover("#help-button");
-    const earlier = await moss.until(({ dog }) => dog.speed === 0);
-    assert.notEqual(marks(earlier).length, 0);
+    let earlier;
+    do {
+      await moss.markAFlock();
+      await page.hover("#help-button");
+      earlier = await moss.until(({ dog }) => dog.speed === 0);
+    } while (marks(earlier).length === 0);
     await upset();
     await moss.playing();
-    const later = await moss.until((seen) => marks(seen).length > 0);
+    // A flock that has strayed into the fold meanwhile shows its mark by scoring.
+    const later = await moss.until((seen) => marks(seen).length > 0 || seen.score > earlier.score);
     assert.equal(later.seat, seat);
     assert.ok(distance(later.dog, earlier.dog) < 1);
   }
@@ -89,9 +92,23 @@ test("a newcomer with a mouse plays a day's first flock", async (context) => {
     assert.ok((await moss.coloursInThePicture()) > 50);
   });
 
+  await context.test("there is sound until it is muted", async () => {
+    await page.evaluate(() => {
+      const { start } = OscillatorNode.prototype;
+      OscillatorNode.prototype.start = function (at) {
+        window.speakers = this.context;
+        start.call(this, at);
+      };
+    });
+    const speakersAre = (state) => () => page.evaluate((s) => window.speakers?.state === s, state);
+    await moss.until(speakersAre("running"), () => page.keyboard.press("Space"));
+    await moss.press("Mute");
+    await moss.until(speakersAre("suspended"));
+  });
+
   await context.test("the keys steer, and take the dog back from the brain", async () => {
     await moss.press("Run it for me");
-    await moss.reads("caption", "Running it for you");
+    await moss.reads("caption", "Click to take over");
     const { dog, layout } = await moss.until(({ autopilot }) => autopilot);
     const [key, sign] = dog.x > layout.centre.x ? ["ArrowLeft", -1] : ["d", 1];
     await page.keyboard.down(key);

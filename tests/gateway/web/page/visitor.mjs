@@ -12,12 +12,13 @@ const { chromium } = createRequire(import.meta.url)("playwright-core");
 /** It leads to loopback, but the browser trusts it no more than an address on a local network. */
 export const PLAIN_HOST = "valley.test";
 const PATIENCE_MS = 60_000;
-const GLANCE_MS = 50;
+const GLANCE_MS = 80;
 /** Without a graphics card every pixel is drawn by the processor, so there are few of them. */
-export const DESK = { viewport: { width: 960, height: 600 }, deviceScaleFactor: 0.25 };
+export const DESK = { viewport: { width: 960, height: 600 }, deviceScaleFactor: 0.2 };
 export const PHONE = {
   viewport: { width: 390, height: 760 },
-  deviceScaleFactor: 0.3,
+  deviceScaleFactor: 0.25,
+  reducedMotion: "reduce",
   hasTouch: true,
   isMobile: true,
 };
@@ -33,6 +34,16 @@ export function launch() {
       `--host-resolver-rules=MAP ${PLAIN_HOST} ${LOOPBACK}`,
     ],
   });
+}
+
+/** Runs in the page. Left alone, drawing takes all the processor that there is. */
+function drawSeldom() {
+  const nextFrame = requestAnimationFrame;
+  const waiting = [];
+  const run = (nowMs) => waiting.splice(0).map((draw) => draw(nowMs));
+  window.requestAnimationFrame = (draw) => {
+    if (waiting.push(draw) === 1) setTimeout(() => nextFrame(run), 100);
+  };
 }
 
 /** Runs in the page. */
@@ -57,6 +68,7 @@ export class Visitor {
     page.on("console", (message) => {
       if (/Content.Security.Policy/.test(message.text())) visitor.faults.push(message.text());
     });
+    await page.addInitScript(drawSeldom);
     await page.addInitScript(prepare);
     await page.goto(url);
     const fingers = device.hasTouch ? await page.context().newCDPSession(page) : null;
