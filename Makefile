@@ -13,7 +13,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(J
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
 AVX2 := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),-mavx2)
-LIBRARIES := -luv -lnng -lwslay -lsodium -lmd -ljansson -linih -lutf8proc -lm -pthread
+LIBRARIES := -luv -lnng -lwslay -lsodium -lmd -ljansson -linih -lutf8proc -lsqlite3 -lm -pthread
 
 ifdef SANITIZE
 INSTRUMENT := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -62,6 +62,8 @@ $(BUILD)/hirsel: $(MAIN:%.c=$(BUILD)/%.o) $(ARCHIVE)
 
 $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(BUILD)/libsupport.a $(ARCHIVE)
 	$(LINK) $^ -lcmocka $(LIBRARIES) -o $@
+
+$(addprefix $(BUILD)/,$(filter tests/deploy/%,$(TESTS))): | $(BUILD)/hirsel
 
 # The same program under the next rules version, for the test of an upgrade.
 NEXT_RULES := $(shell awk '/define HIRSEL_RULES_VERSION/ { print $$3 + 1 }' proto/control.h)
