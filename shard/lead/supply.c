@@ -9,10 +9,12 @@ enum {
     QUIET_CANDIDATES = 8,
     QUIET_TRIES = 200,
     NEAR_TRIES = 6,
+    FLOCKS_IN_ADVANCE = 4,           /* for each person, ahead of the day's ration */
     FLOCKS_PER_CENSUS = 32,          /* after dawn */
     WAITING_TICKS = 4 * TICKS_PER_S, /* without a flock, before a dog is sent one */
     STRAYS_MOST = 4,                 /* so few do not keep a new flock away */
 };
+#define IN_SIGHT_M 25.0f
 #define NEAR_LEAST_M 12.0f
 #define NEAR_MOST_M 20.0f
 #define FLOCKS_APART_M 18.0f /* from a new flock's centre to another's edge */
@@ -167,19 +169,12 @@ static bool place_flock(Supply *supply, Delivery *delivery) {
     return true;
 }
 
-/* A share of the day's sheep comes at dawn and the rest evenly, as far as the valley has room.
- * However many have come, it is never left empty for a latecomer. */
-static int64_t sheep_due(const SupplyRules *rules, const Ledger *ledger, const Frame *frame) {
+/* A share of the day's sheep comes at dawn and the rest evenly. However many have come, the valley
+ * is never left empty. The answer is negative while flocks have been sent ahead of their time. */
+static int64_t sheep_due(const SupplyRules *rules, const Ledger *ledger, const Frame *frame,
+                         uint32_t dogs) {
     int64_t spawned = frame->dawn ? 0 : ledger->spawned;
     int64_t loose = frame->dawn ? 0 : spawned - ledger->home;
-    if (rules->keep_loose)
-        return rules->keep_loose - loose;
-    if (!frame->dawn && ledger->tick % TICKS_PER_CENSUS != 0)
-        return 0;
-
-    uint32_t dogs = 0;
-    LIST_EACH (entry, &ledger->seats)
-        dogs += entry->taken;
     float ration = (float)MAX(dogs, rules->least_dogs) * (float)rules->sheep_per_dog;
     float gone = frame->dawn ? 0
                              : (float)(frame->tick - ledger->dawn_at) /
@@ -188,30 +183,72 @@ static int64_t sheep_due(const SupplyRules *rules, const Ledger *ledger, const F
         (int64_t)(ration * (rules->dawn_share + (1 - rules->dawn_share) * gone)) - spawned;
     int64_t least =
         (int64_t)((float)rules->least_dogs * (float)rules->sheep_per_dog * rules->dawn_share);
-    due = MIN(MAX(due, least - loose), rules->loose_most - loose);
-    if (!frame->dawn)
-        due = MIN(due, (int64_t)FLOCKS_PER_CENSUS * rules->flock_least);
-    return due >= rules->flock_least ? due : 0;
+    return least > loose ? MAX(due, least - loose) : due;
+}
+
+static Delivery next_delivery(Supply *supply, const Ledger *ledger, const Frame *frame) {
+    const SupplyRules *rules = supply->rules;
+    uint32_t first_id = frame->dawn ? 0 : ledger->next_sheep;
+    if (frame->deliveries.count > 0) {
+        const Release *last = &frame->deliveries.items[frame->deliveries.count - 1].release;
+        first_id = last->first_id + last->count;
+    }
+    uint32_t count =
+        rules->flock_least + dice_below(&supply->dice, rules->flock_most - rules->flock_least + 1);
+    return (Delivery){.release = {.first_id = first_id, .count = (uint16_t)count}};
+}
+
+static void release_sheep(Supply *supply, const Ledger *ledger, Frame *frame, int64_t sheep) {
+    survey(supply, ledger, frame);
+    list_waiting_dogs(supply, ledger, frame);
+    while (sheep > 0) {
+        Delivery delivery = next_delivery(supply, ledger, frame);
+        if (!place_flock(supply, &delivery))
+            return;
+        *LIST_PUSH(&frame->deliveries) = delivery;
+        sheep -= delivery.release.count;
+    }
+}
+
+/* A person with no sheep in sight is not kept waiting for the ration.  */
+static void release_early(Supply *supply, const Ledger *ledger, Frame *frame) {
+    survey(supply, ledger, frame);
+    list_waiting_dogs(supply, ledger, frame);
+    size_t kept = 0;
+    LIST_EACH (dog, &supply->waiting) {
+        if ((*dog)->join.kind == KIND_PLAYER &&
+            spots_room_m(&supply->flocks, (*dog)->place) > IN_SIGHT_M)
+            supply->waiting.items[kept++] = *dog;
+    }
+    supply->waiting.count = kept;
+    Delivery delivery = next_delivery(supply, ledger, frame);
+    if (find_near_dog(supply, RELEASE_RADIUS_M(delivery.release.count), &delivery))
+        *LIST_PUSH(&frame->deliveries) = delivery;
 }
 
 void supply_release(Supply *supply, const Ledger *ledger, Frame *frame) {
     const SupplyRules *rules = supply->rules;
-    if (frame->dawn || ledger->tick % TICKS_PER_CENSUS == 0)
+    bool counted = frame->dawn || ledger->tick % TICKS_PER_CENSUS == 0;
+    int64_t loose = frame->dawn ? 0 : (int64_t)ledger->spawned - ledger->home;
+    if (counted)
         supply->crowd_since_census = 0;
-    int64_t due = sheep_due(rules, ledger, frame);
-    if (due <= 0)
+    if (rules->keep_loose > loose)
+        release_sheep(supply, ledger, frame, rules->keep_loose - loose);
+    if (rules->keep_loose || !counted || rules->loose_most - loose < rules->flock_least)
         return;
-    survey(supply, ledger, frame);
-    list_waiting_dogs(supply, ledger, frame);
-    uint32_t next_id = frame->dawn ? 0 : ledger->next_sheep;
-    while (due > 0) {
-        uint32_t count = rules->flock_least +
-                         dice_below(&supply->dice, rules->flock_most - rules->flock_least + 1);
-        Delivery delivery = {.release = {.first_id = next_id, .count = (uint16_t)count}};
-        if (!place_flock(supply, &delivery))
-            return;
-        *LIST_PUSH(&frame->deliveries) = delivery;
-        next_id += count;
-        due -= count;
+
+    uint32_t dogs = 0, people = 0;
+    LIST_EACH (entry, &ledger->seats) {
+        dogs += entry->taken;
+        people += entry->taken && entry->join.kind == KIND_PLAYER;
     }
+    int64_t due = sheep_due(rules, ledger, frame, dogs);
+    int64_t advance = (int64_t)people * FLOCKS_IN_ADVANCE * rules->flock_most;
+    if (people > 0 && due < rules->flock_least && due + advance > 0)
+        release_early(supply, ledger, frame);
+    due = MIN(due, rules->loose_most - loose);
+    if (!frame->dawn)
+        due = MIN(due, (int64_t)FLOCKS_PER_CENSUS * rules->flock_least);
+    if (due >= rules->flock_least)
+        release_sheep(supply, ledger, frame, due);
 }

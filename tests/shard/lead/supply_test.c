@@ -46,6 +46,7 @@ static void tick(Farm *farm, unsigned joins, bool dawn) {
     frame->day = (Day){farm->ledger.day.number + 1, frame->tick + DAY_TICKS};
     for (Seat seat = 1; seat <= joins; seat++) {
         Join join = {.seat = seat,
+                     .kind = KIND_BOT,
                      .place = supply_place_dog(farm->supply, &farm->ledger, frame, 0)};
         *LIST_PUSH(&frame->joins) = join;
     }
@@ -119,6 +120,23 @@ static void a_latecomer_finds_sheep_however_many_have_gone_home(void **state) {
     assert_true(farm->ledger.spawned - farm->ledger.home >= 3 * farm->valley.supply.flock_most);
 }
 
+static void a_person_with_no_sheep_in_sight_gets_some_ahead_of_the_ration(void **state) {
+    Farm *farm = *state;
+    tick(farm, 2, true);
+    farm->ledger.day.ends_at = UINT32_MAX; /* so that no more fall due */
+    farm->ledger.seats.items[2].join.kind = KIND_PLAYER;
+    uint32_t at_dawn = farm->ledger.spawned, first = 0;
+    for (unsigned i = 0; i < 120 * TICKS_PER_S; i++) {
+        tick(farm, 0, false);
+        LIST_EACH (delivery, &farm->frame.deliveries) {
+            assert_int_equal(delivery->seat, 2);
+            first = first ? first : farm->frame.tick;
+        }
+    }
+    assert_in_range(first, 1, 6 * TICKS_PER_S);
+    assert_in_range(farm->ledger.spawned - at_dawn, 1, 5 * farm->valley.supply.flock_most);
+}
+
 static void a_kept_number_is_loose_after_every_tick(void **state) {
     Farm *farm = *state;
     SupplyRules *rules = &farm->valley.supply;
@@ -138,6 +156,7 @@ int main(void) {
         FARM_TEST(a_share_comes_at_dawn_and_the_rest_over_the_day),
         FARM_TEST(the_lowest_scorers_are_sent_flocks_first),
         FARM_TEST(a_latecomer_finds_sheep_however_many_have_gone_home),
+        FARM_TEST(a_person_with_no_sheep_in_sight_gets_some_ahead_of_the_ration),
         FARM_TEST(a_kept_number_is_loose_after_every_tick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
