@@ -78,12 +78,28 @@ static uint16_t view_span(float span_m, float least_m) {
     return (uint16_t)CLAMP(grains * VIEW_GRAIN_M, least_m, VIEW_MAX_M);
 }
 
+/* A full valley's overview is larger than a second of snapshots. Unless the camera is wide enough
+ * to show it, it only feeds the small map, which can wait. */
+static bool follows_overview(void) {
+    enum { DOTS_CHEAP = 200 };
+    Vec size = vec_sub(camera.high, camera.low);
+    return MAX(size.x, size.y) > 0.6f * VIEW_MAX_M ||
+           overview.dogs.count + overview.flocks.count <= DOTS_CHEAP;
+}
+
+static uint8_t wants(Tick tick) {
+    enum { SMALL_MAP_TICKS = 10 * TICKS_PER_S };
+    return follows_overview() || tick - overview.tick >= SMALL_MAP_TICKS
+               ? WANTS_ALL
+               : WANTS_ALL & ~WANT_OVERVIEW;
+}
+
 /* While the dog is near the middle the view follows it, which needs no messages and goes on working
  * in a hidden tab. The brain needs at least the view that it was made for. */
 static void update_view(const Sight *sight) {
     Vec size = vec_sub(camera.high, camera.low), centre = vec_along(camera.low, size, 0.5f);
     Vec offset = vec_sub(sight->dog.place, centre);
-    View view = {.wants = WANTS_ALL};
+    View view = {.wants = wants(sight->tick)};
     view.has_centre = sight->seat == SEAT_NONE || vec_length(offset) > CHUNK_M;
     if (view.has_centre)
         view.centre = (Vec){roundf(centre.x / VIEW_MARGIN_M) * VIEW_MARGIN_M,
@@ -92,8 +108,9 @@ static void update_view(const Sight *sight) {
         size = vec_along(size, (Vec){fabsf(offset.x), fabsf(offset.y)}, 2);
     view.width_m = view_span(size.x, VIEW_WIDTH_M);
     view.height_m = view_span(size.y, VIEW_HEIGHT_M);
-    if (view.has_centre != client.view.has_centre || view.width_m != client.view.width_m ||
-        view.height_m != client.view.height_m || vec_distance(view.centre, client.view.centre) > 0)
+    if (view.wants != client.view.wants || view.has_centre != client.view.has_centre ||
+        view.width_m != client.view.width_m || view.height_m != client.view.height_m ||
+        vec_distance(view.centre, client.view.centre) > 0)
         client_look(&client, view);
 }
 
@@ -114,7 +131,7 @@ static void hear_snapshot(double now_ms) {
     if (!client_sight(&client, &sight))
         return;
     playhead_hear(&playhead, sight.tick, now_ms);
-    reel_record(&reel, &sight, &overview);
+    reel_record(&reel, &sight, follows_overview() ? &overview : &(Overview){0});
     if (handler.brain && sight.seat != SEAT_NONE)
         handler.thought = brain_think(handler.brain, &sight);
     if (camera.high.x > camera.low.x && now_ms - frame_ms < FRAME_LONGEST_MS)
