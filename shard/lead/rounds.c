@@ -44,9 +44,13 @@ static void send_stock(Lead *lead, unsigned slot) {
 
 /* Goes back to the checkpoint and deals it out. The frames since are then replayed. */
 static void begin_epoch(Lead *lead) {
-    lead->counted.recoveries = lead->epoch++;
+    /* Epochs that follow one another with no new tick between are one recovery. */
+    Tick head = history_head(&lead->history);
+    bool troubled = lead->epoch++ > 0 || head > lead->history.kept.tick;
+    lead->counted.recoveries += troubled && head != lead->recovered_to;
+    lead->recovered_to = head;
     lead->broken = false;
-    lead->checkpoint_due_at = history_head(&lead->history);
+    lead->checkpoint_due_at = head;
     lead->round = (Round){0};
     history_abandon(&lead->history);
     Wire saved = wire_reader(span_of(&lead->history.kept.ledger));

@@ -37,7 +37,7 @@ struct Lead {
     uint32_t epoch;
     bool broken; /* the epoch cannot go on */
     bool stopping, stopped;
-    Tick checkpoint_due_at;
+    Tick checkpoint_due_at, recovered_to;
     Round round;
     Frame frame;
     Bytes frame_bytes;
