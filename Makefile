@@ -43,7 +43,7 @@ TESTS := $(patsubst %.c,%,$(call find,tests,*_test.c))
 TEST_SCRIPTS := $(call find,tests,*_test.sh)
 
 C_FILES := $(call find,$(FOLDERS) tests,*.[ch])
-SCRIPTS := .ci/run $(call find,deploy tests,*.sh)
+SCRIPTS := .ci/run $(call find,deploy loadtest tests,*.sh)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INSTRUMENT) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(INSTRUMENT) $(CFLAGS) $(LDFLAGS)
 
@@ -115,7 +115,7 @@ test:
 lint:
 	@deploy/install-packages.sh build test lint
 	@clang-format --dry-run --Werror $(C_FILES)
-	shellcheck $(SCRIPTS)
+	shellcheck -x $(SCRIPTS)
 	@$(SUBMAKE) -k web-lint tidy
 
 tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(C_FILES)))

@@ -1,0 +1,29 @@
+#!/bin/bash
+# usage: capacity.sh spread|fold|day
+# 1,000 bots on four shards: for a minute that spans a dawn, or for one whole ordinary day.
+# shellcheck source=loadtest/drills/common.sh
+. "$(dirname "$0")/common.sh"
+
+smooth=("${unharmed[@]}" --threshold 'snapshots_per_s>14.9' --threshold 'gap_ms.p99<100'
+    --threshold 'gap_ms.max<=250')
+case ${1:-} in
+spread)
+    up 4 --sheep 30000 --day 50s
+    swarm 1000 --duration 60s "${smooth[@]}" --threshold 'dawns>=1' --threshold 'kbps.mean<=66'
+    ;;
+fold)
+    up 4 --sheep 30000 --day 50s --valley crowd
+    swarm 1000 --duration 60s --scenario fold "${smooth[@]}" --threshold 'dawns>=1' \
+        --threshold 'kbps.mean<=165'
+    ;;
+day)
+    up 4
+    swarm 1000 --duration 590s "${unharmed[@]}" --threshold 'scorers>500'
+    ;;
+*) echo "usage: $0 spread|fold|day" >&2 && exit 2 ;;
+esac
+sleep 30
+status '{load_ms: [.shards[].load_ms]}'
+ps -o pcpu,rss,args -p "$(status '[.shards[].pid, .gateways[].pid] | join(",")' | tr -d '"')" |
+    sed "s|$hirsel ||" | cut -c1-26
+report
