@@ -26,10 +26,10 @@ typedef struct Mesh Mesh;
 
 /* Names a link that another process opened. Report it up once it is. */
 LinkId mesh_accept(Mesh *mesh, Micros now);
-void mesh_link_up(Mesh *mesh, LinkId link, Micros now);
+void mesh_link_up(Mesh *mesh, LinkId id, Micros now);
 /* A dial failed or a link broke. `why` goes into the log, once for each spell of trouble. */
-void mesh_link_down(Mesh *mesh, LinkId link, const char *why, Micros now);
-void mesh_receive(Mesh *mesh, LinkId link, Span message, Micros now);
+void mesh_link_down(Mesh *mesh, LinkId id, const char *why, Micros now);
+void mesh_receive(Mesh *mesh, LinkId id, Span message, Micros now);
 /* Does some of what is due, and says when to call again. */
 Micros mesh_poll(Mesh *mesh, Micros now);
 Outbox *mesh_outbox(Mesh *mesh);

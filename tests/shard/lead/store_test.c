@@ -38,7 +38,7 @@ static ReplayResult stop_and_replay(World *world) {
     world_drain(world, LEAD_HOST);
     EXPECT_SOON(world, !world_lead(world));
     Past past;
-    ReplayResult replay;
+    ReplayResult replay = {0};
     assert_true(past_open(&past, fake_disk_shelf(&world->disk)) && replay_run(&past, 2, &replay));
     past_free(&past);
     assert_true(replay.checked > 0);

@@ -315,21 +315,18 @@ static bool has_posts(const Process *process) {
 
 static void deliver(World *world, Socket *socket) {
     unsigned host = socket->host;
-    Process *process = host < FIRST_PLAYER ? &world->processes[host] : NULL;
-    if (process && !process->mesh) {
-        network_close(&world->network, socket);
-        return;
-    }
-    if (process && has_posts(process)) {
-        carry_out(world, host);
-        return;
-    }
-    Packet packet = network_take(socket);
-    if (process) {
-        hand_to_core(world, process, socket, &packet);
-        after_call(world, host, world_now(world));
-    } else {
+    Packet packet = {0};
+    if (host >= FIRST_PLAYER) {
+        packet = network_take(socket);
         world->hooks.player_heard(world->hooks.context, socket, &packet);
+    } else if (!world->processes[host].mesh) {
+        network_close(&world->network, socket);
+    } else if (has_posts(&world->processes[host])) {
+        carry_out(world, host);
+    } else {
+        packet = network_take(socket);
+        hand_to_core(world, &world->processes[host], socket, &packet);
+        after_call(world, host, world_now(world));
     }
     LIST_FREE(&packet.bytes);
 }
@@ -378,7 +375,7 @@ void world_run(World *world, Micros span) {
         network->now = CLAMP(at, network->now, until);
         if (at <= until && next < FIRST_PLAYER)
             take_turn(world, next);
-        else if (at <= until)
+        else if (at <= until && socket)
             deliver(world, socket);
     }
 }
