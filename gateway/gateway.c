@@ -91,6 +91,7 @@ static void publish_ticks(Gateway *gateway, Micros now) {
 }
 
 static void mind_the_time(Gateway *gateway, Guest *guest, Micros now) {
+    guest->chatter -= MIN(guest->chatter, CLIENT_MESSAGES_PER_S * SWEEP_GAP / SECONDS(1));
     if (guest->state == GUEST_SILENT) {
         if (now >= guest->opened_at + SECONDS(HELLO_WAIT_S))
             lobby_dismiss(&gateway->lobby, guest, FAREWELL_TOO_SLOW, "no hello came in time");
@@ -180,7 +181,9 @@ void gateway_message(Gateway *gateway, ConnectionId id, Span message) {
         send_elsewhere(gateway, guest);
         return;
     }
-    const char *fault = petitions_hear(&gateway->petitions, guest, message);
+    const char *fault = ++guest->chatter > CLIENT_BURST_MAX
+                            ? "messages came too fast"
+                            : petitions_hear(&gateway->petitions, guest, message);
     if (fault) {
         gateway->counts.bad_messages++;
         lobby_dismiss(&gateway->lobby, guest, FAREWELL_BAD_MESSAGE, fault);

@@ -43,6 +43,7 @@ typedef struct {
     /* Of a connection. */
     ConnectionId id;
     Micros opened_at;
+    uint32_t chatter;  /* its messages, less those that time has allowed */
     Hello hello;       /* its token is the one that opens the seat */
     Key spare_token;   /* offered with a claim, in case that gets a new seat */
     uint32_t ticket;   /* of its latest claim */

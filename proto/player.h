@@ -9,6 +9,8 @@
 
 enum {
     CLIENT_MESSAGE_MAX = 512,
+    CLIENT_MESSAGES_PER_S = 100,
+    CLIENT_BURST_MAX = 500,
     INPUTS_UNACKED_MAX = 15,
     INPUT_CREDIT_MAX = 8, /* the steps that a dog can save up while its inputs are late */
     SNAPSHOTS_UNACKED_MAX = 15,

@@ -249,6 +249,28 @@ static void each_bad_message_gets_a_farewell_that_names_it(void **state) {
     party_destroy(party);
 }
 
+static void chatter(Party *party, const Visitor *visitor, unsigned messages) {
+    for (; messages > 0; messages--) {
+        Wire wire = party_compose(party, CLIENT_VIEW);
+        view_wire(&wire, &(View){0});
+        party_send(party, visitor);
+    }
+}
+
+static void a_busy_client_stays_and_a_flood_is_sent_away(void **state) {
+    (void)state;
+    Party *party = party_create(quiet_dale());
+    Visitor *visitor = party_join(party, 0, player);
+    for (unsigned tick = 0; tick < 30 * TICKS_PER_S; tick++) {
+        chatter(party, visitor, 2);
+        party_run(party, 1);
+    }
+    assert_true(visitor->connected);
+    chatter(party, visitor, CLIENT_BURST_MAX + 1);
+    expect_farewell(party, visitor, FAREWELL_BAD_MESSAGE, "too fast");
+    party_destroy(party);
+}
+
 static void spoilt_messages_harm_nobody_else(void **state) {
     (void)state;
     Party *party = party_create(quiet_dale());
@@ -298,6 +320,7 @@ int main(void) {
         cmocka_unit_test(a_token_is_no_good_after_the_grace_period),
         cmocka_unit_test(players_go_on_elsewhere_when_a_gateway_drains_or_dies),
         cmocka_unit_test(repeated_inputs_count_once_and_haste_gains_no_speed),
+        cmocka_unit_test(a_busy_client_stays_and_a_flood_is_sent_away),
         cmocka_unit_test(each_bad_message_gets_a_farewell_that_names_it),
         cmocka_unit_test(spoilt_messages_harm_nobody_else),
         cmocka_unit_test(a_connection_with_no_hello_is_sent_away),
