@@ -73,5 +73,5 @@ void site_serve(HttpRequest *request) {
                    gzip ? "Content-Encoding: gzip\r\n" : "");
     bool held = strstr(http_header(&request->message, "If-None-Match"), tag) != NULL;
     http_respond(request, held ? 304 : 200, content_type(plain->path), headers,
-                 held ? (Span){0} : (gzip ? packed : plain)->contents);
+                 (gzip ? packed : plain)->contents);
 }

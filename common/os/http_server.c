@@ -25,6 +25,7 @@ static const char *status_phrase(int status) {
         const char *phrase;
     } phrases[] = {
         {200, "OK"},
+        {304, "Not Modified"},
         {400, "Bad Request"},
         {403, "Forbidden"},
         {404, "Not Found"},
@@ -54,7 +55,7 @@ void http_send_head(Tcp *tcp, int status, const char *type, const char *headers,
 void http_respond(HttpRequest *request, int status, const char *type, const char *headers,
                   Span body) {
     http_send_head(request->tcp, status, type, headers, body.size);
-    if (request->message.parser.method != HTTP_HEAD)
+    if (request->message.parser.method != HTTP_HEAD && status != 304)
         tcp_send(request->tcp, body);
     tcp_close(request->tcp);
     request->tcp = NULL;
