@@ -18,7 +18,10 @@ Micros lead_poll(Lead *lead, Micros now) {
         archive_poll(lead->archive, closing, now);
     if (closing && !lead->stopped && (!lead->archive || archive_settled(lead->archive))) {
         lead->stopped = true;
-        outbox_post(mesh_outbox(lead->mesh), POST_EXIT, 0);
+        bool unsaved = lead->archive && !archive_saving(lead->archive);
+        if (unsaved)
+            outbox_log(mesh_outbox(lead->mesh), LOG_ERROR, "stopping with the valley not saved");
+        outbox_post(mesh_outbox(lead->mesh), POST_EXIT, unsaved);
     }
     return MIN(wake, now + ARCHIVE_GAP);
 }
