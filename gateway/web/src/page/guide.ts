@@ -1,4 +1,4 @@
-// The first-time guide. Each of its four steps ends when the player has done what it says.
+// The first-time guide. Its four steps turn as the player does what they say.
 
 import type { Game, GameEvent } from "../engine/game";
 import type { Point, Scene } from "../scene";
@@ -26,7 +26,7 @@ const STEPS: readonly Step[] = [
   {
     title: "Guard it",
     text: (touch) =>
-      `Other dogs can take your flock, but a bark stops them. ${touch ? "Tap Bark" : "Click"} to try it.`,
+      `Other dogs can take your flock. ${touch ? "Tap Bark" : "Click to bark"}: that stops them.`,
   },
   {
     title: "Bring them home",
@@ -35,10 +35,13 @@ const STEPS: readonly Step[] = [
 ];
 const [RUN, MARK, GUARD, HOME, DONE] = [0, 1, 2, 3, 4];
 const RUN_M = 15;
+/** Somebody who never barks still has to be told the way home. */
+const GUARD_MS = 30_000;
 
 export class Guide {
   private step = Number(guideStep.recall()) || RUN;
   private start: Point | null = null;
+  private turnedAtMs = performance.now();
   private readonly card = byId("guide");
   private readonly title = byId("guide-title");
   private readonly count = byId("guide-count");
@@ -59,6 +62,7 @@ export class Guide {
       this.start ??= { x: dog.x, y: dog.y };
       if (distance(dog, this.start) > RUN_M) this.turnTo(MARK);
     }
+    if (this.step === GUARD && performance.now() - this.turnedAtMs > GUARD_MS) this.turnTo(HOME);
     const step = STEPS.at(this.step);
     setShown(this.card, step !== undefined);
     if (!step) return;
@@ -76,6 +80,7 @@ export class Guide {
 
   private turnTo(step: number): void {
     this.step = step;
+    this.turnedAtMs = performance.now();
     guideStep.keep(`${step}`);
   }
 }

@@ -30,7 +30,7 @@ function troubleOf(game: Game): Trouble | null {
     playing: null,
     connecting: { waiting: true },
     paused: { waiting: true },
-    restarting: { waiting: true },
+    restarting: { waiting: true, ways: "offline" },
     reconnecting: { waiting: true, remedy: retry("Try now"), ways: "offline" },
     full: { waiting: true, ways: "offline or watch" },
     replaced: { remedy: retry("Play here instead") },

@@ -114,9 +114,7 @@ export class Pointers {
       if (!this.game.alert) add(this.yours, own, "Yours");
       add(this.sheep, nearestFlock(scene, dog, 0), "Sheep");
     }
-    const fence = nearest(layout.rings[0].openings, dog);
-    const inSight = fence && this.camera.sees(fence.x, fence.y);
-    if (!inSight) add(this.fold, layout.centre, "Fold");
+    add(this.fold, nearest(layout.rings[0].openings, dog), "Fold");
     return goals;
   }
 

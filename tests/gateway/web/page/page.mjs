@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { PADDOCK, seed, startCluster, startProxy, startStaticHost } from "./servers.mjs";
 import { DESK, PHONE, PLAIN_HOST, Visitor, distance, launch } from "./visitor.mjs";
 
@@ -71,6 +72,17 @@ test("a newcomer with a mouse plays a day's first flock", async (context) => {
       });
       process.kill(cluster.status().gateways[0].pid, "SIGKILL");
       await moss.until(() => page.evaluate(() => window.resumed));
+    }),
+  );
+
+  await context.test("so does a tab that the browser puts to sleep", () =>
+    keepsTheDog(async () => {
+      const tab = await page.context().newCDPSession(page);
+      await tab.send("Page.setWebLifecycleState", { state: "frozen" });
+      // Long enough for the gateway to stop sending to it.
+      const wakesAt = cluster.status().tick + 60;
+      while (cluster.status().tick < wakesAt) await sleep(200);
+      await tab.send("Page.setWebLifecycleState", { state: "active" });
     }),
   );
 
