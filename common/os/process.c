@@ -6,6 +6,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+enum { SIGNAL_ECHO_MS = 500 };
+
 void process_start(void) {
     (void)signal(SIGPIPE, SIG_IGN);
     REQUIRE(sodium_init() >= 0);
@@ -28,6 +30,9 @@ size_t process_raise_file_limit(void) {
 static void on_signal(uv_signal_t *handle, int number) {
     (void)number;
     StopSignals *signals = handle->data;
+    if (uv_now(handle->loop) < signals->echoes_until_ms)
+        return;
+    signals->echoes_until_ms = uv_now(handle->loop) + SIGNAL_ECHO_MS;
     signals->stop(signals->context);
 }
 

@@ -16,11 +16,14 @@ void process_start(void);
 /* Raises the limit on open files as far as it will go, and returns it. */
 size_t process_raise_file_limit(void);
 
-/* Calls `stop` for each SIGINT or SIGTERM. It does not keep the loop alive. */
+/* Calls `stop` for each SIGINT or SIGTERM. Those that come close together count as one, since
+ * `make` and `timeout` pass on a signal that their whole group was also sent. It does not keep the
+ * loop alive. */
 typedef struct {
     void (*stop)(void *context);
     void *context;
     uv_signal_t signals[2];
+    uint64_t echoes_until_ms;
 } StopSignals;
 void process_catch_stop(uv_loop_t *loop, StopSignals *signals);
 
