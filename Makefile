@@ -101,6 +101,7 @@ $(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c
 
 run:
 	@deploy/install-packages.sh build
+	@test -x $(BUILD)/hirsel || echo "Building Hirsel. The first build takes a minute or so."
 	@$(SUBMAKE) -s all
 	@exec $(BUILD)/hirsel up --shards 2 --house-dogs 12 $(ARGS)
 
