@@ -29,7 +29,7 @@ static const Setting table[] = {
     {"valley", SETTING_TEXT, FIELD(valley), "NAME|FILE",
      .help = "A built-in valley, or your own (default arena, or crowd for the fold)"},
     {"size", SETTING_NUMBER, FIELD(size_m), "METRES", .help = "Stretch the valley to this width",
-     .least = CHUNK_M, .most = VALLEY_MAX_M},
+     .least = (uint64_t)2 * CHUNK_M, .most = VALLEY_MAX_M},
     {"dogs", SETTING_NUMBER, FIELD(config.dogs), "N", "1000", "Each has a brain and watches a view",
      .most = SEATS_MAX},
     {"sheep", SETTING_NUMBER, FIELD(config.sheep), "N",
@@ -55,10 +55,12 @@ static bool prepare(BenchSettings *settings, Problem *problem) {
         settings->valley = config->fold ? "crowd" : "arena";
     if (!valley_load(settings->valley, &config->valley, problem->text, sizeof problem->text))
         return false;
-    if (settings->size_m)
-        valley_resize(&config->valley, (float)settings->size_m);
+    if (!settings->size_m)
+        return true;
+    valley_resize(&config->valley, (float)settings->size_m);
     const char *fault = valley_fault(&config->valley);
-    return !fault || FAIL(problem, "the valley %s cannot be played: %s", settings->valley, fault);
+    return !fault || FAIL(problem, "the valley %s cannot be played at --size %u: %s",
+                          settings->valley, settings->size_m, fault);
 }
 
 static void print_json(const BenchConfig *config, const BenchResult *result) {

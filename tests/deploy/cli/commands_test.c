@@ -17,6 +17,7 @@ static void wrong_usage_is_one_line_and_status_2(void **state) {
         {"status --admin 7401", "has no port"},
         {"status --\x1b[2J\n", "--\\x1b[2J\\x0a"},
         {"bench --simd fast", "not one of auto|off"},
+        {"bench --size 64", "cannot be played at --size 64"},
         {"bench --config a.ini", "unknown flag --config"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
