@@ -95,12 +95,14 @@ static uint8_t wants(Tick tick) {
 }
 
 /* While the dog is near the middle the view follows it, which needs no messages and goes on working
- * in a hidden tab. The brain needs at least the view that it was made for. */
+ * in a hidden tab. So does a view that cannot cover the camera, or it might leave out the dog. The
+ * brain needs at least the view that it was made for. */
 static void update_view(const Sight *sight) {
     Vec size = vec_sub(camera.high, camera.low), centre = vec_along(camera.low, size, 0.5f);
     Vec offset = vec_sub(sight->dog.place, centre);
     View view = {.wants = wants(sight->tick)};
-    view.has_centre = sight->seat == SEAT_NONE || vec_length(offset) > CHUNK_M;
+    bool coverable = MAX(size.x, size.y) <= VIEW_MAX_M;
+    view.has_centre = sight->seat == SEAT_NONE || (coverable && vec_length(offset) > CHUNK_M);
     if (view.has_centre)
         view.centre = (Vec){roundf(centre.x / VIEW_MARGIN_M) * VIEW_MARGIN_M,
                             roundf(centre.y / VIEW_MARGIN_M) * VIEW_MARGIN_M};

@@ -118,6 +118,17 @@ test("zooming out to the whole valley and back, nothing pops", async (t) => {
   assert.ok(trial.scene.sheepCount > 0);
 });
 
+test("the brain sees its sheep while the camera shows the whole valley", async (t) => {
+  const trial = await start(t, { houseDogs: 0 });
+  driveAFlock(trial);
+  const { dog, layout } = trial.scene;
+  const across = { x: dog.x + (dog.x < layout.centre.x ? 250 : -250), y: dog.y };
+  trial.game.setView(across, 900, 900);
+  trial.run(2);
+  const known = [...trial.game.knownSheep().values()];
+  assert.ok(known.some(({ mark }) => mark === trial.game.seat));
+});
+
 test("a hidden tab plays on, and shows the present when it returns", async (t) => {
   const trial = await start(t, POOR);
   driveAFlock(trial);
