@@ -85,7 +85,7 @@ export function rippleStrength(bark: Effect): number {
   return 1 - ease(0.25, 1, bark.age / BARK_S);
 }
 
-/** Barks, which run through the grass under the animals. */
+/** What spreads over the ground, under the animals: a bark, and the glow of a point scored. */
 export function gatherRipples(
   batch: Batch,
   scene: Scene,
@@ -94,6 +94,15 @@ export function gatherRipples(
 ): Float32Array {
   batch.clear();
   for (const effect of scene.effects) {
+    if (
+      effect.kind === "home" &&
+      effect.seat === scene.seat &&
+      scene.seat !== 0 &&
+      effect.age < 1
+    ) {
+      batch.add(effect.x, effect.y, lively ? 1 + 3.5 * slowing(effect.age) : 2, 0.35);
+      batch.add(RingStyle.wave, 0, 0, 0.7 * (1 - effect.age));
+    }
     if (effect.kind !== "bark" || effect.age > BARK_S) continue;
     if (!camera.sees(effect.x, effect.y, BARK_REACH_M)) continue;
     const radius = lively ? rippleRadius(effect) : 4;
@@ -121,7 +130,7 @@ export function gatherHalo(batch: Batch, dog: Dog, camera: Camera): Float32Array
   return batch.filled;
 }
 
-/** What is drawn over everything: a capture's ring, its flare, and a sheep's homecoming. */
+/** What is drawn over everything: a capture's ring, and its flare. */
 export function gatherRings(
   batch: Batch,
   scene: Scene,
@@ -144,19 +153,14 @@ export function gatherRings(
     batch.add(RingStyle.capture, flock.ring, flock.taker, opacity);
   }
   for (const { kind, x, y, seat, radius, age } of scene.effects) {
-    if (kind === "bark" || age > 1 || !camera.sees(x, y, radius + 6)) continue;
+    if (kind !== "mark" || age > 1 || !camera.sees(x, y, radius + 6)) continue;
     const own = seat !== 0 && seat === scene.seat;
     const spread = lively ? slowing(age) : 0;
     const opacity = (1 - ease(0.4, 1, age)) * (own ? 1 : 0.6 * near);
-    if (kind === "mark") {
-      batch.add(x, y, radius + margin + spread, width * (own ? 1 : 0.6) * (1 - spread));
-      batch.add(RingStyle.capture, 1, seat, opacity * (1 - ease(0.2, 0.6, age)));
-      batch.add(x, y, radius + margin + 3.5 * spread, width * (own ? 1 : 0.65) * (1 - age / 2));
-      batch.add(RingStyle.petals, 20, seat, opacity);
-    } else if (own) {
-      batch.add(x, y, 0.8 + 1.3 * spread, 0.26 * (1 - age / 2));
-      batch.add(RingStyle.petals, 5, seat, opacity);
-    }
+    batch.add(x, y, radius + margin + spread, width * (own ? 1 : 0.6) * (1 - spread));
+    batch.add(RingStyle.capture, 1, seat, opacity * (1 - ease(0.2, 0.6, age)));
+    batch.add(x, y, radius + margin + 3.5 * spread, width * (own ? 1 : 0.65) * (1 - age / 2));
+    batch.add(RingStyle.petals, 20, seat, opacity);
   }
   return batch.filled;
 }

@@ -187,7 +187,7 @@ export class Planting {
     const { centre } = this.layout;
     const shelter = Math.min(9, radius * 0.2);
     this.put(this.built, Prop.rick, centre, shelter, { tone: 1, height: 3 });
-    for (let out = radius - 9.5; out > shelter + 7; out -= 15) {
+    for (let out = radius - Math.min(14, radius * 0.5); out > shelter + 5; out -= 15) {
       const groups = Math.round((TURN * out) / 20);
       for (let group = 0; group < groups; group++) {
         const angle = (TURN * (group + dice.between(0.25, 0.75))) / groups;
