@@ -12,7 +12,7 @@ enum {
     BACKOFF_LEAST_MS = 50,
     BACKOFF_MOST_MS = 2000,
     ROUND_MS = 250,
-    STARTING_MS = 60000, /* for a watched child to read its data */
+    BUSY_NS = 5000000, /* of CPU in a round; its links' threads use less while it hangs */
 };
 
 typedef struct Supervisor Supervisor;
@@ -27,9 +27,10 @@ typedef struct {
     Arguments environment;
     uv_timer_t restart;
     uint64_t started_ms, backoff_ms;
-    int64_t patience_ms; /* counted down in rounds, so that time we slept through is not held
-                            against it */
-    bool ready, asked_to_stop;
+    unsigned silent_ms,
+        idle_ms; /* counted in rounds, so that time we slept through is not held against it */
+    uint64_t cpu_ns;
+    bool heard, ready, asked_to_stop;
 } Child;
 
 struct Supervisor {
@@ -158,7 +159,8 @@ static void start_child(Child *child) {
     if (!error) {
         process->data = child;
         child->process = process;
-        child->patience_ms = STARTING_MS;
+        child->silent_ms = child->idle_ms = 0;
+        child->heard = false;
         return;
     }
     uv_close((uv_handle_t *)process, free_handle);
@@ -207,18 +209,31 @@ static void on_notice(uv_poll_t *poll, int result, int events) {
     memcpy(&sender, CMSG_DATA(header), sizeof sender);
     if (!child->process || child->process->pid != sender.pid)
         return;
-    child->patience_ms = SUPERVISOR_SILENCE_MS;
+    child->silent_ms = child->idle_ms = 0;
+    child->heard = true;
     if (!child->ready && strcmp(text, "READY=1") == 0)
         note_ready(child->supervisor, child);
+}
+
+/* A shard with too much to do is silent too, and starting it again would not help. */
+static bool has_been_busy(Child *child) {
+    clockid_t clock;
+    struct timespec spent;
+    if (clock_getcpuclockid(child->process->pid, &clock) != 0 || clock_gettime(clock, &spent) != 0)
+        return false;
+    uint64_t before_ns = child->cpu_ns;
+    child->cpu_ns = (uint64_t)spent.tv_sec * 1000000000 + (uint64_t)spent.tv_nsec;
+    return child->cpu_ns - before_ns > BUSY_NS;
 }
 
 static void on_round(uv_timer_t *timer) {
     Supervisor *supervisor = timer->data;
     LIST_EACH (child, &supervisor->children) {
-        if (!child->process || !child->plan->watched || child->asked_to_stop)
+        if (!child->process || child->asked_to_stop)
             continue;
-        child->patience_ms -= ROUND_MS;
-        if (child->patience_ms == 0) {
+        child->silent_ms += ROUND_MS;
+        child->idle_ms = has_been_busy(child) || !child->heard ? 0 : child->idle_ms + ROUND_MS;
+        if (child->idle_ms == child->plan->silence_ms || child->silent_ms == SUPERVISOR_BUSY_MS) {
             log_line(LOG_WARNING, "%s has gone silent; killing it", child->plan->name);
             uv_process_kill(child->process, SIGKILL);
         }

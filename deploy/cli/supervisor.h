@@ -5,14 +5,14 @@
 
 #include "common/os/settings.h"
 
-enum { SUPERVISOR_SILENCE_MS = 3000 };
+enum { SUPERVISOR_BUSY_MS = 60000 }; /* for a child that is silent, but starting or using the CPU */
 enum { SUPERVISOR_STOP_MS = 10000 }; /* from SIGTERM to SIGKILL */
 
 typedef struct {
     char name[32];
     Arguments arguments; /* after the executable's name */
     bool may_retire;     /* is left down after exiting 0 */
-    bool watched;        /* is killed if it goes SUPERVISOR_SILENCE_MS without a sign of life */
+    unsigned silence_ms; /* after which it is taken to be frozen, and killed */
     int stop_order;      /* all of a lower order have gone before it is asked to stop */
 } ChildPlan;
 

@@ -8,6 +8,9 @@
 /* Players are sent away first, and the lead goes last, holding the whole valley. */
 enum { STOP_GATEWAYS, STOP_SHARDS, STOP_LEAD };
 
+/* The valley waits for a frozen lead, but goes on without anything else, which may yet wake. */
+enum { LEAD_SILENCE_MS = 3000, SILENCE_MS = 30000 };
+
 typedef struct {
     Usage usage;
     ServerSettings settings;
@@ -42,7 +45,7 @@ static Address dialable(Address address) {
 static ChildPlan *plan(Cluster *cluster, const char *command, unsigned role,
                        const ServerSettings *settings) {
     ChildPlan *child = LIST_PUSH(&cluster->plans);
-    *child = (ChildPlan){0};
+    *child = (ChildPlan){.silence_ms = SILENCE_MS};
     arguments_add(&child->arguments, "%s", command);
     Address lead = dialable(cluster->settings.cluster);
     if (role == FOR_LEAD)
@@ -57,7 +60,7 @@ static void plan_cluster(Cluster *cluster) {
     ServerSettings settings = cluster->settings;
     ChildPlan *child = plan(cluster, "shard", FOR_LEAD, &settings);
     text_copy(child->name, sizeof child->name, "the lead");
-    child->watched = true;
+    child->silence_ms = LEAD_SILENCE_MS;
     child->stop_order = STOP_LEAD;
 
     settings.cluster.port = 0;
