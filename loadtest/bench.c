@@ -72,7 +72,7 @@ static void read_outcome(Room *room, BenchResult *result) {
     Status *status = NEW(Status, 1);
     lead_status(room_lead(room), status);
     result->hash = room_hash(room);
-    result->sheep = status->loose;
+    result->loose = status->loose;
     result->dogs = status->house_dogs;
     result->home = status->home;
     result->chunks_moved = status->chunks_moved;
@@ -104,7 +104,6 @@ void bench_run(const BenchConfig *config, BenchResult *result) {
     result->moving_share = (double)(after.feeds.moving_sheep - first.feeds.moving_sheep) /
                            (double)MAX(after.feeds.sheep - first.feeds.sheep, 1);
     read_outcome(room, result);
-    if (config->sheep)
-        result->sheep = config->sheep;
+    result->sheep = config->sheep ? config->sheep : result->loose;
     room_destroy(room);
 }

@@ -24,6 +24,7 @@ typedef struct {
     uint64_t hash;
     const char *simd;
     uint32_t sheep, dogs;
+    uint32_t loose; /* counted at the end; whole flocks make it differ a little from `sheep` */
     double tick_ms, step_ms, critical_ms, gateway_ms;
     double shard_ms[SHARDS_MAX]; /* the first includes what the lead does alone */
     double phases_ms[PHASE_COUNT];

@@ -38,8 +38,10 @@ static void dial(MeshShell *shell, LinkId link, const char *address) {
     if (shell->ever_linked ||
         secret_read(shell->secret_path, &shell->secret, &shell->secret_problem))
         links_dial(shell->links, link, address);
-    else
+    else {
+        problem_set(&shell->secret_problem, "%s (see --secret-file)", shell->secret_problem.text);
         shell->secretless = link;
+    }
 }
 
 static void carry_out_post(MeshShell *shell, Post post, Span bytes) {

@@ -10,18 +10,6 @@
 #include <libgen.h>
 #include <sys/stat.h>
 
-/* Null, with the exit status set, unless exactly one file is named. */
-static const char *read_settings(const Usage *usage, int argc, char **argv,
-                                 ServerSettings *settings, int *status) {
-    if (!settings_read(usage, argc, argv, settings, status))
-        return NULL;
-    if (settings->operands.count == 1)
-        return settings->operands.items[0];
-    complain("%s needs the name of one file", usage->command);
-    *status = EXIT_USAGE;
-    return NULL;
-}
-
 /* A save would put a file in the place of a device, and a pipe has no size to stop reading at. */
 static bool is_file_or_absent(const char *path) {
     struct stat about;
@@ -29,6 +17,19 @@ static bool is_file_or_absent(const char *path) {
         return true;
     complain("%s is not an ordinary file", path);
     return false;
+}
+
+/* Null, with the exit status set, unless exactly one file is named. */
+static const char *read_settings(const Usage *usage, int argc, char **argv,
+                                 ServerSettings *settings, int *status) {
+    if (!settings_read(usage, argc, argv, settings, status))
+        return NULL;
+    *status = EXIT_FAILURE;
+    if (settings->operands.count == 1)
+        return is_file_or_absent(settings->operands.items[0]) ? settings->operands.items[0] : NULL;
+    complain("%s needs the name of one file", usage->command);
+    *status = EXIT_USAGE;
+    return NULL;
 }
 
 /* An earlier backup of that name stays whole until the new one is. */
@@ -61,8 +62,7 @@ int backup_command(int argc, char **argv) {
     const char *path = read_settings(&usage, argc, argv, &settings, &status);
     if (!path)
         return status;
-    if (!is_file_or_absent(path))
-        return EXIT_FAILURE;
+
     Bytes backup = {0};
     bool made = operator_ask(&settings, "GET", "/backup", true, &backup) &&
                 write_backup(path, span_of(&backup));
@@ -85,8 +85,7 @@ int restore_command(int argc, char **argv) {
     const char *path = read_settings(&usage, argc, argv, &settings, &status);
     if (!path)
         return status;
-    if (!is_file_or_absent(path))
-        return EXIT_FAILURE;
+
     Bytes backup = {0};
     BackupLabel label;
     Problem problem;

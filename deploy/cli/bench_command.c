@@ -68,6 +68,7 @@ static void print_json(const BenchConfig *config, const BenchResult *result) {
     json_put_hash(report, "hash", result->hash);
     json_put_text(report, "simd", result->simd);
     json_put_count(report, "sheep", result->sheep);
+    json_put_count(report, "loose", result->loose);
     json_put_count(report, "dogs", result->dogs);
     json_put_count(report, "ticks", config->ticks);
     json_put_real(report, "tick_ms", result->tick_ms);
