@@ -176,7 +176,8 @@ void witness_lead_ran(Witness *witness) {
 
     bool saving = archive_saving(lead->archive);
     witness->was_failing |= !saving;
-    if (saving && witness->was_failing && fake_disk_due(&witness->world->disk) == NEVER) {
+    if (saving && witness->was_failing && mesh_outbox(lead->mesh)->posts.count == 0 &&
+        fake_disk_due(&witness->world->disk) == NEVER) {
         witness->refusals_made_good = witness->world->disk.refusals;
         witness->was_failing = false;
     }
