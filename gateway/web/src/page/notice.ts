@@ -13,7 +13,8 @@ interface Trouble {
   remedy?: Remedy;
   /** It may mend itself, so it is not mentioned unless it lasts. */
   waiting?: boolean;
-  ways?: "offline" | "offline or watch";
+  /** Whether to offer ?local and ?watch. Both are loaded from the server, so it has to be there. */
+  ways?: boolean;
 }
 
 const PATIENCE_MS = 700;
@@ -30,9 +31,9 @@ function troubleOf(game: Game): Trouble | null {
     playing: null,
     connecting: { waiting: true },
     paused: { waiting: true },
-    restarting: { waiting: true, ways: "offline" },
-    reconnecting: { waiting: true, remedy: retry("Try now"), ways: "offline" },
-    full: { waiting: true, ways: "offline or watch" },
+    restarting: { waiting: true },
+    reconnecting: { waiting: true, remedy: retry("Try now") },
+    full: { waiting: true, ways: true },
     replaced: { remedy: retry("Play here instead") },
     outdated: { remedy: RELOAD },
     failed: { remedy: RELOAD },
@@ -92,7 +93,6 @@ export class Notice {
     setText(byId("notice-action"), trouble?.remedy?.label ?? "");
     setShown(byId("notice-action"), !!trouble?.remedy);
     setShown(byId("notice-ways"), !!trouble?.ways);
-    setShown(byId("notice-watch"), trouble?.ways === "offline or watch");
     byId("notice").classList.toggle("waiting", !!trouble?.waiting);
   }
 }

@@ -223,6 +223,7 @@ test("a full valley says so, lets the next in when it can, and ends its day", as
   const second = await visit(context, small.url);
   await second.enter("Second");
   await second.reads("notice", "The valley is full");
+  assert.ok(await second.page.isVisible("#notice-ways"));
   await first.press("How to play");
   await first.press("Leave");
   await first.reads("start", "Hirsel");
@@ -230,6 +231,11 @@ test("a full valley says so, lets the next in when it can, and ends its day", as
   await first.page.goto("about:blank");
   await second.playing();
   await second.reads("tables", "The day is done");
+
+  // With the server gone, a link would lead only to the browser's own error page.
+  await small.stop();
+  await second.reads("notice", "Trying again");
+  assert.equal(await second.page.locator("#notice a:visible").count(), 0);
 });
 
 test("a browser without WebGL2 is told so", async (context) => {

@@ -47,7 +47,7 @@ export async function startCluster(...settings) {
     status: () => JSON.parse(execFileSync(HIRSEL, ["status", "--json", "--admin", admin])),
     async stop() {
       if (child.kill()) await once(child, "exit");
-      rmSync(data, { recursive: true });
+      rmSync(data, { recursive: true, force: true });
     },
   };
   for await (const line of createInterface(child.stdout)) {
