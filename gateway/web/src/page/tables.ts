@@ -40,6 +40,8 @@ export class Tables {
     const { game, ended } = this;
     const from = [game.standings, game.allTime, game.day?.number, game.seat, ended, this.chosen];
     if (from.every((part, index) => part === this.drawnFrom[index])) return;
+    // A row that is replaced while it is held down is never clicked.
+    if (document.querySelector("button.row:active")) return;
     this.drawnFrom = from;
 
     const today = scorers(game.standings?.day === game.day?.number ? game.standings : null);
