@@ -159,7 +159,12 @@ export function gatherRings(
     const opacity = (1 - ease(0.4, 1, age)) * (own ? 1 : 0.6 * near);
     batch.add(x, y, radius + margin + spread, width * (own ? 1 : 0.6) * (1 - spread));
     batch.add(RingStyle.capture, 1, seat, opacity * (1 - ease(0.2, 0.6, age)));
-    batch.add(x, y, radius + margin + 3.5 * spread, width * (own ? 1 : 0.65) * (1 - age / 2));
+    batch.add(
+      x,
+      y,
+      radius + margin + 2 * width + 3 * spread,
+      width * (own ? 1 : 0.65) * (1 - age / 2),
+    );
     batch.add(RingStyle.petals, 20, seat, opacity);
   }
   return batch.filled;
