@@ -108,10 +108,30 @@ static void sharers_may_lag_skip_drop_and_return_in_any_order(void **state) {
     gallery_free(&gallery);
 }
 
-static void a_missed_delta_is_a_mismatch_until_a_full_copy(void **state) {
+/* Each code depends on the last, so the next delta may not even make sense. */
+static void a_missed_delta_never_goes_unnoticed(void **state) {
     (void)state;
+    for (Tick tick = 1; tick + 2 < TICKS; tick++) {
+        Mirror mirror = {0};
+        feed(&mirror, RECORD_FULL, tick);
+        assert_true(!feed(&mirror, RECORD_DELTA, tick + 2) || mirror.mismatches == 1);
+        assert_int_equal(mirror.verified, 0);
+        mirror_free(&mirror);
+    }
+}
+
+static void a_sheep_out_of_place_is_a_mismatch_until_a_full_copy(void **state) {
+    (void)state;
+    Picture wrong = {0};
+    Bytes body = {0};
+    LIST_COPY(&wrong.sheep, &history[2].picture.sheep);
+    LIST_EACH (sheep, &wrong.sheep)
+        sheep->y = (int16_t)(sheep->y + (sheep->id == 1));
+    picture_full(&body, PICTURE_ANIMALS, &wrong);
     Mirror mirror = {0};
-    feed(&mirror, RECORD_FULL, 1);
+    feed_record(&mirror, (Record){CHUNK, PICTURE_ANIMALS, RECORD_FULL, span_of(&body)}, 2);
+    picture_free(&wrong);
+    LIST_FREE(&body);
     feed(&mirror, RECORD_DELTA, 3);
     assert_int_equal(mirror.mismatches, 1);
     assert_int_equal(mirror.verified, 0);
@@ -148,7 +168,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shared_record_is_decoded_and_counted_once),
         cmocka_unit_test(sharers_may_lag_skip_drop_and_return_in_any_order),
-        cmocka_unit_test(a_missed_delta_is_a_mismatch_until_a_full_copy),
+        cmocka_unit_test(a_missed_delta_never_goes_unnoticed),
+        cmocka_unit_test(a_sheep_out_of_place_is_a_mismatch_until_a_full_copy),
         cmocka_unit_test(a_delta_needs_a_picture_of_ones_own),
         cmocka_unit_test(records_outside_the_valley_or_cut_short_are_refused),
     };
