@@ -24,19 +24,19 @@ const STEPS: readonly Step[] = [
     text: () => "Find some sheep and walk up to them, gently. Stay close until the ring closes.",
   },
   {
-    title: "Guard it",
+    title: "Drive and guard",
     text: (touch) =>
-      `Other dogs can take your flock. ${touch ? "Tap Bark" : "Click to bark"}: that stops them.`,
+      `Sheep walk away from you. If a dog comes for them, ${touch ? "tap Bark" : "click to bark"}.`,
   },
   {
     title: "Bring them home",
-    text: () => "Sheep walk away from you, so keep behind them. Take them by the gaps to the fold.",
+    text: () => "Keep behind them, and take them through the gaps to the fold.",
   },
 ];
 const [RUN, MARK, GUARD, HOME, DONE] = [0, 1, 2, 3, 4];
 const RUN_M = 15;
 /** Somebody who never barks still has to be told the way home. */
-const GUARD_MS = 30_000;
+const GUARD_MS = 20_000;
 
 export class Guide {
   private step = Number(guideStep.recall()) || RUN;

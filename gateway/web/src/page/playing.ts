@@ -20,8 +20,8 @@ const WALK_M = 1.3;
 
 /** By the brain's own word for it. */
 const DOINGS: Record<string, string | undefined> = {
-  search: "Looking for sheep",
-  patrol: "Looking for sheep",
+  search: "Finding sheep",
+  patrol: "Finding sheep",
   "run out": "Running out to a flock",
   claim: "Marking a flock",
   drive: "Driving them",
@@ -39,6 +39,7 @@ export class Playing implements Role {
   private errand: Point | null = null;
   private place: Point | null = null;
   private hasHadDog = false;
+  private wasWide = false;
   private readonly guide: Guide;
   private readonly pointers: Pointers;
   private readonly autopilotButton = byId("autopilot");
@@ -60,6 +61,9 @@ export class Playing implements Role {
   aim(scene: Scene, elapsedS: number): void {
     if (!scene.dog) return;
     this.place = { x: scene.dog.x, y: scene.dog.y };
+    // A change of scale would put a mouse that has not moved hundreds of metres away.
+    if (this.lens.wide !== this.wasWide) this.stop();
+    this.wasWide = this.lens.wide;
     this.lens.trail(scene.dog, nearestFlock(scene, scene.dog, scene.seat), elapsedS);
     this.game.setCursor(this.cursor(scene.dog));
   }
@@ -108,7 +112,10 @@ export class Playing implements Role {
       tap: () => this.setAutopilot(false),
       drag: () => this.setAutopilot(false),
       pinch: () => this.stop(),
-      zoom: (factor) => lens.zoomBy(factor),
+      zoom: (factor) => {
+        this.stop();
+        lens.zoomBy(factor);
+      },
     });
     this.keyboard.on(" ", () => game.bark());
     // A hidden tab draws no frames, so the dog has to be told now.
