@@ -205,8 +205,9 @@ void world_block(World *world, unsigned from, unsigned to, Micros span) {
 }
 
 static void exit_process(World *world, unsigned host, uint32_t status) {
-    if (status != 0 || !world->processes[host].draining)
-        world_fail(world, "host %u exited unasked, with status %u", host, status);
+    bool unsaved = host == LEAD_HOST && !world_status(world)->saving;
+    if (status != unsaved || !world->processes[host].draining)
+        world_fail(world, "host %u exited wrongly, with status %u", host, status);
     world_kill(world, host);
     if (host == LEAD_HOST || host >= FIRST_GATEWAY)
         world->processes[host].start_at = world_now(world) + MILLISECONDS(200);
