@@ -74,7 +74,7 @@ static void gauge_speeds(const Crew *crew, float speeds[SHARDS_MAX]) {
     for (unsigned slot = 0; slot < SHARDS_MAX; slot++) {
         const Hand *hand = crew_find(crew, crew->map.members[slot]);
         speeds[slot] = hand && !hand->draining ? 1 : 0;
-        if (speeds[slot] > 0 && cost_us(hand) > 0 && hand->work > 0) {
+        if (hand && !hand->draining && cost_us(hand) > 0 && hand->work > 0) {
             float speed = hand->work / cost_us(hand) * all_cost / all_work;
             speeds[slot] = CLAMP(speed, 0.1f, 10.0f);
         }

@@ -74,8 +74,8 @@ static bool load(Past *past, const StoredFile *file) {
     if (outcome == READ_DAMAGED) {
         FileEntry entry = stored_file_entry(file);
         outbox_log(&past->notes, LOG_WARNING,
-                   "the checkpoint %s is damaged; trying another, and leaving that one as it is",
-                   entry.name);
+                   "the checkpoint %s is damaged; trying another. A lead keeps it as %s.damaged",
+                   entry.name, entry.name);
         disk_post(&past->notes, DISK_SET_ASIDE, entry.name);
     }
     return outcome == READ_TOO_NEW ? too_new(past, file) : true;

@@ -38,7 +38,7 @@ static int tear_down(void **state) {
     return 0;
 }
 
-static void tick(Farm *farm, unsigned joins, bool dawn) {
+static void tick(Farm *farm, Seat joins, bool dawn) {
     Frame *frame = &farm->frame;
     frame_clear(frame);
     frame->tick = farm->ledger.tick + 1;
