@@ -1,7 +1,8 @@
 /* step_code.h: the prefix code for a change of step.
  * Places are rounded, so even a steady walk wobbles by one unit, and a wobble one way is usually
  * followed by one back. A track's swing remembers its last wobble, and the code ranks the changes
- * by how likely each then is: the first takes one bit, the next two, and so on. */
+ * by how likely each then is: for a moving track the first two take two bits, the next two three,
+ * and so on. For a still one the first takes one bit and the next two. */
 #pragma once
 
 #include "proto/bits.h"
@@ -66,7 +67,8 @@ static inline void change_put(BitWriter *writer, Change change, bool was_still, 
                  : most == 2 ? SYMBOL_NEAR
                              : SYMBOL_FAR;
     unsigned rank = ranking_for(was_still, swing)->ranks[symbol];
-    bits_put(writer, 1u << rank, rank + 1);
+    unsigned low_bits = !was_still, run = rank >> low_bits;
+    bits_put(writer, (1 | (rank & low_bits) << 1) << run, run + 1 + low_bits);
     if (symbol == SYMBOL_NEAR) {
         bits_put(writer, (uint32_t)(5 * (change.y + 2) + change.x + 2), 5);
     } else if (symbol == SYMBOL_FAR) {
@@ -78,9 +80,11 @@ static inline void change_put(BitWriter *writer, Change change, bool was_still, 
 static inline Change change_get(BitReader *reader, bool was_still, unsigned swing) {
     static const int8_t columns[] = {-1, 0, 1, -1, 0, 1, -1, 0, 1},
                         rows[] = {-1, -1, -1, 0, 0, 0, 1, 1, 1};
-    unsigned rank = (unsigned)__builtin_ctzll(bits_peek(reader) | 1u << SYMBOL_COUNT);
-    reader->position += rank + 1;
-    if (rank == SYMBOL_COUNT) {
+    unsigned window = (unsigned)bits_peek(reader), low_bits = !was_still;
+    unsigned run = (unsigned)__builtin_ctz(window | 1u << SYMBOL_COUNT);
+    unsigned rank = run << low_bits | (window >> (run + 1) & low_bits);
+    reader->position += run + 1 + low_bits;
+    if (rank >= SYMBOL_COUNT) {
         reader->failed = true;
         return (Change){0};
     }

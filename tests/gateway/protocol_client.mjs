@@ -154,6 +154,7 @@ class Bits {
     let rank = 0;
     while (this.bits(1) === 0) rank++;
     const still = track.stepX === 0 && track.stepY === 0;
+    if (!still) rank = 2 * rank + this.bits(1);
     const symbol = RANKINGS[still ? 4 : track.swing >> 2][rank];
     const square = (index, side) => [index % side, Math.floor(index / side)];
     const read = () => {

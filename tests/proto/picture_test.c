@@ -125,10 +125,11 @@ static void a_chunk_has_changed_only_if_a_sheep_or_a_dog_has(void **state) {
 
 static void a_corrupted_mirror_is_a_mismatch(void **state) {
     (void)state;
-    Track truth = {.id = 5, .x = 100, .y = 100, .traits = {1, 2}};
-    Picture picture = {.sheep = {&truth, 1, 1}, .dogs = {&truth, 1, 1}};
-    Scene scene = {.before = picture};
-    picture_delta(&scene.body, PICTURE_ANIMALS, &picture, &picture, true);
+    Track truth = {.id = 5, .x = 100, .y = 100, .step_x = 2, .traits = {1, 2}}, later = truth;
+    later.x = 102;
+    Scene scene = {.before = {.sheep = {&truth, 1, 1}, .dogs = {&truth, 1, 1}}};
+    picture_delta(&scene.body, PICTURE_ANIMALS, &scene.before,
+                  &(Picture){.sheep = {&later, 1, 1}, .dogs = {&later, 1, 1}}, true);
     Track wrong[] = {truth, truth, truth, truth, truth, truth};
     wrong[0].id++;
     wrong[1].x++;

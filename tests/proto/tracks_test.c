@@ -45,17 +45,17 @@ static void every_change_of_step_arrives_after_every_swing(void **state) {
     for (uint16_t swing = 0; swing < 32; swing++) {
         int16_t step = swing < 16 ? 3 : 0;
         Track before = {.x = 200, .y = 200, .step_x = step, .swing = swing % 16};
-        unsigned lengths = 0;
+        unsigned shortest = 0;
         for (int y = -9; y <= 9; y++) {
             for (int x = -9; x <= 9; x++) {
                 Track after = {.x = (int16_t)(200 + step + x), .y = (int16_t)(200 + y)};
                 size_t length = send_one(before, after, &delta) - overhead;
                 assert_int_equal(delta.plain_bits - overhead, x == -step && y == 0 ? 1 : 17);
-                lengths |= MAX(abs(x), abs(y)) <= 1 ? 1u << length : 0;
+                shortest += length <= 2;
+                assert_true(MAX(abs(x), abs(y)) > 1 || length <= (step ? 6u : 11u));
             }
         }
-        assert_int_equal(__builtin_popcount(lengths), 9);
-        assert_int_equal(lengths & 0x1e, 0x1e);
+        assert_int_equal(shortest, 2);
     }
 }
 

@@ -108,13 +108,16 @@ static void sharers_may_lag_skip_drop_and_return_in_any_order(void **state) {
     gallery_free(&gallery);
 }
 
-/* Each code depends on the last, so the next delta may not even make sense. */
+/* Each code depends on the last, so the next delta may make no sense, or seem to have no checksum.
+ */
 static void a_missed_delta_never_goes_unnoticed(void **state) {
     (void)state;
-    for (Tick tick = 1; tick + 2 < TICKS; tick++) {
+    for (Tick tick = 1; tick + 4 < TICKS; tick++) {
         Mirror mirror = {0};
         feed(&mirror, RECORD_FULL, tick);
-        assert_true(!feed(&mirror, RECORD_DELTA, tick + 2) || mirror.mismatches == 1);
+        for (Tick next = tick + 2; feed(&mirror, RECORD_DELTA, next) && mirror.mismatches == 0;
+             next++)
+            assert_true(next < tick + 4);
         assert_int_equal(mirror.verified, 0);
         mirror_free(&mirror);
     }
