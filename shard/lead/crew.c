@@ -98,10 +98,12 @@ void crew_muster(Crew *crew) {
     memset(crew->map.members, 0, sizeof crew->map.members);
     LIST_EACH (hand, &crew->hands) {
         hand->reported = (Stock){0};
-        if (!hand->draining && linked_to_members(crew, hand->card.id))
+        if (!hand->draining && linked_to_members(crew, hand->card.id)) {
             take_on(crew, hand);
-        else
+        } else {
             hand->ready_at = mesh_now(crew->mesh) + LEFT_OUT;
+            memset(hand->cpu_us, 0, sizeof hand->cpu_us);
+        }
     }
     float speeds[SHARDS_MAX];
     gauge_speeds(crew, speeds);
