@@ -180,21 +180,39 @@ test("a long name is cut between characters", async (t) => {
   assert.match(trial.game.name, /^xé+$/);
 });
 
+/** Node's own mock timers work differently in Node 18, which Debian 12 has. */
+function madeUpTimers(t) {
+  const waiting = new Set();
+  let nowMs = 0;
+  t.mock.method(globalThis, "clearTimeout", (timer) => waiting.delete(timer));
+  t.mock.method(globalThis, "setTimeout", (act, delayMs) => {
+    const timer = { act, dueMs: nowMs + delayMs };
+    waiting.add(timer);
+    return timer;
+  });
+  return {
+    tick(ms) {
+      nowMs += ms;
+      for (const timer of waiting) if (timer.dueMs <= nowMs && waiting.delete(timer)) timer.act();
+    },
+  };
+}
+
 for (const [name, harm] of Object.entries({
   "a closed connection": (trial) => trial.listener.closed(),
   "a damaged snapshot": (trial) => trial.listener.message(Uint8Array.of(SNAPSHOT, 0xff)),
   "a silent connection": (_, timers) => [timers.tick(2500), timers.tick(2500)],
 })) {
   test(`after ${name} the same dog is resumed`, async (t) => {
-    t.mock.timers.enable({ apis: ["setTimeout"] });
+    const timers = madeUpTimers(t);
     const trial = await start(t, POOR);
     driveAFlock(trial);
     const { seat } = trial.game;
     const { layout } = trial.scene;
-    harm(trial, t.mock.timers);
+    harm(trial, timers);
     assert.equal(trial.game.state, "reconnecting");
     trial.run(1, (scene) => assert.ok(scene.dog));
-    t.mock.timers.tick(500);
+    timers.tick(500);
     trial.until(() => trial.game.state === "playing");
     trial.run(2);
     assert.deepEqual(trial.heard("welcome")[1], { type: "welcome", resumed: true });
@@ -204,12 +222,12 @@ for (const [name, harm] of Object.entries({
 }
 
 test("each farewell leaves its own state, and only some retry", async (t) => {
-  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const timers = madeUpTimers(t);
   const outcomes = [];
   for (const reason of [0, 1, 2, 3, 4]) {
     const trial = await start(t, { houseDogs: 0 });
     trial.listener.message(Uint8Array.of(3, reason, 0));
-    t.mock.timers.tick(500);
+    timers.tick(500);
     outcomes.push(`${trial.game.state} ${trial.dials}`);
   }
   assert.deepEqual(outcomes, [
