@@ -24,7 +24,7 @@ async function listen(server) {
 async function freePort() {
   const server = createServer();
   const port = await listen(server);
-  await once(server.close(), "close");
+  await new Promise((closed) => server.close(closed));
   return port;
 }
 

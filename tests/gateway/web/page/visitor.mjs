@@ -148,7 +148,7 @@ export class Visitor {
   /** Gets behind the nearest flock that is nobody else's, and walks it to the nearest gate. */
   herd(seen) {
     const { dog, seat, layout } = seen;
-    const nearest = (items, to) => items.toSorted((a, b) => distance(a, to) - distance(b, to))[0];
+    const nearest = (items, to) => [...items].sort((a, b) => distance(a, to) - distance(b, to))[0];
     const worth = seen.flocks.filter(({ count, opacity }) => count > 2 && opacity > 0.5);
     const ownedBy = (wanted) => worth.filter(({ owner }) => owner === wanted);
     const flock = nearest(ownedBy(seat), dog) ?? nearest(ownedBy(0), dog) ?? nearest(worth, dog);
