@@ -13,7 +13,8 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(J
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
 AVX2 := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),-mavx2)
-LIBRARIES := -luv -lnng -lwslay -lsodium -lmd -ljansson -linih -lutf8proc -lsqlite3 -lm -pthread
+LIBRARIES := -luv -lnng -lwslay -lsodium -lmd -ljansson -linih -lutf8proc -lsqlite3 \
+             -lssl -lcrypto -lm -pthread
 
 ifdef SANITIZE
 INSTRUMENT := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
@@ -55,9 +56,9 @@ all: $(BUILD)/hirsel
 objects: $(OBJECTS)
 test-programs: $(BUILD)/hirsel $(TESTS:%=$(BUILD)/%)
 
-include gateway/web/web.mk
+include $(call find,$(FOLDERS) tests,*.mk)
 
-$(BUILD)/hirsel: $(MAIN:%.c=$(BUILD)/%.o) $(ARCHIVE)
+$(BUILD)/hirsel: $(MAIN:%.c=$(BUILD)/%.o) $(OBJECTS)
 	$(LINK) $^ $(ALLOCATOR) $(LIBRARIES) -o $@
 
 $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(BUILD)/libsupport.a $(ARCHIVE)

@@ -375,6 +375,7 @@ Mesh *mesh_create(const MeshConfig *config, Role role, MeshOwner owner) {
     mesh->self = (Card){.role = role, .pid = config->pid};
     text_copy(mesh->self.host, sizeof mesh->self.host, config->host);
     text_copy(mesh->self.address, sizeof mesh->self.address, config->address);
+    text_copy(mesh->self.monitor, sizeof mesh->self.monitor, config->monitor);
     mesh->is_lead = config->lead[0] == '\0';
     if (mesh->is_lead) {
         mesh->self.id = mesh->last_node = LEAD_NODE;

@@ -15,7 +15,7 @@ for purpose in "$@"; do
     case $purpose in
     build) wanted="$wanted gcc libc6-dev libuv1-dev libnng-dev libwslay-dev libjemalloc-dev
                    libsodium-dev libmd-dev libjansson-dev libinih-dev libsqlite3-dev libutf8proc-dev llhttp
-                   clang lld wasi-libc libclang-rt-dev-wasm32 esbuild" ;;
+                   libssl-dev clang lld wasi-libc libclang-rt-dev-wasm32 esbuild" ;;
     test) wanted="$wanted libcmocka-dev nodejs npm chromium" ;;
     lint) wanted="$wanted clang-format clang-tidy shellcheck nodejs npm" ;;
     *) echo "usage: $0 [build] [test] [lint]" >&2 && exit 2 ;;

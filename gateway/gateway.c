@@ -164,8 +164,10 @@ GatewayCounts gateway_counts(const Gateway *gateway) {
     return counts;
 }
 
-ConnectionId gateway_opened(Gateway *gateway, Micros now) {
-    return lobby_connect(&gateway->lobby, now)->id;
+ConnectionId gateway_opened(Gateway *gateway, const char *address, Micros now) {
+    Guest *guest = lobby_connect(&gateway->lobby, now);
+    text_copy(guest->address, sizeof guest->address, address);
+    return guest->id;
 }
 
 static void send_elsewhere(Gateway *gateway, Guest *guest) {

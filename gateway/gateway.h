@@ -5,6 +5,7 @@
 #pragma once
 
 #include "common/mesh.h"
+#include "proto/player.h"
 
 enum {
     WATCHERS_MAX = 256,  /* on one gateway */
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
     MeshConfig mesh;
     GatewayHooks hooks;
+    uint32_t watchers_most;
 
     /* For measuring; all may be left zero. */
     uint64_t (*clock_ns)(void); /* times the brains */
@@ -40,6 +42,8 @@ typedef struct {
     uint64_t skipped;                   /* snapshots that a slow reader was not sent */
     uint64_t repairs;                   /* chunks that had to be asked for afresh */
     uint64_t bad_messages;
+    uint64_t farewells[FAREWELL_REASON_COUNT];
+    uint32_t players, watchers; /* connected now */
 } GatewayCounts;
 
 /* Small and reused, so a shell can index an array by it. It is free again once the core has
@@ -58,7 +62,8 @@ bool gateway_ready(const Gateway *gateway);
 
 GatewayCounts gateway_counts(const Gateway *gateway);
 
-ConnectionId gateway_opened(Gateway *gateway, Micros now);
+/* `address` is the player's, as bans know it: an IPv4 address, or an IPv6 one's /64. */
+ConnectionId gateway_opened(Gateway *gateway, const char *address, Micros now);
 /* At most CLIENT_MESSAGE_MAX bytes. */
 void gateway_message(Gateway *gateway, ConnectionId id, Span message);
 /* While a connection's output is backed up, it is sent no snapshots. */

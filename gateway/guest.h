@@ -42,6 +42,7 @@ typedef struct {
 
     /* Of a connection. */
     ConnectionId id;
+    char address[PLAYER_ADDRESS_CAPACITY];
     Micros opened_at;
     uint32_t chatter;  /* its messages, less those that time has allowed */
     Hello hello;       /* its token is the one that opens the seat */

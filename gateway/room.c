@@ -280,7 +280,7 @@ Micros room_now(const Room *room) {
 ConnectionId room_connect(Room *room, unsigned gateway) {
     Member *member = living(room, true, gateway);
     empty_outbox(room, member);
-    return gateway_opened(member->gateway, room->now);
+    return gateway_opened(member->gateway, "", room->now);
 }
 
 void room_send(Room *room, unsigned gateway, ConnectionId id, Span message) {

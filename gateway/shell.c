@@ -87,7 +87,7 @@ static void open_connection(Shell *shell, HttpRequest *request) {
         free(connection);
         return;
     }
-    connection->id = gateway_opened(shell->gateway, clock_now());
+    connection->id = gateway_opened(shell->gateway, "", clock_now());
     while (shell->connections.count <= connection->id)
         *LIST_PUSH(&shell->connections) = NULL;
     shell->connections.items[connection->id] = connection;

@@ -1,11 +1,13 @@
 /* shell.h: a gateway as a process: its core, its links, and the port that players dial. */
 #pragma once
 
-#include "common/os/address.h"
+#include "gateway/door.h"
 
 typedef struct {
     Address join;
-    Address listen;
+    Address listen, monitor;
+    DoorSettings door;
+    uint32_t watchers_most;
     const char *secret_path;
 } GatewayShellConfig;
 

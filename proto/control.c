@@ -6,6 +6,7 @@ void card_wire(Wire *wire, Card *card) {
     wire_u32(wire, &card->pid);
     wire_text(wire, card->host, sizeof card->host);
     wire_text(wire, card->address, sizeof card->address);
+    wire_text(wire, card->monitor, sizeof card->monitor);
 }
 
 void greeting_wire(Wire *wire, Greeting *greeting) {

@@ -60,6 +60,7 @@ typedef struct {
     uint32_t pid;
     char host[HOST_CAPACITY];
     char address[ADDRESS_CAPACITY];
+    char monitor[ADDRESS_CAPACITY]; /* where it serves /metrics; may be empty */
 } Card;
 void card_wire(Wire *wire, Card *card);
 

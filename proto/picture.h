@@ -15,13 +15,24 @@ enum {
 
 enum { SHEEP_MARK, SHEEP_LOOK, SHEEP_TRAIT_COUNT };
 
-/* A sheep's look: its age and its size, each from 0 to 3, and two flags. */
+/* A sheep's look: its age and its size, each from 0 to 3, two flags and its Temperament. */
 enum {
     LOOK_AGE_MASK = 3,
     LOOK_SIZE_SHIFT = 2,
     LOOK_BELL = 1 << 4,
     LOOK_ARRIVING = 1 << 5,
+    LOOK_TEMPERAMENT_SHIFT = 6,
+    LOOK_TEMPERAMENT_MASK = 7,
 };
+
+typedef enum {
+    TEMPERAMENT_PLAIN,
+    TEMPERAMENT_LEADER,
+    TEMPERAMENT_LONER,
+    TEMPERAMENT_OLD_EWE,
+    TEMPERAMENT_FLIGHTY,
+    TEMPERAMENT_COUNT,
+} Temperament;
 
 /* A dog's id is its seat. Both traits count round from 0 to 255. */
 enum {

@@ -105,6 +105,12 @@ void snapshot_wire(Wire *wire, Snapshot *snapshot) {
         alert_wire(wire, &snapshot->alert);
 }
 
+const char *farewell_name(unsigned reason) {
+    static const char *const names[FAREWELL_REASON_COUNT] = {"bad_message", "full", "replaced",
+                                                             "restarting", "too_slow"};
+    return reason < FAREWELL_REASON_COUNT ? names[reason] : "unknown";
+}
+
 void farewell_wire(Wire *wire, Farewell *farewell) {
     wire_u8(wire, &farewell->reason);
     wire_text(wire, farewell->text, sizeof farewell->text);

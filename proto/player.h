@@ -146,6 +146,9 @@ typedef enum {
     FAREWELL_REASON_COUNT,
 } FarewellReason;
 
+/* One word, such as "too_slow", for logs and counters. */
+const char *farewell_name(unsigned reason);
+
 /* The last message on a connection that the gateway ends. */
 typedef struct {
     uint8_t reason;

@@ -33,6 +33,7 @@ enum {
     NAME_CAPACITY = 49, /* bytes of UTF-8, and the terminator */
     ADDRESS_CAPACITY = 272,
     HOST_CAPACITY = 65,
+    PLAYER_ADDRESS_CAPACITY = 48,
 };
 
 #define TICK_S (1.0f / TICKS_PER_S)

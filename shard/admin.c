@@ -9,6 +9,7 @@ static json_t *shard_json(const ShardStatus *shard) {
     json_put_text(object, "host", shard->card.host);
     json_put_count(object, "pid", shard->card.pid);
     json_put_text(object, "address", shard->card.address);
+    json_put_text(object, "monitor", shard->card.monitor);
     json_put_flag(object, "lead", shard->card.id == LEAD_NODE);
     json_put_text(object, "state",
                   shard->draining  ? "draining"
@@ -26,6 +27,7 @@ static json_t *gateway_json(const GatewayStatus *gateway) {
     json_put_count(object, "id", gateway->card.id);
     json_put_text(object, "host", gateway->card.host);
     json_put_count(object, "pid", gateway->card.pid);
+    json_put_text(object, "monitor", gateway->card.monitor);
     json_put_count(object, "players", gateway->players);
     return object;
 }

@@ -13,7 +13,7 @@ typedef struct {
     const char *secret_path;
     bool makes_secret; /* if the file is not there */
     const char *data;
-    Address admin;
+    Address admin, monitor;
     Simd simd;
 } ShardShellConfig;
 

@@ -4,6 +4,8 @@
 
 #include "proto/outbox.h"
 
+typedef enum { LOG_AS_TEXT, LOG_AS_JSON } LogFormat;
+
 /* `process` is put on every line, since those of a cluster may share a terminal. */
 void log_start(const char *process, LogLevel least);
 

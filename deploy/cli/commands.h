@@ -13,3 +13,6 @@ int restore_command(int argc, char **argv);
 int replay_command(int argc, char **argv);
 int bench_command(int argc, char **argv);
 int loadtest_command(int argc, char **argv);
+int trial_command(int argc, char **argv);
+__attribute__((weak)) int report_command(int argc, char **argv);
+__attribute__((weak)) int valley_command(int argc, char **argv);

@@ -22,6 +22,9 @@ static const Command commands[] = {
     {"restore", restore_command, "Unpack a backup into a data directory"},
     {"replay", replay_command, "Play a journal again, and check its hashes"},
     {"loadtest", loadtest_command, "Play a valley with a swarm of bots, and measure it"},
+    {"report", report_command, "Merge the records of load tests into one report"},
+    {"valley", valley_command, "List the built-in valleys, or print one to edit"},
+    {"trial", trial_command, "Run a herding trial, and check it against its source"},
     {"bench", bench_command, "Time the simulation, without sockets"},
 };
 

@@ -54,6 +54,7 @@ int shard_command(int argc, char **argv) {
         .makes_secret = !settings.secret_file,
         .data = settings.data,
         .admin = settings.admin,
+        .monitor = settings.monitor,
         .simd = settings.simd,
     });
 }
@@ -72,6 +73,12 @@ int gateway_command(int argc, char **argv) {
     }
     start_log("gateway", settings.log_level);
     char secret_path[PATH_MAX];
-    return gateway_shell_run(&(GatewayShellConfig){settings.join, settings.listen,
-                                                   server_secret_path(&settings, secret_path)});
+    return gateway_shell_run(&(GatewayShellConfig){
+        .join = settings.join,
+        .listen = settings.listen,
+        .monitor = settings.monitor,
+        .door = settings.door,
+        .watchers_most = settings.max_watchers,
+        .secret_path = server_secret_path(&settings, secret_path),
+    });
 }

@@ -2,8 +2,9 @@
  * so that one file or one environment can serve them all. */
 #pragma once
 
-#include "common/os/settings.h"
+#include "common/os/log.h"
 #include "common/sim/simd.h"
+#include "gateway/door.h"
 #include "shard/lead/lead.h"
 
 #include <limits.h>
@@ -26,14 +27,17 @@ enum {
 
 typedef struct {
     uint32_t shards, gateways;
-    bool lan, lead, json;
-    Address join, listen, cluster, admin; /* the host is empty in one that was not given */
+    bool lan, lead, json, check_config;
+    Address join, listen, cluster, admin, monitor; /* the host is empty if it was not given */
+    DoorSettings door;
+    uint32_t max_watchers;
     const char *advertise, *data, *secret_file, *valley;
     uint32_t seed, sheep, max_players, house_dogs, data_cap_mb, days;
     Texts operands;
     Micros day, grace;
     Simd simd;
     LogLevel log_level;
+    LogFormat log_format;
 } ServerSettings;
 
 Usage server_usage(const char *command, unsigned bits, const char *about);
