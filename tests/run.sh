@@ -1,44 +1,54 @@
 #!/bin/sh
 # usage: tests/run.sh BUILD TEST...
 # Runs each test program from BUILD and from BUILD/sanitized, and each script once. A test finds
-# the executable of its own build in HIRSEL, and clang's in CLANG_HIRSEL.
+# the executable of its own build in HIRSEL, and clang's in CLANG_HIRSEL. Many tests mostly wait for
+# other processes, so TEST_JOBS of them run at once: by default one more than there are cores.
 set -u
 
-build=$(realpath "$1")
-shift
-log=$(mktemp)
-trap 'rm -f "$log"' EXIT
-passed=0
-failed=0
-export CLANG_HIRSEL="$build/clang/hirsel" UBSAN_OPTIONS=print_stacktrace=1
-
-# usage: run LABEL HIRSEL COMMAND. A script counts as one test, a program as its cases.
-run() {
+# usage: run_one RESULTS HIRSEL COMMAND. A script counts as one test, a program as its cases.
+run_one() {
+    log=$(mktemp "$1/XXXXXX")
     started=$(date +%s)
-    HIRSEL=$2 timeout --kill-after 5 300 "$3" >"$log" 2>&1 </dev/null
+    HIRSEL=$2 timeout --kill-after 5 400 "$3" >"$log" 2>&1 </dev/null
     status=$?
+    label=${3#"$PWD"/}
     good=$(grep -c '^\[       OK \]' "$log")
     if [ "$status" = 0 ]; then
-        passed=$((passed + (good > 0 ? good : 1)))
-        echo "ok      $1 ($(($(date +%s) - started)) s)"
+        echo "$((good > 0 ? good : 1)) 0" >"$log.count"
+        echo "ok      $label ($(($(date +%s) - started)) s)"
     else
         bad=$(sed -n 's/^ *\([0-9]*\) FAILED TEST(S)$/\1/p' "$log" | tail -n 1)
-        passed=$((passed + good))
-        failed=$((failed + ${bad:-1}))
-        cat "$log"
-        echo "FAILED  $1 (exit status $status)"
+        echo "$good ${bad:-1}" >"$log.count"
+        echo "FAILED  $label (exit status $status)" | tee -a "$log"
+        mv "$log" "$log.failed"
     fi
 }
 
-for test in "$@"; do
-    case $test in
-    *.sh) run "$test" "$build/hirsel" "$test" ;;
-    *)
-        run "$test" "$build/hirsel" "$build/$test"
-        run "$test, sanitized" "$build/sanitized/hirsel" "$build/sanitized/$test"
-        ;;
-    esac
-done
+# Scripts come first, since the browser's are the longest.
+list_runs() {
+    for test in "$@"; do
+        case $test in *.sh) printf '%s\0' "$build/hirsel" "$test" ;; esac
+    done
+    for test in "$@"; do
+        case $test in *.sh) continue ;; esac
+        printf '%s\0' "$build/sanitized/hirsel" "$build/sanitized/$test"
+        printf '%s\0' "$build/hirsel" "$build/$test"
+    done
+}
 
-echo "$passed passed, $failed failed"
-[ "$failed" = 0 ] && [ "$passed" -gt 0 ]
+if [ "$1" = --one ]; then
+    shift
+    run_one "$@"
+    exit 0
+fi
+
+build=$(realpath "$1")
+shift
+results=$(mktemp -d)
+trap 'rm -rf "$results"' EXIT
+export CLANG_HIRSEL="$build/clang/hirsel" UBSAN_OPTIONS=print_stacktrace=1
+
+list_runs "$@" | xargs -0 -n 2 -P "${TEST_JOBS:-$(($(nproc) + 1))}" "$0" --one "$results" || exit 1
+find "$results" -name '*.failed' -exec cat {} +
+cat "$results"/*.count | awk '{ passed += $1; failed += $2 }
+    END { printf "%d passed, %d failed\n", passed, failed; exit failed > 0 || passed == 0 }'

@@ -45,17 +45,13 @@ static void list_trials(bool as_json) {
     json_decref(report);
 }
 
-static json_t *figure_json(double value) {
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
 static json_t *check_json(const Check *check) {
     json_t *object = json_object();
     json_put_text(object, "name", check->name);
     json_put_text(object, "about", check->about);
-    json_put(object, "value", figure_json(check->value));
-    json_put(object, "min", figure_json(check->least));
-    json_put(object, "max", figure_json(check->most));
+    json_put_real(object, "value", check->value);
+    json_put_real(object, "min", check->least);
+    json_put_real(object, "max", check->most);
     json_put_flag(object, "pass", check_passes(check));
     if (check->source)
         json_put_text(object, "source", check->source);
@@ -78,7 +74,7 @@ static json_t *table_json(const Table *sweep) {
     LIST_EACH (row, &sweep->rows) {
         json_t *cells = json_object();
         for (size_t i = 0; i < column_count(sweep); i++)
-            json_put(cells, sweep->columns[i], figure_json(row->cells[i]));
+            json_put_real(cells, sweep->columns[i], row->cells[i]);
         json_array_append_new(rows, cells);
     }
     return object;
