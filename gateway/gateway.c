@@ -22,6 +22,7 @@ struct Gateway {
 
     Micros flowing_until; /* when the valley counts as paused, if no tick is published first */
     Micros next_sweep_at;
+    Micros cpu; /* since its load was last reported */
     bool draining;
 };
 
@@ -162,6 +163,10 @@ GatewayCounts gateway_counts(const Gateway *gateway) {
     GatewayCounts counts = gateway->counts;
     counts.repairs = gateway->album.repairs;
     return counts;
+}
+
+void gateway_note_cost(Gateway *gateway, Micros cpu) {
+    gateway->cpu += cpu;
 }
 
 ConnectionId gateway_opened(Gateway *gateway, const char *address, Micros now) {

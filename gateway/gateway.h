@@ -62,6 +62,9 @@ bool gateway_ready(const Gateway *gateway);
 
 GatewayCounts gateway_counts(const Gateway *gateway);
 
+/* Tells the core of thread CPU that its shell has just spent, for the lead to judge its load by. */
+void gateway_note_cost(Gateway *gateway, Micros cpu);
+
 /* `address` is the player's, as bans know it: an IPv4 address, or an IPv6 one's /64. */
 ConnectionId gateway_opened(Gateway *gateway, const char *address, Micros now);
 /* At most CLIENT_MESSAGE_MAX bytes. */

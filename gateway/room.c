@@ -1,7 +1,6 @@
 #include "gateway/room.h"
 
 #include "proto/hash.h"
-#include "shard/lead/pace.h"
 
 #include <stdio.h>
 

@@ -24,6 +24,10 @@ void hello_wire(Wire *wire, Hello *hello) {
     key_wire(wire, &hello->identity);
     optional_place_wire(wire, &hello->has_near, &hello->near);
     wire_text(wire, hello->name, sizeof hello->name);
+    if (wire_reading(wire) ? wire_has_more(wire) : hello->code[0] != '\0') {
+        wire_text(wire, hello->code, sizeof hello->code);
+        wire_check(wire, hello->code[0] != '\0');
+    }
 }
 
 void input_wire(Wire *wire, Input *input) {
@@ -81,6 +85,7 @@ void alert_wire(Wire *wire, Alert *alert) {
 void day_wire(Wire *wire, Day *day) {
     wire_varint(wire, &day->number);
     wire_varint(wire, &day->ends_at);
+    WIRE_ENUM(wire, &day->phase, DAY_PHASE_COUNT);
 }
 
 void snapshot_wire(Wire *wire, Snapshot *snapshot) {
@@ -106,8 +111,9 @@ void snapshot_wire(Wire *wire, Snapshot *snapshot) {
 }
 
 const char *farewell_name(unsigned reason) {
-    static const char *const names[FAREWELL_REASON_COUNT] = {"bad_message", "full", "replaced",
-                                                             "restarting", "too_slow"};
+    static const char *const names[FAREWELL_REASON_COUNT] = {
+        "bad_message", "full", "replaced",    "restarting", "too_slow", "watchers", "too_fast",
+        "no_hello",    "busy", "code_needed", "code_wrong", "guessing", "kicked",   "banned"};
     return reason < FAREWELL_REASON_COUNT ? names[reason] : "unknown";
 }
 
@@ -136,6 +142,11 @@ void standings_wire(Wire *wire, Standings *standings) {
         nameplate_wire(wire, &standings->best[i].who);
         wire_varint(wire, &standings->best[i].score);
     }
+}
+
+void announcement_wire(Wire *wire, Announcement *announcement) {
+    wire_varint(wire, &announcement->number);
+    wire_text(wire, announcement->text, sizeof announcement->text);
 }
 
 static void flock_dot_wire(Wire *wire, FlockDot *dot) {

@@ -21,6 +21,8 @@ enum {
     WHO_MAX = 128,
     STANDINGS_MAX = 10,
     AIM_UNITS_PER_M = 64,
+    CODE_CAPACITY = 33,
+    ANNOUNCEMENT_CAPACITY = 241,
 };
 
 typedef enum {
@@ -40,6 +42,7 @@ typedef enum {
     SERVER_OVERVIEW,
     SERVER_PAUSED,   /* the valley has stopped, until the next snapshot; it has no fields */
     SERVER_ALL_TIME, /* a Standings whose day is 0 and whose seats are none */
+    SERVER_ANNOUNCEMENT,
 } ServerType;
 
 /* Starts a message with its type byte. */
@@ -55,6 +58,7 @@ typedef struct {
     bool has_near;
     Vec near; /* where a new dog should start, instead of somewhere quiet */
     char name[NAME_CAPACITY];
+    char code[CODE_CAPACITY]; /* the valley's join code; or empty */
 } Hello;
 void hello_wire(Wire *wire, Hello *hello);
 
@@ -119,11 +123,19 @@ typedef struct {
 } Alert;
 void alert_wire(Wire *wire, Alert *alert);
 
+/* Between days a valley may be held: it has dogs, but no sheep and no scores. */
+typedef enum { DAY_PLAYING, DAY_HELD, DAY_COUNTDOWN, DAY_PHASE_COUNT } DayPhase;
+
 typedef struct {
-    uint32_t number;
-    Tick ends_at;
+    uint32_t number; /* between days, the last that was played */
+    Tick ends_at;    /* of the day or the countdown; 0 while held */
+    DayPhase phase;
 } Day;
 void day_wire(Wire *wire, Day *day);
+
+static inline bool day_equal(Day a, Day b) {
+    return a.number == b.number && a.ends_at == b.ends_at && a.phase == b.phase;
+}
 
 /* Followed by chunk records to the end of the message. */
 typedef struct {
@@ -143,6 +155,15 @@ typedef enum {
     FAREWELL_REPLACED,
     FAREWELL_RESTARTING,
     FAREWELL_TOO_SLOW,
+    FAREWELL_WATCHERS,
+    FAREWELL_TOO_FAST,
+    FAREWELL_NO_HELLO,
+    FAREWELL_BUSY,
+    FAREWELL_CODE_NEEDED,
+    FAREWELL_CODE_WRONG,
+    FAREWELL_GUESSING,
+    FAREWELL_KICKED,
+    FAREWELL_BANNED,
     FAREWELL_REASON_COUNT,
 } FarewellReason;
 
@@ -180,6 +201,13 @@ typedef struct {
     Standing best[STANDINGS_MAX];
 } Standings;
 void standings_wire(Wire *wire, Standings *standings);
+
+/* The host's words to everyone. They stand until the next, and an empty text takes them down. */
+typedef struct {
+    uint32_t number; /* tells a repeat from the same one again */
+    char text[ANNOUNCEMENT_CAPACITY];
+} Announcement;
+void announcement_wire(Wire *wire, Announcement *announcement);
 
 /* Places are in whole metres. */
 typedef struct {

@@ -37,6 +37,7 @@ enum {
 };
 
 #define TICK_S (1.0f / TICKS_PER_S)
+#define TICK_TIME (SECONDS(1) / TICKS_PER_S)
 
 /* Metres east and south of the valley's north-west corner, or a direction or velocity. */
 typedef struct {

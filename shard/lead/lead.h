@@ -35,19 +35,25 @@ typedef struct {
 
 typedef struct {
     Card card;
-    uint32_t players;
+    uint32_t players, watchers;
+    float load; /* its share of one core */
 } GatewayStatus;
 
 typedef struct {
     Tick tick; /* the last that every shard has finished; the counts below are of that tick */
     float ticks_per_s;
+    float tick_mean_ms, tick_worst_ms; /* from closing a frame to the last report, over 10 s */
     bool paused;
+    bool slow; /* it cannot keep up, and so takes no new player */
     bool saving;
     uint32_t day;
+    DayPhase phase;
     float day_remaining_s;
     uint32_t recoveries;
-    uint64_t chunks_moved; /* from shard to shard, ever */
-    uint32_t players;      /* connected seats, bots among them */
+    Micros recovering;                        /* in all of them */
+    uint64_t refusals[FAREWELL_REASON_COUNT]; /* of seats, by the lead */
+    uint64_t chunks_moved;                    /* from shard to shard, ever */
+    uint32_t players;                         /* connected seats, bots among them */
     uint32_t bots, house_dogs;
     uint32_t spawned, loose, home;
     size_t shard_count, gateway_count;

@@ -4,8 +4,6 @@
 
 #include "proto/units.h"
 
-#define TICK_TIME (SECONDS(1) / TICKS_PER_S)
-
 typedef struct {
     Micros due_at;
     Micros started_at[2 * TICKS_PER_S + 1]; /* the latest ticks, in a ring */

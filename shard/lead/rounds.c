@@ -159,7 +159,8 @@ static void close_frame(Lead *lead) {
     frame->tick = ledger->tick + 1;
     frame->dawn = frame->tick >= ledger->day.ends_at;
     if (frame->dawn)
-        frame->day = (Day){ledger->day.number + 1, frame->tick + lead->config.day_ticks};
+        frame->day =
+            (Day){ledger->day.number + 1, frame->tick + lead->config.day_ticks, DAY_PLAYING};
     desk_fill(lead->desk, ledger, frame, pace_overloaded(&lead->pace));
     supply_release(lead->supply, ledger, frame);
 

@@ -317,7 +317,7 @@ class Client {
     assert.equal(parts & 1, this.welcome.seat ? 1 : 0);
     if (parts & 1) this.confirm(m.var(), { place: m.vec(), velocity: m.vec() });
     if (parts & 2) this.score = m.var();
-    if (parts & 4) this.day = { number: m.var(), endsAt: m.var() };
+    if (parts & 4) this.day = { number: m.var(), endsAt: m.var(), phase: m.u8() };
     this.alert = parts & 8 && { flock: m.var(), place: m.vec(), raider: m.u16(), ring: m.u8() };
     while (m.rest.length > 0) this.hearRecord(m);
     if (parts & 1) this.findOwnDog();

@@ -49,7 +49,7 @@ static void script_frame(Trial *trial, Tick tick) {
     frame_clear(frame);
     frame->tick = tick;
     frame->dawn = tick % DAWN_EVERY == 1;
-    frame->day = (Day){1 + tick / DAWN_EVERY, tick + DAWN_EVERY};
+    frame->day = (Day){1 + tick / DAWN_EVERY, tick + DAWN_EVERY, DAY_PLAYING};
     for (unsigned seat = 1; seat <= DOGS; seat++)
         script_dog(trial, seat);
     for (uint32_t flock = 0; frame->dawn && flock < FLOCKS; flock++)

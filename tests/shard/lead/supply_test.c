@@ -43,7 +43,7 @@ static void tick(Farm *farm, Seat joins, bool dawn) {
     frame_clear(frame);
     frame->tick = farm->ledger.tick + 1;
     frame->dawn = dawn;
-    frame->day = (Day){farm->ledger.day.number + 1, frame->tick + DAY_TICKS};
+    frame->day = (Day){farm->ledger.day.number + 1, frame->tick + DAY_TICKS, DAY_PLAYING};
     for (Seat seat = 1; seat <= joins; seat++) {
         Join join = {.seat = seat,
                      .kind = KIND_BOT,
