@@ -2,12 +2,22 @@
 
 #include "common/sim/dog.h"
 
+BrainConfig house_brain(Seat seat, HouseRules rules, float leash_m) {
+    /* Raiders and the rest are counted apart, so that each kind has every skill. */
+    uint32_t raiders = seat * rules.raiders_percent / 100;
+    bool raider = raiders > (seat - 1u) * rules.raiders_percent / 100;
+    Skill dealt = (Skill)((raider ? raiders : seat - raiders) % SKILL_MIXED);
+    return (BrainConfig){.seed = seat,
+                         .skill = rules.skill == SKILL_MIXED ? dealt : rules.skill,
+                         .raider = raider,
+                         .leash_m = leash_m};
+}
+
 Guest *house_dog_create(Seat seat, float leash_m) {
     Guest *dog = NEW(Guest, 1);
     guest_start(dog, GUEST_WAITING);
     dog->kind = KIND_HOUSE;
-    dog->brain =
-        brain_create((BrainConfig){.seed = seat, .raider = seat % 2 == 0, .leash_m = leash_m});
+    dog->brain = brain_create(house_brain(seat, (HouseRules){SKILL_SHARP, 50}, leash_m));
     return dog;
 }
 

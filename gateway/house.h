@@ -7,6 +7,9 @@
 
 typedef LIST(SeenChunk) SeenChunks;
 
+/* The dog in that seat. Any run of seats has its share of raiders and of each skill. */
+BrainConfig house_brain(Seat seat, HouseRules rules, float leash_m);
+
 /* End it with guest_destroy. */
 Guest *house_dog_create(Seat seat, float leash_m);
 

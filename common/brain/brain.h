@@ -3,9 +3,11 @@
 #pragma once
 
 #include "common/view/sight.h"
+#include "proto/house.h"
 
 typedef struct {
     uint32_t seed;
+    Skill skill; /* not SKILL_MIXED */
     bool raider;
     float leash_m; /* if not 0, it stays within this of the fold's centre */
 } BrainConfig;
