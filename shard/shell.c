@@ -2,19 +2,45 @@
 
 #include "common/os/log.h"
 #include "common/os/mesh_shell.h"
+#include "common/os/monitor.h"
 #include "shard/admin.h"
+#include "shard/gauges.h"
 
 typedef struct {
     MeshShell mesh;
     Node *node;
-    HttpServer *admin;
+    HttpServer *admin, *monitor_server;
+    Monitor monitor;
+    Micros busy;
     Clerk *clerk;
     LeadConfig lead;
     bool announced;
 } Shell;
 
+/* The lead is ready as soon as it can be joined, since no other process is ready before that. */
+static const char *unready(void *context) {
+    Shell *shell = context;
+    if (shell->mesh.draining)
+        return "Stopping.\n";
+    return mesh_self(node_mesh(shell->node))->id != 0 ? NULL : "Not joined to the lead.\n";
+}
+
+static void measure(void *context, Metrics *metrics) {
+    Shell *shell = context;
+    gauges_measure(shell->node, metrics);
+    metrics_put(metrics, METRIC_COUNTER, "hirsel_shard_busy_seconds_total",
+                "Time that this shard's one thread has spent at work.", (double)shell->busy / 1e6);
+}
+
 static void on_admin_request(void *context, HttpRequest *request) {
     Shell *shell = context;
+    if (monitor_answer(&shell->monitor, request))
+        return;
+    if (http_path_is(&request->message, "/targets")) {
+        if (http_expect_get(request))
+            gauges_answer_targets(node_lead(shell->node), request);
+        return;
+    }
     admin_answer(&(Admin){node_lead(shell->node), shell->clerk, &shell->mesh.secret}, request);
 }
 
@@ -41,17 +67,23 @@ static Address advertised(const char *advertise, Address cluster, const char *ho
 }
 
 static bool start(Shell *shell, const ShardShellConfig *config, Problem *problem) {
-    Address cluster = config->cluster, admin = config->admin;
+    Address cluster = config->cluster, admin = config->admin, monitor = config->monitor;
     if (config->lead && !prepare_lead(shell, config, &admin, problem))
         return false;
     if (!links_listen(shell->mesh.links, &cluster, problem))
         return false;
+    shell->monitor = (Monitor){shell, unready, measure};
+    shell->monitor_server = monitor_start(&shell->monitor, &shell->mesh.loop, &monitor, problem);
+    if (!shell->monitor_server)
+        return FAIL(problem, "%s; choose another with --monitor", problem->text);
 
     NodeConfig node = {.mesh = mesh_shell_config(),
                        .lead = config->lead ? &shell->lead : NULL,
                        .simd = config->simd};
     Address own = advertised(config->advertise, cluster, node.mesh.host);
     text_copy(node.mesh.address, sizeof node.mesh.address, address_text(&own).text);
+    text_copy(node.mesh.monitor, sizeof node.mesh.monitor,
+              monitor_published(monitor, config->lead ? &own : &config->join).text);
     if (config->lead)
         log_line(LOG_INFO, "valley %s, seed %u; cluster on %s, admin on %s",
                  config->lead->valley.name, config->lead->seed, address_text(&cluster).text,
@@ -73,7 +105,9 @@ static void on_stop(void *context) {
     Shell *shell = context;
     if (shell->admin)
         http_server_stop(shell->admin);
-    shell->admin = NULL;
+    if (shell->monitor_server)
+        http_server_stop(shell->monitor_server);
+    shell->admin = shell->monitor_server = NULL;
     if (shell->clerk)
         clerk_retire(shell->clerk);
 }
@@ -93,6 +127,7 @@ static void on_polled(void *context) {
 
 static void on_worked(void *context, Micros cpu, Micros wall) {
     Shell *shell = context;
+    shell->busy += wall;
     node_note_cost(shell->node, cpu, wall);
 }
 

@@ -2,8 +2,11 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <iconv.h>
 #include <ini.h>
 #include <stdio.h>
+
+#define DIGITS "0123456789"
 
 typedef struct {
     Span rest;
@@ -24,10 +27,56 @@ static bool is_comment_or_end(char character) {
     return character == '\0' || character == ';' || character == '#';
 }
 
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Puts back what was typed, where a word processor or a web page has made something else of it. */
+static void undo_typesetting(char *line) {
+    static const char *const swaps[][2] = {
+        {"\u00A0", " "}, {"\u2002", " "}, {"\u2003", " "}, {"\u2007", " "},
+        {"\u2009", " "}, {"\u202F", " "}, {"\u3000", " "}, {"\u00AD", ""},
+        {"\u200B", ""},  {"\u200E", ""},  {"\u200F", ""},  {"\u2060", ""},
+        {"\uFEFF", ""},  {"\u2010", "-"}, {"\u2011", "-"}, {"\u2212", "-"}};
+    char *to = line;
+    for (const char *from = line; *from;) {
+        size_t i = 0;
+        while (i < COUNT_OF(swaps) && !starts_with(from, swaps[i][0]))
+            i++;
+        const char *typed = i < COUNT_OF(swaps) ? swaps[i][1] : from;
+        from += i < COUNT_OF(swaps) ? strlen(swaps[i][0]) : 1;
+        if (*typed)
+            *to++ = *typed;
+    }
+    *to = '\0';
+}
+
+/* Stops at the first byte that is not in that encoding, and is then false. */
+static bool to_utf8(const char *encoding, Span text, Bytes *converted) {
+    size_t room = 2 * text.size + 1;
+    LIST_RESERVE(converted, room);
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return false;
+    char *from = (char *)text.data, *to = (char *)converted->items;
+    bool whole = iconv(converter, &from, &text.size, &to, &room) != (size_t)-1;
+    converted->count = (size_t)(to - (char *)converted->items);
+    iconv_close(converter);
+    return whole;
+}
+
+static bool check_utf8(const char *text, Problem *problem) {
+    Bytes copy = {0};
+    bool valid = to_utf8("UTF-8", (Span){(const uint8_t *)text, strlen(text)}, &copy);
+    LIST_FREE(&copy);
+    return valid || FAIL(problem, "this is in another encoding; save the file as UTF-8");
+}
+
 /* Catches what inih would pass over in silence. */
 static bool check_line(char *line, size_t size, Problem *problem) {
-    if (strlen(line) != size)
+    if (strlen(line) != size || starts_with(line, "{\\rtf"))
         return FAIL(problem, "this is not plain text; save the file as UTF-8");
+    undo_typesetting(line);
     char *bracket = *skip_spaces(line) == '[' ? strchr(line, ']') : NULL;
     if (bracket && !is_comment_or_end(*skip_spaces(bracket + 1)))
         return FAIL(problem, "a [section] needs a line to itself");
@@ -48,6 +97,11 @@ static char *next_line(char *line, int capacity, void *stream) {
     reading->rest = (Span){rest.data + taken, rest.size - taken};
     reading->line++;
 
+    size_t indent = 0;
+    while (indent < size && isblank(rest.data[indent]))
+        indent++;
+    if (indent < size && rest.data[indent] && is_comment_or_end((char)rest.data[indent]))
+        size = 0; /* a comment may be of any length */
     if (size > INI_LINE_MAX || size >= (size_t)capacity) {
         problem_set(reading->problem, "the line is longer than %d bytes", INI_LINE_MAX);
         reading->failed = true;
@@ -66,27 +120,74 @@ static char *trim(char *text) {
     return skip_spaces(text);
 }
 
-static const char *plain_name(char copy[INI_LINE_MAX + 1], const char *name) {
-    text_copy(copy, INI_LINE_MAX + 1, name);
-    for (char *letter = copy; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    return trim(copy);
+static const char *plain_name(char copy[INI_LINE_MAX + 1], const char *name, char joint) {
+    size_t used = 0;
+    for (bool apart = false; *name; name++) {
+        bool dash = starts_with(name, "\u2013");
+        if (dash || strchr(" \t-_", *name)) {
+            name += dash ? strlen("\u2013") - 1 : 0;
+            apart = used > 0;
+            continue;
+        }
+        if (apart)
+            copy[used++] = joint;
+        copy[used++] = (char)tolower((unsigned char)*name);
+        apart = false;
+    }
+    copy[used] = '\0';
+    return copy;
+}
+
+/* The length of the quotation mark at the start of `text`, or 0. Editors curl them either way. */
+static size_t quote_length(const char *text, bool doubled) {
+    static const char *const marks[2][6] = {
+        {"'", "\u2018", "\u2019", "\u201A", "\u2039", "\u203A"},
+        {"\"", "\u201C", "\u201D", "\u201E", "\u00AB", "\u00BB"}};
+    for (size_t i = 0; i < COUNT_OF(marks[0]); i++)
+        if (starts_with(text, marks[doubled][i]))
+            return strlen(marks[doubled][i]);
+    return 0;
+}
+
+static bool unquote(char *text, bool doubled, const char **value, Problem *problem) {
+    char *inside = text + quote_length(text, doubled), *closing = inside;
+    bool straight = inside == text + 1 && strchr(inside, *text);
+    while (*closing && !(straight ? *closing == *text : quote_length(closing, doubled) > 0))
+        closing++;
+    if (!*closing)
+        return FAIL(problem, "the quote is never closed");
+    if (!is_comment_or_end(*skip_spaces(closing + quote_length(closing, doubled))))
+        return FAIL(problem, "there is more after the closing quote");
+    *closing = '\0';
+    *value = inside;
+    return true;
+}
+
+/* Such as 12, 0.5, 10m or dale, and unlike the first of a list of addresses. */
+static bool is_one_word(const char *text, const char *end) {
+    int points = 0;
+    for (; text < end; text++)
+        if (!isalnum((unsigned char)*text) && (!strchr(".,", *text) || ++points > 1))
+            return false;
+    return true;
 }
 
 static bool plain_value(char *text, const char **value, Problem *problem) {
-    if (*text == '"' || *text == '\'') {
-        char *closing = strchr(text + 1, *text);
-        if (!closing)
-            return FAIL(problem, "the quote is never closed");
-        if (!is_comment_or_end(*skip_spaces(closing + 1)))
-            return FAIL(problem, "there is more after the closing quote");
-        *closing = '\0';
-        *value = text + 1;
-        return true;
-    }
+    if (quote_length(text, true) || quote_length(text, false))
+        return unquote(text, quote_length(text, true) > 0, value, problem);
     char *end = text;
-    while (*end && !(is_comment_or_end(*end) && (end == text || isspace((unsigned char)end[-1]))))
-        end++;
+    for (; *(end += strcspn(end, ";#")); end++) {
+        if (end == text || isspace((unsigned char)end[-1]))
+            break;
+        if (end[1] && !isspace((unsigned char)end[1]))
+            continue;
+        if (is_one_word(text, end))
+            break;
+        return FAIL(problem,
+                    "put a space before the %c if it starts a comment, or else quote the "
+                    "value; a list takes commas",
+                    *end);
+    }
     *end = '\0';
     *value = trim(text);
     return true;
@@ -95,16 +196,18 @@ static bool plain_value(char *text, const char **value, Problem *problem) {
 static int take_entry(void *user, const char *section, const char *key, const char *value) {
     Reading *reading = user;
     char copies[3][INI_LINE_MAX + 1];
-    IniEntry entry = {plain_name(copies[0], section), plain_name(copies[1], key), "",
+    IniEntry entry = {plain_name(copies[0], section, ' '), plain_name(copies[1], key, '_'), "",
                       reading->line};
     text_copy(copies[2], sizeof copies[2], value);
     reading->failed = !plain_value(copies[2], &entry.value, reading->problem) ||
+                      !check_utf8(entry.key, reading->problem) ||
+                      !check_utf8(entry.value, reading->problem) ||
                       !reading->handler(reading->context, &entry, reading->problem);
     return !reading->failed;
 }
 
-bool ini_file_parse(const char *name, Span text, IniHandler *handler, void *context,
-                    Problem *problem) {
+static bool parse_utf8(const char *name, Span text, IniHandler *handler, void *context,
+                       Problem *problem) {
     ini_allow_multiline = false;       /* or an indented key would continue the value above it */
     ini_allow_inline_comments = false; /* inih would find them inside quotes */
     ini_stop_on_first_error = true;
@@ -117,6 +220,29 @@ bool ini_file_parse(const char *name, Span text, IniHandler *handler, void *cont
         return true;
     return FAIL(problem, "%s:%d: %s", name, reading.line,
                 reading.failed ? problem->text : "expected `key = value` or `[section]`");
+}
+
+/* Known by its mark, or without one by the zero that is half of its first letter. */
+static const char *utf16_order(Span text) {
+    if (text.size < 2)
+        return NULL;
+    uint8_t first = text.data[0], second = text.data[1];
+    if ((first == 0xFF && second == 0xFE) || (first && !second))
+        return "UTF-16LE";
+    return (first == 0xFE && second == 0xFF) || (!first && second) ? "UTF-16BE" : NULL;
+}
+
+bool ini_file_parse(const char *name, Span text, IniHandler *handler, void *context,
+                    Problem *problem) {
+    const char *encoding = utf16_order(text);
+    if (!encoding)
+        return parse_utf8(name, text, handler, context, problem);
+    Bytes converted = {0};
+    bool read = to_utf8(encoding, text, &converted)
+                    ? parse_utf8(name, span_of(&converted), handler, context, problem)
+                    : FAIL(problem, "%s is not plain text; save the file as UTF-8", name);
+    LIST_FREE(&converted);
+    return read;
 }
 
 bool ini_file_read(const char *path, IniHandler *handler, void *context, Problem *problem) {
@@ -135,4 +261,23 @@ bool ini_file_read(const char *path, IniHandler *handler, void *context, Problem
     (void)fclose(file);
     free(text);
     return read;
+}
+
+bool ini_number(const char *text, bool whole, double *number, Problem *problem) {
+    const char *digits = text + (*text == '+' || *text == '-');
+    size_t before = strspn(digits, DIGITS);
+    char mark = digits[before];
+    bool marked = mark == '.' || mark == ',';
+    size_t after = marked ? strspn(digits + before + 1, DIGITS) : 0;
+    char plain[64], *end;
+    text_copy(plain, sizeof plain, text);
+    for (char *comma = plain; (comma = strchr(comma, ','));)
+        *comma = '.';
+    *number = strtod(plain, &end);
+    if (before + after == 0 || (size_t)(end - plain) != strlen(text) || strpbrk(text, "xX"))
+        return FAIL(problem, "\"%s\" is not a number such as 1500 or 1.5", text);
+    if (after == 3 && before >= 1 && before <= 3 && *digits != '0' && (mark == ',' || whole))
+        return FAIL(problem, "\"%s\" can be read in two ways; write %.0f or %g", text,
+                    *number * 1000, *number);
+    return true;
 }

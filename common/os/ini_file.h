@@ -1,7 +1,7 @@
 /* ini_file.h: reads INI files as people really save them.
- * A byte order mark, CRLF, indentation, letter case, quotes round a value and comments after it
- * (from a `;` or `#` that follows a space) make no difference. Anything else is an error that
- * reads "FILE:LINE: cause". */
+ * UTF-8 or UTF-16, a byte order mark, the line ending, indentation, letter case, a word processor's
+ * spaces, dashes and quotes, and comments after a value (from a `;` or `#` that follows a space)
+ * make no difference. Anything else is an error that reads "FILE:LINE: cause". */
 #pragma once
 
 #include "common/os/problem.h"
@@ -9,8 +9,8 @@
 enum { INI_FILE_MAX = 1 << 20, INI_LINE_MAX = 4096 };
 
 typedef struct {
-    const char *section; /* in lower case; empty before the first */
-    const char *key;     /* in lower case */
+    const char *section; /* in lower case, its words joined by a space; empty before the first */
+    const char *key;     /* in lower case, its words joined by _ */
     const char *value;
     int line;
 } IniEntry;
@@ -23,3 +23,8 @@ bool ini_file_read(const char *path, IniHandler *handler, void *context, Problem
 /* `name` stands for the file in errors. */
 bool ini_file_parse(const char *name, Span text, IniHandler *handler, void *context,
                     Problem *problem);
+
+/* A value as a number, with a decimal point or a decimal comma. One that could be read in two
+ * ways is refused: 1,500 always, and 1.500 where a `whole` number is wanted. The range, and
+ * whether it is whole, are the caller's to check. */
+bool ini_number(const char *text, bool whole, double *number, Problem *problem);

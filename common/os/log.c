@@ -1,19 +1,34 @@
 #include "common/os/log.h"
 
+#include "common/os/json.h"
+#include "common/os/log_sink.h"
+
+#include <ctype.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 #include <utf8proc.h>
 
-enum { LINE_CAPACITY = 1024 };
+enum { TEXT_CAPACITY = 1024, EVENT_CAPACITY = 48, EVENT_WORDS = 6 };
 
-static const char *process_name = "hirsel";
-static LogLevel least_level = LOG_INFO;
+typedef struct {
+    char *format;
+    char event[EVENT_CAPACITY];
+    LogLevel level;
+    uint64_t lines, dropped; /* in this window */
+} LineKind;
 
-void log_start(const char *process, LogLevel least) {
-    process_name = process;
-    least_level = least;
-}
+static struct {
+    pthread_mutex_t lock;
+    const char *role;
+    LogLevel least;
+    LogFormat format;
+    LIST(LineKind) kinds; /* no more than the program has formats */
+    Micros window_ends;
+    LogCounts counts;
+} book = {.lock = PTHREAD_MUTEX_INITIALIZER, .role = "hirsel", .least = LOG_INFO};
 
 static bool is_printable(int32_t character) {
     utf8proc_category_t category = utf8proc_category(character);
@@ -41,35 +56,160 @@ void text_escape(char *to, size_t capacity, const char *text) {
     to[used] = '\0';
 }
 
-__attribute__((format(printf, 2, 0))) static void write_line(const char *prefix, const char *format,
-                                                             va_list arguments) {
-    char text[LINE_CAPACITY], escaped[LINE_CAPACITY];
-    (void)vsnprintf(text, sizeof text, format, arguments);
+const char *log_level_name(LogLevel level) {
+    static const char *const names[] = {"debug", "info", "warning", "error"};
+    return names[level];
+}
+
+/* The first words of the format itself: "no link to %s %u at %s" is no_link_to_at. */
+static void name_event(char event[EVENT_CAPACITY], const char *format) {
+    size_t used = 0;
+    for (int words = 0; *format && words < EVENT_WORDS;) {
+        size_t length = 0;
+        while (isalpha((unsigned char)format[length]))
+            length++;
+        if (length == 0) {
+            format += *format == '%' ? 1 + strspn(format + 1, "0123456789.*+-#hlz") : 0;
+            format += *format != '\0';
+            continue;
+        }
+        if (used + 1 + length >= EVENT_CAPACITY)
+            break;
+        if (words++ > 0)
+            event[used++] = '_';
+        for (; length > 0; length--)
+            event[used++] = (char)tolower((unsigned char)*format++);
+    }
+    text_copy(event + used, EVENT_CAPACITY - used, used ? "" : "other");
+}
+
+/* `dropped` is 0, except in a line that tells of others. */
+static bool write_line(LogLevel level, const char *event, const char *text, uint64_t dropped,
+                       bool vital) {
+    struct timespec now;
+    struct tm utc;
+    char stamp[48], escaped[TEXT_CAPACITY], *line;
+    clock_gettime(CLOCK_REALTIME, &now);
+    size_t size = strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &utc));
+    (void)snprintf(stamp + size, sizeof stamp - size, ".%03ldZ", now.tv_nsec / 1000000);
     text_escape(escaped, sizeof escaped, text);
-    (void)fprintf(stderr, "%s: %s\n", prefix, escaped);
+
+    if (book.format == LOG_AS_JSON) {
+        json_t *object =
+            json_pack("{ss ss ss si ss ss}", "time", stamp, "level", log_level_name(level),
+                      "process", book.role, "pid", getpid(), "event", event, "message", escaped);
+        if (dropped)
+            json_put_count(object, "dropped", dropped);
+        line = json_line(object);
+        json_decref(object);
+    } else {
+        REQUIRE(asprintf(&line, "%s %s %s[%d]: %s\n", stamp, log_level_name(level), book.role,
+                         getpid(), escaped) > 0);
+    }
+    bool written = log_sink_write(line, vital);
+    book.counts.written[level] += written;
+    free(line);
+    return written;
+}
+
+static LineKind *kind_of(const char *format) {
+    LIST_EACH (kind, &book.kinds) {
+        if (strcmp(kind->format, format) == 0)
+            return kind;
+    }
+    LineKind *kind = LIST_PUSH(&book.kinds);
+    *kind = (LineKind){.format = strdup(format)};
+    REQUIRE(kind->format != NULL);
+    name_event(kind->event, format);
+    return kind;
+}
+
+static void log_text(LogLevel level, const char *format, const char *text) {
+    if (level < book.least)
+        return;
+    pthread_mutex_lock(&book.lock);
+    size_t known = book.kinds.count;
+    LineKind *kind = kind_of(format);
+    kind->level = level;
+    if (++kind->lines > LOG_KIND_LINES) {
+        kind->dropped++;
+        book.counts.repeated++;
+    } else if (!write_line(level, kind->event, text, 0, book.kinds.count > known)) {
+        kind->dropped++;
+        book.counts.blocked++;
+    }
+    pthread_mutex_unlock(&book.lock);
 }
 
 void log_line(LogLevel level, const char *format, ...) {
-    static const char *const names[] = {"debug", "info", "warning", "error"};
-    if (level < least_level)
-        return;
-    struct timespec now;
-    struct tm utc;
-    char stamp[32], prefix[128];
-    clock_gettime(CLOCK_REALTIME, &now);
-    (void)strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &utc));
-    (void)snprintf(prefix, sizeof prefix, "%s.%03ldZ %s %s", stamp, now.tv_nsec / 1000000,
-                   names[level], process_name);
-
+    char text[TEXT_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
-    write_line(prefix, format, arguments);
+    (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    log_text(level, format, text);
+}
+
+void log_post(LogLevel level, Span bytes) {
+    const char *text = (const char *)bytes.data;
+    size_t size = strlen(text) + 1;
+    log_text(level, size < bytes.size ? text + size : "%s", text);
+}
+
+/* A count that cannot be written yet is kept for the next time. */
+static void end_window(bool last) {
+    pthread_mutex_lock(&book.lock);
+    LIST_EACH (kind, &book.kinds) {
+        kind->lines = 0;
+        if (kind->dropped == 0)
+            continue;
+        char text[TEXT_CAPACITY];
+        (void)snprintf(text, sizeof text, "dropped %llu more of the kind %s",
+                       (unsigned long long)kind->dropped, kind->event);
+        if (write_line(kind->level, kind->event, text, kind->dropped, last))
+            kind->dropped = 0;
+    }
+    pthread_mutex_unlock(&book.lock);
+}
+
+void log_sweep(Micros now) {
+    if (now < book.window_ends)
+        return;
+    book.window_ends = now + SECONDS(LOG_WINDOW_S);
+    end_window(false);
+}
+
+static void finish(void) {
+    end_window(true);
+    log_sink_flush();
+}
+
+void log_start(const char *role, LogLevel least, LogFormat format) {
+    book.role = role;
+    book.least = least;
+    book.format = format;
+    log_sink_start();
+    REQUIRE(atexit(finish) == 0);
+}
+
+LogCounts log_counts(void) {
+    pthread_mutex_lock(&book.lock);
+    LogCounts counts = book.counts;
+    pthread_mutex_unlock(&book.lock);
+    return counts;
 }
 
 void complain(const char *format, ...) {
+    char text[TEXT_CAPACITY], escaped[TEXT_CAPACITY], line[TEXT_CAPACITY + sizeof "hirsel: \n"];
     va_list arguments;
     va_start(arguments, format);
-    write_line("hirsel", format, arguments);
+    (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    if (book.format == LOG_AS_JSON) {
+        log_text(LOG_ERROR, "failed", text);
+        return;
+    }
+    text_escape(escaped, sizeof escaped, text);
+    (void)snprintf(line, sizeof line, "hirsel: %s\n", escaped);
+    log_sink_write(line, true);
 }

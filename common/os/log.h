@@ -1,17 +1,36 @@
-/* log.h: lines on standard error. Whatever the text holds, each call writes exactly one line, and
- * nothing that a terminal would obey. */
+/* log.h: lines on standard error. Whatever the text holds, each call writes at most one line, and
+ * nothing that a terminal would obey.
+ * Lines made from one format are of one kind. The first of a kind is always written; later ones
+ * are dropped, and counted, while that kind is over its limit or nobody is reading. */
 #pragma once
 
 #include "proto/outbox.h"
+#include "proto/units.h"
+
+enum { LOG_KIND_LINES = 30, LOG_WINDOW_S = 10 }; /* the limit for each kind */
 
 typedef enum { LOG_AS_TEXT, LOG_AS_JSON } LogFormat;
 
-/* `process` is put on every line, since those of a cluster may share a terminal. */
-void log_start(const char *process, LogLevel least);
+/* For a server: from here on, no call waits for a reader. `role` and the pid are put on every
+ * line, since those of a cluster may share a terminal. */
+void log_start(const char *role, LogLevel least, LogFormat format);
 
 __attribute__((format(printf, 2, 3))) void log_line(LogLevel level, const char *format, ...);
 
-/* "hirsel: ...", for a command that cannot do what it was asked. */
+/* The bytes of a core's POST_LOG. */
+void log_post(LogLevel level, Span bytes);
+
+/* Ends the limit's window if it is over, and says what was dropped in it. Call it often. */
+void log_sweep(Micros now);
+
+typedef struct {
+    uint64_t written[LOG_ERROR + 1];
+    uint64_t repeated, blocked; /* dropped by the limit, and for want of a reader */
+} LogCounts;
+LogCounts log_counts(void);
+const char *log_level_name(LogLevel level);
+
+/* "hirsel: ...", for a command that cannot do what it was asked. In a JSON log it is an error. */
 __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
 
 /* Copies text with control characters and broken UTF-8 spelt as \xNN, cut to fit. */

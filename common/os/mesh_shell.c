@@ -63,7 +63,7 @@ static void carry_out_post(MeshShell *shell, Post post, Span bytes) {
         shell->hooks.disk_post(shell->hooks.context, post.to, bytes);
         break;
     case POST_LOG:
-        log_line((LogLevel)post.to, "%s", (const char *)bytes.data);
+        log_post((LogLevel)post.to, bytes);
         break;
     case POST_EXIT:
         exit_soon(shell, (int)post.to);
@@ -154,6 +154,7 @@ static void on_before_waiting(uv_prepare_t *handle) {
     if (now >= shell->watchdog_due) {
         shell->watchdog_due = now + WATCHDOG_GAP;
         process_notify("WATCHDOG=1");
+        log_sweep(now);
     }
     uv_update_time(&shell->loop);
     Micros wait = due > now ? MIN(due - now, SECONDS(1)) : 0;

@@ -1,5 +1,7 @@
 #include "common/os/monitor.h"
 
+#include "common/os/process_metrics.h"
+
 static void answer_health(const Monitor *monitor, HttpRequest *request) {
     (void)monitor;
     http_respond_text(request, 200, "Alive.\n");
@@ -13,6 +15,7 @@ static void answer_readiness(const Monitor *monitor, HttpRequest *request) {
 static void answer_metrics(const Monitor *monitor, HttpRequest *request) {
     Metrics metrics = {0};
     monitor->measure(monitor->context, &metrics);
+    process_measure(&metrics);
     http_respond(request, 200, METRICS_CONTENT_TYPE, "Cache-Control: no-store\r\n",
                  (Span){metrics.text.items, metrics.text.count});
     LIST_FREE(&metrics.text);
@@ -41,6 +44,14 @@ bool monitor_answer(const Monitor *monitor, HttpRequest *request) {
 static void on_request(void *context, HttpRequest *request) {
     if (!monitor_answer(context, request))
         http_respond_text(request, 404, "This port has /healthz, /readyz and /metrics.\n");
+}
+
+AddressText monitor_published(Address bound, const Address *lead) {
+    if (address_is_wildcard(&bound)) {
+        Address own = address_towards(lead);
+        text_copy(bound.host, sizeof bound.host, own.host);
+    }
+    return address_text(&bound);
 }
 
 HttpServer *monitor_start(Monitor *monitor, uv_loop_t *loop, Address *address, Problem *problem) {

@@ -13,5 +13,8 @@ typedef struct {
 /* False, with nothing answered, for any other path. */
 bool monitor_answer(const Monitor *monitor, HttpRequest *request);
 
+/* What others should dial to reach a monitor bound to `bound`, in a process that joins `lead`. */
+AddressText monitor_published(Address bound, const Address *lead);
+
 /* A port for those paths alone. The monitor must outlive it. Null on failure. */
 HttpServer *monitor_start(Monitor *monitor, uv_loop_t *loop, Address *address, Problem *problem);

@@ -1,5 +1,7 @@
 #include "common/os/process.h"
 
+#include "common/os/clock.h"
+
 #include <sodium.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -8,8 +10,25 @@
 
 enum { SIGNAL_ECHO_MS = 500 };
 
+static double start_time_s;
+
+/* Or the next file opened would take a closed stream's number, and the log would be written into
+ * it. Writing to these fails, as it would have. */
+static void fill_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            REQUIRE(open("/dev/null", O_RDONLY) == stream);
+}
+
+double process_start_time_s(void) {
+    return start_time_s;
+}
+
 void process_start(void) {
+    start_time_s = (double)clock_read_ns(CLOCK_REALTIME) / 1e9;
+    fill_closed_streams();
     (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
     REQUIRE(sodium_init() >= 0);
 
     const char *parent = getenv(PARENT_VARIABLE);

@@ -10,8 +10,12 @@ enum { EXIT_USAGE = 2, EXIT_THRESHOLD = 99 }; /* beside EXIT_SUCCESS and EXIT_FA
 /* A supervisor puts its own pid in this variable, and its children then die with it. */
 #define PARENT_VARIABLE "HIRSEL_PARENT_PID"
 
-/* Ignores SIGPIPE and starts libsodium. Call it before anything else in common/os. */
+/* Makes a failed write an error instead of a signal, and starts libsodium. Call it before anything
+ * else in common/os. */
 void process_start(void);
+
+/* When that was, in Unix time. */
+double process_start_time_s(void);
 
 /* Raises the limit on open files as far as it will go, and returns it. */
 size_t process_raise_file_limit(void);

@@ -6,15 +6,6 @@
 #include "gateway/shell.h"
 #include "shard/shell.h"
 
-#include <unistd.h>
-
-/* Ids change when the lead restarts, so a process is known in the log by its pid. */
-static void start_log(const char *role, LogLevel least) {
-    static char name[32];
-    (void)snprintf(name, sizeof name, "%s[%d]", role, getpid());
-    log_start(name, least);
-}
-
 static bool check_shard(const ServerSettings *settings, LeadConfig *lead, Problem *problem) {
     if (settings->lead == (settings->join.host[0] != '\0'))
         return FAIL(problem, "a shard needs either --lead or --join HOST:PORT, and not both");
@@ -43,7 +34,7 @@ int shard_command(int argc, char **argv) {
         settings.cluster =
             settings.lead ? server_default_cluster() : address_towards(&settings.join);
 
-    start_log(settings.lead ? "lead" : "shard", settings.log_level);
+    log_start(settings.lead ? "lead" : "shard", settings.log_level, settings.log_format);
     char secret_path[PATH_MAX];
     return shard_shell_run(&(ShardShellConfig){
         .lead = settings.lead ? &lead : NULL,
@@ -71,7 +62,7 @@ int gateway_command(int argc, char **argv) {
         complain("a gateway needs --join HOST:PORT, such as --join " DEFAULT_CLUSTER);
         return EXIT_USAGE;
     }
-    start_log("gateway", settings.log_level);
+    log_start("gateway", settings.log_level, settings.log_format);
     char secret_path[PATH_MAX];
     return gateway_shell_run(&(GatewayShellConfig){
         .join = settings.join,

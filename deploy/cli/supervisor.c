@@ -1,5 +1,6 @@
 #include "deploy/cli/supervisor.h"
 
+#include "common/os/clock.h"
 #include "common/os/log.h"
 #include "common/os/process.h"
 
@@ -118,7 +119,7 @@ static void on_exit_of(uv_process_t *process, int64_t status, int signal_number)
         /* One that had only just started was not yet catching SIGTERM. */
         if (supervisor->status == EXIT_SUCCESS &&
             (status != 0 || (signal_number && signal_number != SIGTERM))) {
-            log_line(LOG_WARNING, "%s", fate.text);
+            log_line(LOG_WARNING, "%s while stopping", fate.text);
             supervisor->status = EXIT_FAILURE;
         }
         stop_next(supervisor);
@@ -228,6 +229,7 @@ static bool has_been_busy(Child *child) {
 
 static void on_round(uv_timer_t *timer) {
     Supervisor *supervisor = timer->data;
+    log_sweep(clock_now());
     LIST_EACH (child, &supervisor->children) {
         if (!child->process || child->asked_to_stop)
             continue;

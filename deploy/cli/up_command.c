@@ -124,7 +124,7 @@ int up_command(int argc, char **argv) {
         return usable ? EXIT_FAILURE : EXIT_USAGE;
     }
 
-    log_start("up", cluster.settings.log_level);
+    log_start("up", cluster.settings.log_level, cluster.settings.log_format);
     plan_cluster(&cluster);
     status = supervisor_run(
         &(SupervisorConfig){cluster.plans.items, cluster.plans.count, announce, &cluster});
