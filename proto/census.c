@@ -8,6 +8,11 @@ static void sum_add(VecSum *sum, VecSum more) {
     sum->y += more.y;
 }
 
+static Box box_join(Box a, Box b) {
+    return (Box){{MIN(a.low.x, b.low.x), MIN(a.low.y, b.low.y)},
+                 {MAX(a.high.x, b.high.x), MAX(a.high.y, b.high.y)}};
+}
+
 void piece_join(Piece *whole, const Piece *part) {
     if (whole->count == 0) {
         *whole = *part;
@@ -18,9 +23,8 @@ void piece_join(Piece *whole, const Piece *part) {
     sum_add(&whole->place, part->place);
     sum_add(&whole->velocity, part->velocity);
     sum_add(&whole->push, part->push);
-    Box a = whole->box, b = part->box;
-    whole->box = (Box){{MIN(a.low.x, b.low.x), MIN(a.low.y, b.low.y)},
-                       {MAX(a.high.x, b.high.x), MAX(a.high.y, b.high.y)}};
+    whole->box = box_join(whole->box, part->box);
+    whole->slant = box_join(whole->slant, part->slant);
     int livelier = ORDER(part->bell.reactivity, whole->bell.reactivity);
     if (livelier > 0 || (livelier == 0 && part->bell.id < whole->bell.id))
         whole->bell = part->bell;
@@ -48,6 +52,8 @@ static void piece_wire(Wire *wire, Piece *piece) {
     sum_wire(wire, &piece->push, piece->count, PUSH_MAX);
     place_wire(wire, &piece->box.low);
     place_wire(wire, &piece->box.high);
+    place_wire(wire, &piece->slant.low);
+    place_wire(wire, &piece->slant.high);
     wire_u32(wire, &piece->bell.id);
     wire_f32(wire, &piece->bell.reactivity);
     place_wire(wire, &piece->bell.place);

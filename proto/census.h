@@ -28,6 +28,7 @@ typedef struct {
     uint32_t lowest_id;
     VecSum place, velocity, push;
     Box box;
+    Box slant; /* round the same sheep, with x + y for x and x - y for y */
     Bellwether bell;
 } Piece;
 

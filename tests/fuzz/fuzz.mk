@@ -1,0 +1,34 @@
+# make fuzz                           runs each fuzzer for ten minutes
+# make fuzz FUZZ=player SECONDS=60    runs one, for a minute
+# The fuzzers are part of the sanitized build, which is clang's.
+
+FUZZ ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
+SECONDS ?= 600
+FUZZERS := $(FUZZ:%=$(BUILD)/tests/fuzz/%_fuzz)
+SANITIZED := BUILD=$(BUILD)/sanitized SANITIZE=1 CC=clang CFLAGS='-O1 -g'
+
+.PHONY: fuzz fuzzers
+fuzzers: $(FUZZERS)
+
+fuzz:
+	@deploy/install-packages.sh build test
+	@$(SUBMAKE) -s fuzzers $(SANITIZED)
+	@for name in $(FUZZ); do \
+	    tests/fuzz/run.sh $(BUILD)/sanitized/tests/fuzz/$${name}_fuzz $(BUILD)/corpus/$$name \
+	        -max_total_time=$(SECONDS) || exit 1; \
+	done
+
+# Tracing comparisons helps a fuzzer through a decoder, and only slows the simulation.
+ifeq ($(SANITIZE)$(findstring clang,$(CC)),1clang)
+$(BUILD)/%.o: COVERAGE := -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth,trace-cmp
+$(BUILD)/proto/%.o $(BUILD)/common/os/%.o: COVERAGE := -fsanitize=fuzzer-no-link \
+                                                       -fno-sanitize-coverage=stack-depth
+CPPFLAGS += $(COVERAGE)
+test-programs: fuzzers
+endif
+
+$(BUILD)/tests/fuzz/player_fuzz: WRAPPED := gateway_create
+$(BUILD)/tests/fuzz/cluster_fuzz $(BUILD)/tests/fuzz/codec_fuzz: WRAPPED := mesh_receive
+$(BUILD)/tests/fuzz/%_fuzz: $(addprefix $(BUILD)/tests/fuzz/,%_fuzz.o fuzz.o rehearsal.o) \
+                            $(BUILD)/libsupport.a $(ARCHIVE)
+	$(LINK) -fsanitize=fuzzer $(WRAPPED:%=-Wl,--wrap=%) $^ -lcmocka $(LIBRARIES) -o $@

@@ -1,0 +1,164 @@
+/* What players send: through a real gateway, to the lead and the shards.
+ * Whatever it is, no dog outruns its speed, names stay plain and the answers make sense. */
+#include "common/sim/dog.h"
+#include "common/sim/vec.h"
+#include "gateway/hooks.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/rehearsal.h"
+
+#include <utf8proc.h>
+
+/* An action is one of these, plus ACTION_COUNT times the number of a caller. */
+enum { SAY, WAIT, DROP, TOGGLE_BACKED_UP, ACTION_COUNT };
+enum { CALLERS = 4, TICKS_MOST = 40, SEATS_TRACKED = 64 };
+
+typedef struct {
+    Client client; /* only listens */
+    ConnectionId id;
+    bool connected, backed_up;
+} Caller;
+
+typedef struct {
+    Dog dog;
+    unsigned tick;
+    float credit_m;
+} Trail;
+
+typedef struct {
+    Room *room;
+    unsigned ticks;
+    Caller callers[CALLERS];
+    Trail trails[SEATS_TRACKED];
+} Game;
+
+Gateway *create_gateway(const GatewayConfig *config) REALLY(gateway_create);
+Gateway *create_with_real_cleaner(const GatewayConfig *config) INSTEAD_OF(gateway_create);
+Gateway *create_with_real_cleaner(const GatewayConfig *config) {
+    GatewayConfig real = *config;
+    real.hooks.clean_name = gateway_system_hooks().clean_name;
+    return create_gateway(&real);
+}
+
+static Caller *caller_on(Game *game, ConnectionId id) {
+    for (Caller *caller = game->callers; caller < game->callers + CALLERS; caller++) {
+        if (caller->connected && caller->id == id)
+            return caller;
+    }
+    return NULL;
+}
+
+static void check_name(const char *name) {
+    for (int32_t character; *name;) {
+        ptrdiff_t size = utf8proc_iterate((const uint8_t *)name, -1, &character);
+        REQUIRE(size > 0 && utf8proc_category(character) != UTF8PROC_CATEGORY_CC);
+        name += size;
+    }
+}
+
+static void on_message(void *game, unsigned gateway, ConnectionId id, Span message) {
+    (void)gateway;
+    Caller *caller = caller_on(game, id);
+    if (!caller)
+        return;
+    REQUIRE(client_receive(&caller->client, message) != HEARD_NONSENSE);
+    REQUIRE(caller->client.mirror.mismatches == 0);
+    check_name(caller->client.welcome.name);
+}
+
+static void on_closed(void *game, unsigned gateway, ConnectionId id) {
+    (void)gateway;
+    Caller *caller = caller_on(game, id);
+    if (caller)
+        caller->connected = false;
+}
+
+static void check_speed(Game *game, const Dog *dog, const DogRules *rules) {
+    REQUIRE(dog->seat < SEATS_TRACKED);
+    Trail *trail = &game->trails[dog->seat];
+    float step_m = rules->top_speed * TICK_S * 1.001f, most_m = (INPUT_CREDIT_MAX + 1) * step_m;
+    float credit_m = most_m;
+    if (trail->dog.seat && trail->tick + 1 == game->ticks && trail->dog.tenancy == dog->tenancy) {
+        float moved_m = vec_distance(trail->dog.motion.place, dog->motion.place);
+        credit_m = MIN(trail->credit_m + step_m, most_m) - moved_m;
+        REQUIRE(moved_m <= DOG_STEPS_MAX * step_m && credit_m >= 0);
+    }
+    *trail = (Trail){*dog, game->ticks, credit_m};
+}
+
+static void tick(Game *game) {
+    room_tick(game->room);
+    game->ticks++;
+    for (unsigned shard = 0; room_node(game->room, shard); shard++) {
+        const Region *region = shard_region(node_shard(room_node(game->room, shard)));
+        if (!region)
+            continue;
+        LIST_EACH (dog, &region->dogs)
+            check_speed(game, dog, &region->layout.dog);
+    }
+}
+
+static void say(Game *game, Caller *caller, Span message) {
+    if (!caller->connected) {
+        caller->id = room_connect(game->room, 0);
+        caller->connected = true;
+        caller->backed_up = false;
+        client_opened(&caller->client, NULL);
+    }
+    room_send(game->room, 0, caller->id, message);
+}
+
+static void act(Game *game, const Part *part) {
+    Caller *caller = &game->callers[part->action / ACTION_COUNT % CALLERS];
+    unsigned action = part->action % ACTION_COUNT;
+    if (action == SAY && part->bytes.size <= CLIENT_MESSAGE_MAX) {
+        say(game, caller, part->bytes);
+    } else if (action == WAIT && game->ticks < TICKS_MOST) {
+        tick(game);
+    } else if (action == DROP && caller->connected) {
+        room_disconnect(game->room, 0, caller->id);
+        caller->connected = false;
+    } else if (action == TOGGLE_BACKED_UP && caller->connected) {
+        caller->backed_up = !caller->backed_up;
+        gateway_backed_up(room_gateway(game->room, 0), caller->id, caller->backed_up);
+    }
+}
+
+void fuzz_play(const Script *script) {
+    Game game = {0};
+    RoomConfig config = rehearsal_config();
+    config.listener = (RoomListener){&game, on_message, on_closed};
+    game.room = room_create(&config);
+    LIST_EACH (part, script)
+        act(&game, part);
+    for (int i = 0; i < TICKS_PER_SNAPSHOT; i++)
+        tick(&game);
+
+    Status status;
+    lead_status(room_lead(game.room), &status);
+    REQUIRE(status.tick == game.ticks && status.recoveries == 0 && status.gateway_count == 1);
+    room_destroy(game.room);
+    for (size_t i = 0; i < CALLERS; i++)
+        client_free(&game.callers[i].client);
+}
+
+static unsigned voices;
+
+static void note_said(Span message) {
+    for (unsigned caller = 0; caller < voices; caller++)
+        seed_add(SAY + ACTION_COUNT * caller, message);
+}
+
+static void note_drop(void) {
+    seed_add(DROP, (Span){0});
+}
+
+static void note_tick(void) {
+    seed_add(WAIT, (Span){0});
+}
+
+void fuzz_set_up(void) {
+    for (voices = 1; voices <= CALLERS; voices++) {
+        REQUIRE(rehearsal_run((Prompter){note_said, NULL, note_drop, note_tick}));
+        seed_sow();
+    }
+}

@@ -1,0 +1,24 @@
+/* rehearsal.h: a short game in a tiny Room, the same every time, in which most kinds of message
+ * are sent: a player joins, runs, asks for names, drops out, resumes and leaves, a day ends and a
+ * shard drains. */
+#pragma once
+
+#include "common/view/client.h"
+#include "gateway/room.h"
+
+/* Any may be null. */
+typedef struct {
+    void (*player_said)(Span message);
+    void (*player_heard)(Span message);
+    void (*player_dropped)(void);
+    void (*ticked)(void);
+} Prompter;
+
+/* Two shards, a gateway, a house dog and a few sheep. Run from the project's root. */
+RoomConfig rehearsal_config(void);
+
+/* It carries on whatever goes wrong. True if the player saw the game from start to end. */
+bool rehearsal_run(Prompter prompter);
+
+/* A client that asks for everything. */
+void rehearsal_client(Client *client);

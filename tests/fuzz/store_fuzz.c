@@ -1,0 +1,140 @@
+/* Checkpoints, journals and backups. Checksums are mended, so that damage gets past them, and a
+ * cluster goes on from whatever is accepted. */
+#include "shard/data/backup.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/rehearsal.h"
+#include "tests/support/faults/world.h"
+
+enum { CHECKPOINT, JOURNAL_FRAME, JOURNAL_BYTES, BACKUP, ACTION_COUNT };
+enum { CHECKPOINT_HEADER_SIZE = 16, CHECKSUM_SIZE = 8 };
+
+/* A larger valley is as fair, but too slow to run. */
+enum { SIDE_MOST = 16, TICKS = TICKS_PER_CENSUS };
+
+/* Replaces `file` with the bytes, their last few made the checksum of those from `start` on. */
+static void mend(Bytes *file, Span bytes, size_t start) {
+    file->count = 0;
+    bytes_append(file, bytes.data, bytes.size);
+    if (bytes.size < start + CHECKSUM_SIZE)
+        return;
+    file->count -= CHECKSUM_SIZE;
+    Wire wire = wire_writer(file);
+    wire_u64(&wire, &(uint64_t){hash_span((Span){file->items + start, file->count - start})});
+}
+
+/* Returns the tick that it would go on from, or 0. Nothing can be made under /dev/null, so the
+ * backup is read and judged, but not written. */
+static Tick try_backup(Span bytes) {
+    Bytes backup = {0};
+    mend(&backup, bytes, 0);
+    BackupLabel label = {0};
+    Problem problem = {""};
+    REQUIRE(!backup_restore(span_of(&backup), "/dev/null/data", &label, &problem));
+    REQUIRE(problem.text[0]);
+    LIST_FREE(&backup);
+    return label.tick;
+}
+
+static void go_on_from(Past *past) {
+    RoomConfig config = rehearsal_config();
+    SupplyRules supply = config.lead.valley.supply;
+    config.lead.past = past;
+    config.lead.seed = past->setup.seed;
+    config.lead.valley = past->setup.valley;
+    config.lead.valley.supply.keep_loose = supply.keep_loose;
+    config.lead.data_cap_bytes = UINT32_MAX;
+    Room *room = room_create(&config);
+    for (int tick = 0; tick < TICKS && room_node(room, 0); tick++)
+        room_tick(room);
+    room_destroy(room);
+}
+
+static void add_file(FakeDisk *disk, FileKind kind, Bytes bytes) {
+    FakeFile *file = LIST_PUSH(&disk->files);
+    *file = (FakeFile){.bytes = bytes};
+    StoredFile stored = {.run = 1, .serial = (uint32_t)disk->files.count, .kind = kind};
+    text_copy(file->name, sizeof file->name, stored_file_entry(&stored).name);
+}
+
+void fuzz_play(const Script *script) {
+    Bytes checkpoint = {0}, journal = {0};
+    journal_write_header(&journal);
+    LIST_EACH (part, script) {
+        unsigned action = part->action % ACTION_COUNT;
+        if (action == CHECKPOINT)
+            mend(&checkpoint, part->bytes, CHECKPOINT_HEADER_SIZE);
+        else if (action == JOURNAL_FRAME)
+            journal_write_frame(&journal, part->bytes);
+        else if (action == JOURNAL_BYTES)
+            bytes_append(&journal, part->bytes.data, part->bytes.size);
+        else
+            try_backup(part->bytes);
+    }
+    FakeDisk disk = {0};
+    add_file(&disk, FILE_CHECKPOINT, checkpoint);
+    add_file(&disk, FILE_JOURNAL, journal);
+    Past past;
+    if (past_open(&past, fake_disk_shelf(&disk)) && past_recover(&past) && past.found &&
+        past.setup.layout.side <= SIDE_MOST)
+        go_on_from(&past);
+    past_free(&past);
+    fake_disk_free(&disk);
+}
+
+static void sow_backup(FakeFile *checkpoint, FakeFile *journal) {
+    Bytes backup = {0};
+    Wire wire = wire_writer(&backup);
+    wire_bytes(&wire, "HIRSELBK", 8);
+    wire_u16(&wire, &(uint16_t){BACKUP_FORMAT});
+    for (int i = 0; i < 2; i++) {
+        FakeFile *file = i == 0 ? checkpoint : journal;
+        wire_text(&wire, file->name, sizeof file->name);
+        wire_span(&wire, &(Span){file->bytes.items, file->bytes.count});
+    }
+    wire_u64(&wire, &(uint64_t){0});
+    REQUIRE(try_backup(span_of(&backup)) > 0);
+    seed_add(BACKUP, span_of(&backup));
+    seed_sow();
+    LIST_FREE(&backup);
+}
+
+static void note_entry(void *frames, const JournalEntry *entry) {
+    Bytes bytes = {0};
+    if (entry->is_frame)
+        ++*(unsigned *)frames;
+    else
+        journal_write_hash(&bytes, entry->tick, entry->hash);
+    seed_add(entry->is_frame ? JOURNAL_FRAME : JOURNAL_BYTES,
+             entry->is_frame ? entry->frame : span_of(&bytes));
+    LIST_FREE(&bytes);
+}
+
+static void sow_files(FakeDisk *disk) {
+    FakeFile *checkpoint = fake_disk_newest(disk, FILE_CHECKPOINT, 0);
+    FakeFile *journal = fake_disk_newest(disk, FILE_JOURNAL, 0);
+    Past past;
+    REQUIRE(checkpoint && journal && past_open(&past, fake_disk_shelf(disk)));
+    seed_add(CHECKPOINT, span_of(&checkpoint->bytes));
+    unsigned frames = 0;
+    REQUIRE(past_recover(&past) && past_walk(&past, past.history.kept.tick, note_entry, &frames));
+    REQUIRE(frames > 0);
+    seed_sow();
+    past_free(&past);
+    sow_backup(checkpoint, journal);
+}
+
+/* A drained lead saves a checkpoint, and is started again. */
+void fuzz_set_up(void) {
+    World *world = world_create(1);
+    world->lead.valley = rehearsal_config().lead.valley;
+    world->lead.house_dogs = 2;
+    world_start(world, LEAD_HOST);
+    world_start(world, FIRST_GATEWAY);
+    WORLD_UNTIL(world, world_status(world)->tick >= TICKS_PER_S);
+    Tick drained_at = world_status(world)->tick;
+    world_drain(world, LEAD_HOST);
+    WORLD_UNTIL(world, world_status(world)->tick >= drained_at + 2 * TICKS_PER_CENSUS);
+    REQUIRE(!world->failure[0]);
+    sow_files(&world->disk);
+    world_destroy(world);
+}
