@@ -3,7 +3,10 @@
 #include "common/os/clock.h"
 #include "common/os/log.h"
 #include "common/os/mesh_shell.h"
+#include "common/os/monitor.h"
+#include "gateway/figures.h"
 #include "gateway/hooks.h"
+#include "gateway/origin.h"
 #include "gateway/site.h"
 #include "gateway/websocket.h"
 #include "proto/player.h"
@@ -11,7 +14,10 @@
 enum {
     IDLE_MS = 45000,           /* so a ping goes well within the minute that proxies allow */
     SEND_BUFFER_BYTES = 32768, /* a few seconds of snapshots */
+    BYTES_PER_S = 8192,
+    WAITING_MAX = 4096,
     FILES_ENOUGH = 4096,
+    FILES_KEPT = 256, /* from players, for links and the monitor */
 };
 
 typedef struct Shell Shell;
@@ -26,7 +32,11 @@ typedef struct {
 struct Shell {
     MeshShell mesh;
     Gateway *gateway;
-    HttpServer *server;
+    const GatewayShellConfig *config;
+    Door *door;
+    Refusals refusals;
+    Monitor monitor;
+    HttpServer *server, *monitor_server;
     LIST(Connection *) connections; /* by id; null where there is none */
     LIST(ConnectionId) lagging;     /* found backed up while the outbox was being read */
     bool announced;
@@ -70,12 +80,13 @@ static void on_closed(void *owner, const char *why) {
     mesh_shell_carry_out(&shell->mesh);
 }
 
-static void open_connection(Shell *shell, HttpRequest *request) {
+static void open_connection(Shell *shell, HttpRequest *request, Ip client) {
     static const WebSocketConfig config = {
         .subprotocol = PLAYER_SUBPROTOCOL,
         .message_max = CLIENT_MESSAGE_MAX,
         .idle_ms = IDLE_MS,
         .send_buffer_bytes = SEND_BUFFER_BYTES,
+        .bytes_per_s = BYTES_PER_S,
         .message = on_message,
         .drained = on_drained,
         .closed = on_closed,
@@ -87,23 +98,64 @@ static void open_connection(Shell *shell, HttpRequest *request) {
         free(connection);
         return;
     }
-    connection->id = gateway_opened(shell->gateway, "", clock_now());
+    connection->id = gateway_opened(shell->gateway, ip_household_text(client).text, clock_now());
     while (shell->connections.count <= connection->id)
         *LIST_PUSH(&shell->connections) = NULL;
     shell->connections.items[connection->id] = connection;
     mesh_shell_carry_out(&shell->mesh);
 }
 
+static bool passes(HttpRequest *request, Refusal refusal) {
+    if (refusal)
+        http_refuse(request, refusal);
+    return !refusal;
+}
+
+static bool enters(Shell *shell, HttpRequest *request, Ip client, DoorKind kind) {
+    return passes(request, door_enter(shell->door, client, kind, clock_now(), &request->pass));
+}
+
+/* What a proxy brings is counted later, when its request says whose it is. */
+static void on_arrived(void *context, HttpRequest *request) {
+    Shell *shell = context;
+    if (!door_trusts(shell->door, request->peer))
+        enters(shell, request, request->peer, DOOR_ANY);
+}
+
+static void on_left(void *context, HttpRequest *request) {
+    door_leave(((Shell *)context)->door, request->pass);
+}
+
 static void on_request(void *context, HttpRequest *request) {
     Shell *shell = context;
-    if (http_path_is(&request->message, "/ws"))
-        open_connection(shell, request);
-    else if (!http_path_is(&request->message, "/ready"))
+    const HttpMessage *message = &request->message;
+    Ip client = door_client(shell->door, request->peer, message);
+    if (door_trusts(shell->door, request->peer) && !enters(shell, request, client, DOOR_ANY))
+        return;
+    if (http_path_is(message, "/ws")) {
+        if (!origins_allow(&shell->config->door.origins, message))
+            http_refuse(request, REFUSAL_ORIGIN);
+        else if (enters(shell, request, client, DOOR_WEBSOCKET))
+            open_connection(shell, request, client);
+    } else if (http_path_is(message, "/metrics") && !door_is_local(request->peer, message)) {
+        http_refuse(request, REFUSAL_PRIVATE);
+    } else if (!monitor_answer(&shell->monitor, request)) {
         site_serve(request);
-    else if (gateway_ready(shell->gateway))
-        http_respond_text(request, 200, "This Hirsel gateway is ready for players.\n");
-    else
-        http_respond_text(request, 503, "This Hirsel gateway is waiting for its valley.\n");
+    }
+}
+
+static const char *unready(void *context) {
+    Shell *shell = context;
+    if (shell->mesh.draining)
+        return "This gateway is sending its players elsewhere.\n";
+    return gateway_ready(shell->gateway) ? NULL : "This gateway is waiting for its valley.\n";
+}
+
+static void measure(void *context, Metrics *metrics) {
+    Shell *shell = context;
+    GatewayCounts counts = gateway_counts(shell->gateway);
+    figures_put(metrics, &counts, &shell->refusals,
+                shell->server ? http_server_connections(shell->server) : 0);
 }
 
 static void on_player_post(void *context, PostKind kind, ConnectionId id, Span bytes) {
@@ -134,32 +186,43 @@ static void on_polled(void *context) {
     }
 }
 
-static void stop_listening(Shell *shell) {
-    if (shell->server)
-        http_server_stop(shell->server);
-    shell->server = NULL;
+static void on_worked(void *context, Micros cpu, Micros wall) {
+    (void)wall;
+    gateway_note_cost(((Shell *)context)->gateway, cpu);
+}
+
+static void stop_listening(HttpServer **server) {
+    if (*server)
+        http_server_stop(*server);
+    *server = NULL;
 }
 
 static void on_drain(void *context) {
     Shell *shell = context;
-    stop_listening(shell);
+    stop_listening(&shell->server);
     gateway_drain(shell->gateway);
 }
 
 static void on_stop(void *context) {
     Shell *shell = context;
-    stop_listening(shell);
+    stop_listening(&shell->server);
+    stop_listening(&shell->monitor_server);
     LIST_EACH (connection, &shell->connections) {
         if (*connection)
             hang_up(*connection, WEBSOCKET_GOING_AWAY, "the gateway is stopping");
     }
 }
 
-static int serve(Shell *shell, const Address *lead) {
-    GatewayConfig config = {.mesh = mesh_shell_config(), .hooks = gateway_system_hooks()};
-    text_copy(config.mesh.lead, sizeof config.mesh.lead, address_text(lead).text);
+static int serve(Shell *shell, const Address *monitor) {
+    GatewayConfig config = {.mesh = mesh_shell_config(),
+                            .hooks = gateway_system_hooks(),
+                            .watchers_most = shell->config->watchers_most};
+    text_copy(config.mesh.lead, sizeof config.mesh.lead, address_text(&shell->config->join).text);
+    text_copy(config.mesh.monitor, sizeof config.mesh.monitor,
+              monitor_published(*monitor, &shell->config->join).text);
     shell->gateway = gateway_create(&config);
-    MeshShellHooks hooks = {shell, on_drain, on_stop, on_player_post, .polled = on_polled};
+    MeshShellHooks hooks = {
+        shell, on_drain, on_stop, on_player_post, .polled = on_polled, .worked = on_worked};
     int status = mesh_shell_run(&shell->mesh, gateway_mesh(shell->gateway), hooks);
     gateway_destroy(shell->gateway);
     LIST_FREE(&shell->connections);
@@ -167,23 +230,41 @@ static int serve(Shell *shell, const Address *lead) {
     return status;
 }
 
-int gateway_shell_run(const GatewayShellConfig *config) {
+static bool open_ports(Shell *shell, Address *monitor, Problem *problem) {
     size_t files = process_raise_file_limit();
-    Shell shell = {0};
-    mesh_shell_open(&shell.mesh, config->secret_path);
-
-    Problem problem;
-    int status = EXIT_FAILURE;
-    Address listen = config->listen;
-    shell.server = http_server_start(&shell.mesh.loop, &listen, on_request, &shell, &problem);
-    if (shell.server) {
-        log_line(LOG_INFO, "listening for players on %s", address_text(&listen).text);
-        if (files < FILES_ENOUGH)
-            log_line(LOG_WARNING, "the hard limit of %zu open files also limits players", files);
-        status = serve(&shell, &config->join);
-    } else {
-        complain("%s", problem.text);
+    Address listen = shell->config->listen;
+    shell->server = http_server_start(&shell->mesh.loop, &listen, on_request, shell, problem);
+    if (!shell->server)
+        return false;
+    http_server_guard(shell->server, (HttpGuard){WAITING_MAX, files - MIN(FILES_KEPT, files / 2),
+                                                 &shell->refusals, on_arrived, on_left});
+    shell->monitor = (Monitor){.context = shell, .unready = unready, .measure = measure};
+    shell->monitor_server = monitor_start(&shell->monitor, &shell->mesh.loop, monitor, problem);
+    if (!shell->monitor_server) {
+        stop_listening(&shell->server);
+        return false;
     }
+    log_line(LOG_INFO, "listening for players on %s", address_text(&listen).text);
+    if (files < FILES_ENOUGH)
+        log_line(LOG_WARNING, "the hard limit of %zu open files also limits players", files);
+    return true;
+}
+
+int gateway_shell_run(const GatewayShellConfig *config) {
+    Problem problem;
+    Shell shell = {.config = config, .door = door_create(&config->door, &problem)};
+    if (!shell.door) {
+        complain("%s", problem.text);
+        return EXIT_USAGE;
+    }
+    mesh_shell_open(&shell.mesh, config->secret_path);
+    int status = EXIT_FAILURE;
+    Address monitor = config->monitor;
+    if (open_ports(&shell, &monitor, &problem))
+        status = serve(&shell, &monitor);
+    else
+        complain("%s", problem.text);
     mesh_shell_close(&shell.mesh);
+    door_destroy(shell.door);
     return status;
 }

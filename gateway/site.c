@@ -7,10 +7,9 @@
 
 enum { PATH_CAPACITY = 64, TAG_CAPACITY = 40, HEADERS_CAPACITY = 640 };
 
-/* Some browsers do not count a WebSocket to the page's own host as 'self'. */
 #define CONTENT_POLICY                                                                             \
-    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self' ws: wss:; "      \
-    "img-src 'self' data:; base-uri 'none'; form-action 'none'"
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; "             \
+    "object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
 
 static const char *content_type(const char *path) {
     static const struct {
@@ -72,6 +71,6 @@ void site_serve(HttpRequest *request) {
                    tag, names_version(target, version) ? "max-age=31536000, immutable" : "no-cache",
                    gzip ? "Content-Encoding: gzip\r\n" : "");
     bool held = strstr(http_header(&request->message, "If-None-Match"), tag) != NULL;
-    http_respond(request, held ? 304 : 200, content_type(plain->path), headers,
-                 (gzip ? packed : plain)->contents);
+    http_respond_lasting(request, held ? 304 : 200, content_type(plain->path), headers,
+                         (gzip ? packed : plain)->contents);
 }

@@ -1,23 +1,28 @@
 #include "gateway/websocket.h"
 
+#include "common/os/pace.h"
+#include "gateway/websocket_frame.h"
 #include "gateway/websocket_handshake.h"
 
-#include <sodium.h>
+#include <utf8proc.h>
 #include <wslay/wslay.h>
 
-enum { FRAME_FINAL = 0x80, FRAME_MASKED = 0x80, CONTROL_MAX = 125, QUIET_ROUNDS_MAX = 3 };
+enum { QUIET_ROUNDS_MAX = 3 };
 
 typedef struct {
     HandshakeKey key;
     HttpMessage response;
 } Opening;
 
-/* wslay reads frames and answers control frames. Ours are written without it, because it would
- * copy each message and write its header apart from its body. */
+/* wslay reads frames and answers control frames. */
 struct WebSocket {
     const WebSocketConfig *config;
     void *owner;
     Tcp *tcp; /* null once it has ended */
+    TcpEvents events;
+    Refusals *refusals;
+    Pace pace;
+    Refusal breach; /* found while wslay was reading */
     wslay_event_context_ptr frames;
     Opening *opening; /* in a client, until the server has agreed */
     Bytes early;      /* in a server, what came on the heels of the request */
@@ -30,48 +35,18 @@ struct WebSocket {
     Problem *farewell; /* what the peer's close frame said */
 };
 
-/* Masks must be unpredictable, and a system call for each would cost as much as the write. */
-static void draw_mask(uint8_t *mask, size_t size) {
-    static _Thread_local uint8_t pool[1024];
-    static _Thread_local size_t left;
-    if (left < size) {
-        randombytes_buf(pool, sizeof pool);
-        left = sizeof pool;
-    }
-    left -= size;
-    memcpy(mask, pool + left, size);
+void websocket_send_raw(WebSocket *socket, Span frames) {
+    size_t slack = socket->config->queue_max ? socket->config->queue_max : WEBSOCKET_QUEUE_MAX;
+    socket->events.queue_max = MAX(socket->events.queue_max, slack + frames.size);
+    tcp_send(socket->tcp, frames);
 }
 
 static void send_frame(WebSocket *socket, uint8_t opcode, Span payload) {
-    static _Thread_local Bytes frame;
-    uint8_t header[14] = {FRAME_FINAL | opcode};
-    size_t size = 2;
-    size_t length_bytes = payload.size < 126 ? 0 : payload.size <= UINT16_MAX ? 2 : 8;
-    header[1] = length_bytes == 0 ? (uint8_t)payload.size : length_bytes == 2 ? 126 : 127;
-    while (length_bytes > 0)
-        header[size++] = (uint8_t)((uint64_t)payload.size >> (8 * --length_bytes));
-    const uint8_t *mask = header + size;
-    if (socket->is_client) {
-        header[1] |= FRAME_MASKED;
-        draw_mask(header + size, 4);
-        size += 4;
-    }
-
-    frame.count = 0;
-    bytes_append(&frame, header, size);
-    bytes_append(&frame, payload.data, payload.size);
-    for (size_t i = 0; socket->is_client && i < payload.size; i++)
-        frame.items[size + i] ^= mask[i % 4];
-    tcp_send(socket->tcp, span_of(&frame));
+    websocket_send_raw(socket, websocket_frame(opcode, payload, socket->is_client));
 }
 
 static void send_close(WebSocket *socket, uint16_t code, const char *reason) {
-    uint8_t payload[CONTROL_MAX] = {code >> 8, code & 0xFF};
-    size_t length = strnlen(reason, sizeof payload - 2);
-    while (length > 0 && (reason[length] & 0xC0) == 0x80) /* never cut inside a character */
-        length--;
-    memcpy(payload + 2, reason, length);
-    send_frame(socket, WSLAY_CONNECTION_CLOSE, (Span){payload, length + 2});
+    tcp_send(socket->tcp, websocket_close_frame(code, reason, socket->is_client));
 }
 
 static void forget_opening(WebSocket *socket) {
@@ -98,12 +73,29 @@ static void end(WebSocket *socket, void (*let_go)(Tcp *), const char *why) {
     socket->config->closed(socket->owner, why);
 }
 
+static void refuse(WebSocket *socket, Refusal refusal, bool close_sent) {
+    const RefusalTerms *terms = refusal_terms(refusal);
+    refusal_count(socket->refusals, refusal);
+    if (!close_sent)
+        send_close(socket, terms->code, terms->text);
+    end(socket, tcp_close, terms->text);
+}
+
+static bool keeps_pace(WebSocket *socket, size_t size) {
+    uint32_t bytes_per_s = socket->config->bytes_per_s;
+    return !bytes_per_s ||
+           pace_allows(&socket->pace, MILLISECONDS(tcp_now_ms(socket->tcp)),
+                       MAX(size, WEBSOCKET_READ_LEAST), bytes_per_s, SECONDS(WEBSOCKET_BURST_S));
+}
+
 static ssize_t give_bytes(wslay_event_context_ptr frames, uint8_t *to, size_t room, int flags,
                           void *context) {
     (void)flags;
     WebSocket *socket = context;
     size_t size = socket->tcp ? MIN(room, socket->unread.size) : 0;
-    if (size == 0) {
+    if (size > 0 && !socket->breach && !keeps_pace(socket, size))
+        socket->breach = REFUSAL_BYTE_RATE;
+    if (size == 0 || socket->breach) {
         wslay_event_set_error(frames, WSLAY_ERR_WOULDBLOCK);
         return -1;
     }
@@ -124,24 +116,34 @@ static ssize_t take_bytes(wslay_event_context_ptr frames, const uint8_t *data, s
 static int give_mask(wslay_event_context_ptr frames, uint8_t *mask, size_t size, void *context) {
     (void)frames;
     (void)context;
-    draw_mask(mask, size);
+    websocket_draw_mask(mask, size);
     return 0;
+}
+
+/* wslay lets a close frame end in the middle of its code, or of a letter. */
+static bool is_cut_short(const struct wslay_event_on_msg_recv_arg *close) {
+    ptrdiff_t length = (ptrdiff_t)close->msg_length, size = 1;
+    for (ptrdiff_t at = 2; at < length && size > 0; at += size)
+        size = utf8proc_iterate(close->msg + at, length - at, &(int32_t){0});
+    return length == 1 || size < 0;
 }
 
 static void on_message(wslay_event_context_ptr frames,
                        const struct wslay_event_on_msg_recv_arg *message, void *context) {
     WebSocket *socket = context;
-    if (!socket->tcp || socket->farewell)
+    if (!socket->tcp || socket->farewell || socket->breach)
         return;
     if (message->opcode == WSLAY_BINARY_FRAME) {
         socket->config->message(socket->owner, (Span){message->msg, message->msg_length});
     } else if (message->opcode == WSLAY_PING) {
         /* Now, since wslay would let the close that may follow overtake its pong. */
         (void)wslay_event_send(frames);
+    } else if (message->opcode == WSLAY_TEXT_FRAME && socket->config->text) {
+        socket->config->text(socket->owner, (Span){message->msg, message->msg_length});
     } else if (message->opcode == WSLAY_TEXT_FRAME) {
-        (void)wslay_event_queue_close(frames, WEBSOCKET_UNSUPPORTED, NULL, 0);
-        socket->farewell = NEW(Problem, 1);
-        problem_set(socket->farewell, "it sent text, and only binary messages are taken");
+        socket->breach = REFUSAL_TEXT_MESSAGE;
+    } else if (message->opcode == WSLAY_CONNECTION_CLOSE && is_cut_short(message)) {
+        socket->breach = REFUSAL_BAD_FRAME;
     } else if (message->opcode == WSLAY_CONNECTION_CLOSE) {
         int length = message->msg_length > 2 ? (int)message->msg_length - 2 : 0;
         socket->farewell = NEW(Problem, 1);
@@ -155,17 +157,17 @@ static void read_frames(WebSocket *socket, Span bytes) {
     bool broken = wslay_event_recv(socket->frames) != 0;
     if (!socket->tcp)
         return;
-    if (broken) /* wslay's own close frame would give no code */
-        send_close(socket, WSLAY_CODE_PROTOCOL_ERROR, "");
-    else if (wslay_event_want_write(socket->frames))
+    if (socket->breach || broken) { /* wslay's own close frame would give no code */
+        refuse(socket, socket->breach ? socket->breach : REFUSAL_BAD_FRAME, false);
+        return;
+    }
+    if (wslay_event_want_write(socket->frames))
         broken = wslay_event_send(socket->frames) != 0;
+    bool too_big = wslay_event_get_status_code_sent(socket->frames) == WSLAY_CODE_MESSAGE_TOO_BIG;
     if (socket->farewell)
         end(socket, tcp_close, socket->farewell->text);
     else if (broken || !wslay_event_want_read(socket->frames))
-        end(socket, tcp_close,
-            wslay_event_get_status_code_sent(socket->frames) == WSLAY_CODE_MESSAGE_TOO_BIG
-                ? "it sent a message over the size limit"
-                : "it broke the WebSocket protocol");
+        refuse(socket, too_big ? REFUSAL_MESSAGE_SIZE : REFUSAL_BAD_FRAME, true);
 }
 
 static void start_round(WebSocket *socket) {
@@ -216,7 +218,7 @@ static void on_received(void *owner, Span bytes) {
 static void check_silence(WebSocket *socket) {
     socket->quiet_rounds = socket->heard || socket->deaf ? 0 : socket->quiet_rounds + 1;
     if (socket->quiet_rounds == QUIET_ROUNDS_MAX) {
-        end(socket, tcp_abort, "it fell silent");
+        refuse(socket, REFUSAL_SILENCE, false);
         return;
     }
     if (socket->quiet_rounds > 0)
@@ -245,21 +247,22 @@ static void on_drained(void *owner) {
 
 static void on_closed(void *owner, const char *why) {
     WebSocket *socket = owner;
+    if (tcp_overflowed(socket->tcp))
+        refusal_count(socket->refusals, REFUSAL_SEND_QUEUE);
     socket->tcp = NULL;
     socket->config->closed(socket->owner, why);
     free_if_ended(socket);
 }
-
-static const TcpEvents events = {on_received, on_drained, on_alarm, on_closed, WEBSOCKET_QUEUE_MAX};
 
 static WebSocket *create(const WebSocketConfig *config, void *owner, bool is_client) {
     static const struct wslay_event_callbacks callbacks = {.recv_callback = give_bytes,
                                                            .send_callback = take_bytes,
                                                            .genmask_callback = give_mask,
                                                            .on_msg_recv_callback = on_message};
-    REQUIRE(config->message_max >= CONTROL_MAX && config->idle_ms >= QUIET_ROUNDS_MAX);
+    REQUIRE(config->message_max >= WEBSOCKET_CONTROL_MAX && config->idle_ms >= QUIET_ROUNDS_MAX);
     WebSocket *socket = NEW(WebSocket, 1);
     *socket = (WebSocket){.config = config, .owner = owner, .is_client = is_client};
+    socket->events = (TcpEvents){on_received, on_drained, on_alarm, on_closed, WEBSOCKET_QUEUE_MAX};
     int error = is_client ? wslay_event_context_client_init(&socket->frames, &callbacks, socket)
                           : wslay_event_context_server_init(&socket->frames, &callbacks, socket);
     REQUIRE(error == 0);
@@ -272,7 +275,8 @@ WebSocket *websocket_accept(HttpRequest *request, const WebSocketConfig *config,
         return NULL;
     WebSocket *socket = create(config, owner, false);
     SWAP(socket->tcp, request->tcp);
-    tcp_hand_over(socket->tcp, &events, socket);
+    socket->refusals = request->refusals;
+    tcp_hand_over(socket->tcp, &socket->events, socket);
     if (config->send_buffer_bytes)
         tcp_set_send_buffer(socket->tcp, config->send_buffer_bytes);
     bytes_append(&socket->early, request->early.data, request->early.size);
@@ -286,7 +290,9 @@ WebSocket *websocket_accept(HttpRequest *request, const WebSocketConfig *config,
 WebSocket *websocket_dial(uv_loop_t *loop, const Url *url, const WebSocketConfig *config,
                           void *owner) {
     WebSocket *socket = create(config, owner, true);
-    socket->tcp = tcp_dial(loop, &url->resolved, &events, socket);
+    socket->tcp = tcp_dial(loop, &url->resolved, &socket->events, socket);
+    if (url->secure)
+        tcp_secure(socket->tcp, tls_start(url->trust, url->address.host));
     socket->opening = NEW(Opening, 1);
     socket->opening->key = handshake_ask(socket->tcp, url, config->subprotocol);
     http_message_start(&socket->opening->response, HTTP_RESPONSE, HTTP_REQUEST_MAX);
@@ -297,6 +303,11 @@ WebSocket *websocket_dial(uv_loop_t *loop, const Url *url, const WebSocketConfig
 void websocket_send(WebSocket *socket, Span message) {
     REQUIRE(!socket->opening);
     send_frame(socket, WSLAY_BINARY_FRAME, message);
+}
+
+void websocket_send_text(WebSocket *socket, Span text) {
+    REQUIRE(!socket->opening);
+    send_frame(socket, WSLAY_TEXT_FRAME, text);
 }
 
 bool websocket_backed_up(const WebSocket *socket) {

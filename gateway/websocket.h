@@ -7,37 +7,45 @@
 #include "common/os/http_server.h"
 
 enum {
-    WEBSOCKET_QUEUE_MAX = 1 << 20,
+    WEBSOCKET_QUEUE_MAX = 64 << 10, /* beyond the largest message that was sent */
+    WEBSOCKET_BURST_S = 4,          /* of `bytes_per_s` may come at once */
+    WEBSOCKET_READ_LEAST = 32, /* bytes that a read counts as, since it costs more than they do */
     WEBSOCKET_HANDSHAKE_MS = 10000,
 
     WEBSOCKET_NORMAL = 1000,
     WEBSOCKET_GOING_AWAY = 1001,
-    WEBSOCKET_UNSUPPORTED = 1003,
 };
 
 typedef struct WebSocket WebSocket;
 
 /* Shared by many connections, and must outlive them. */
 typedef struct {
-    const char *subprotocol;
-    size_t message_max;    /* received; at least 125 */
-    uint64_t idle_ms;      /* of silence before the peer is dropped; it is pinged at a third */
-    int send_buffer_bytes; /* in the kernel; 0 leaves it alone */
+    const char *subprotocol; /* a server with none takes any client, and agrees to none */
+    size_t message_max;      /* received; at least 125 */
+    uint64_t idle_ms;        /* of silence before the peer is dropped; it is pinged at a third */
+    int send_buffer_bytes;   /* in the kernel; 0 leaves it alone */
 
     void (*opened)(void *owner); /* a client's handshake is done; a server needs none */
     void (*message)(void *owner, Span message);
     void (*drained)(void *owner);                 /* optional: output is no longer backed up */
     void (*closed)(void *owner, const char *why); /* the last, opened or not; the socket is gone */
+
+    void (*text)(void *owner, Span text); /* without it, text is refused */
+    uint32_t bytes_per_s;                 /* received, framing included; 0 is no limit */
+    size_t queue_max;                     /* 0 is WEBSOCKET_QUEUE_MAX */
 } WebSocketConfig;
 
 /* Takes over the request's connection; or answers it with an HTTP error and returns null. */
 WebSocket *websocket_accept(HttpRequest *request, const WebSocketConfig *config, void *owner);
 
-/* Send nothing until `opened`. */
+/* Speaks TLS if the URL asks for it. Send nothing until `opened`. */
 WebSocket *websocket_dial(uv_loop_t *loop, const Url *url, const WebSocketConfig *config,
                           void *owner);
 
 void websocket_send(WebSocket *socket, Span message);
+void websocket_send_text(WebSocket *socket, Span text);
+/* Frames that the caller has made, in one write, as a load test's flood needs. */
+void websocket_send_raw(WebSocket *socket, Span frames);
 bool websocket_backed_up(const WebSocket *socket);
 
 /* A client that stops reading stands in for a stalled player. Its idle time does not run. */

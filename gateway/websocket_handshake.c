@@ -1,5 +1,6 @@
 #include "gateway/websocket_handshake.h"
 
+#include <ctype.h>
 #include <sha1.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -36,6 +37,7 @@ static bool is_upgrade(const HttpMessage *message) {
 }
 
 static bool refuse(HttpRequest *request, int status, const char *text) {
+    refusal_count(request->refusals, REFUSAL_HANDSHAKE);
     http_respond(request, status, HTTP_PLAIN_TEXT,
                  "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n", span_of_text(text));
     return false;
@@ -53,14 +55,15 @@ bool handshake_answer(HttpRequest *request, const char *subprotocol) {
         return refuse(request, 400, "Sec-WebSocket-Key must be 16 bytes in base64.\n");
 
     /* A client that names no subprotocol is taken to speak ours, and must be told of none. */
-    bool names_some = *http_header(message, "Sec-WebSocket-Protocol");
+    bool names_some = subprotocol && *http_header(message, "Sec-WebSocket-Protocol");
     if (names_some && !http_header_lists(message, "Sec-WebSocket-Protocol", subprotocol)) {
         (void)snprintf(text, sizeof text, "Only the subprotocol %s is spoken.\n", subprotocol);
         return refuse(request, 400, text);
     }
     (void)snprintf(text, sizeof text,
                    "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n"
-                   "Connection: Upgrade\r\nSec-WebSocket-Accept: %s%s%s\r\n\r\n",
+                   "Connection: Upgrade\r\nSec-WebSocket-Accept: %s%s%s\r\n" HTTP_SAFETY_HEADERS
+                       HTTP_NO_CONTENT_POLICY "\r\n",
                    acceptance_of(key).text, names_some ? "\r\nSec-WebSocket-Protocol: " : "",
                    names_some ? subprotocol : "");
     tcp_send(request->tcp, span_of_text(text));
@@ -82,11 +85,24 @@ HandshakeKey handshake_ask(Tcp *tcp, const Url *url, const char *subprotocol) {
     return key;
 }
 
+/* Of the first line of a plain text body, as far as it is printable ASCII. */
+static int explanation_length(const HttpMessage *response) {
+    if (!strcasestr(http_header(response, "Content-Type"), "text/plain"))
+        return 0;
+    size_t length = 0;
+    while (length < response->body.count && isprint(response->body.items[length]))
+        length++;
+    return (int)length;
+}
+
 bool handshake_check(const HttpMessage *response, const HandshakeKey *key, const char *subprotocol,
                      Problem *problem) {
-    if (response->parser.status_code != 101 || !is_upgrade(response))
-        return FAIL(problem, "the server answered HTTP %d instead of opening a WebSocket",
-                    response->parser.status_code);
+    if (response->parser.status_code != 101 || !is_upgrade(response)) {
+        int length = explanation_length(response);
+        return FAIL(problem, "the server answered HTTP %d instead of opening a WebSocket%s%.*s",
+                    response->parser.status_code, length ? ": " : "", length,
+                    length ? (const char *)response->body.items : "");
+    }
     if (strcmp(http_header(response, "Sec-WebSocket-Accept"), acceptance_of(key->text).text) != 0)
         return FAIL(problem, "the server's Sec-WebSocket-Accept is wrong");
     if (strcmp(http_header(response, "Sec-WebSocket-Protocol"), subprotocol) != 0)

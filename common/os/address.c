@@ -121,30 +121,42 @@ Address address_towards(const Address *peer) {
     return own;
 }
 
-bool address_try(Address *address, Problem *problem) {
+/* A backlog of 0 only binds. */
+int address_listen(Address *address, int backlog, Problem *problem) {
     struct sockaddr_storage resolved;
     if (!address_resolve(address, &resolved, problem))
-        return false;
-    int probe = socket(resolved.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    bool bound = probe >= 0 &&
-                 setsockopt(probe, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-                 bind(probe, (struct sockaddr *)&resolved, sizeof resolved) == 0;
-    if (bound)
-        address->port = own_end(probe).port;
-    else
-        problem_set(problem, "cannot listen on %s: %s", address_text(address).text,
-                    uv_strerror(uv_translate_sys_error(errno)));
+        return -1;
+    int opened = socket(resolved.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (opened >= 0 && resolved.ss_family == AF_INET6)
+        (void)setsockopt(opened, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int));
+    if (opened >= 0 && setsockopt(opened, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+        bind(opened, (struct sockaddr *)&resolved, sizeof resolved) == 0 &&
+        (backlog == 0 || listen(opened, backlog) == 0)) {
+        address->port = own_end(opened).port;
+        return opened;
+    }
+    problem_set(problem, "cannot listen on %s: %s", address_text(address).text,
+                uv_strerror(uv_translate_sys_error(errno)));
+    if (opened >= 0)
+        close(opened);
+    return -1;
+}
+
+bool address_try(Address *address, Problem *problem) {
+    int probe = address_listen(address, 0, problem);
     if (probe >= 0)
         close(probe);
-    return bound;
+    return probe >= 0;
 }
 
 bool url_parse(const char *text, Url *url, Problem *problem) {
     const char *authority = text;
-    if (strncasecmp(text, "ws://", 5) == 0 || strncasecmp(text, "http://", 7) == 0)
+    url->trust = NULL;
+    url->secure = strncasecmp(text, "wss://", 6) == 0 || strncasecmp(text, "https://", 8) == 0;
+    if (url->secure || strncasecmp(text, "ws://", 5) == 0 || strncasecmp(text, "http://", 7) == 0)
         authority = strstr(text, "://") + 3;
     else if (strstr(text, "://"))
-        return FAIL(problem, "'%s' must start with ws:// or http://; TLS is not spoken", text);
+        return FAIL(problem, "'%s' must start with ws://, wss://, http:// or https://", text);
 
     size_t length = strcspn(authority, "/");
     const char *path = authority[length] ? authority + length : "/";
@@ -157,6 +169,7 @@ bool url_parse(const char *text, Url *url, Problem *problem) {
 
     char host_and_port[ADDRESS_CAPACITY];
     (void)snprintf(host_and_port, sizeof host_and_port, "%.*s", (int)length, authority);
-    return address_parse_or_host(host_and_port, 80, &url->address, problem) &&
+    return address_parse_or_host(host_and_port, url->secure ? HTTPS_PORT : HTTP_PORT, &url->address,
+                                 problem) &&
            address_resolve(&url->address, &url->resolved, problem);
 }

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "common/os/problem.h"
+#include "common/os/tls.h"
 #include "proto/units.h"
 
 #include <sys/socket.h>
+
+enum { HTTP_PORT = 80, HTTPS_PORT = 443 };
 
 typedef struct {
     char host[256]; /* without brackets */
@@ -31,6 +34,8 @@ bool address_find_lan(Address *address);
 /* This machine's host on the route to `peer`, with port 0; loopback if there is no route. */
 Address address_towards(const Address *peer);
 
+/* A listening socket, or -1. A port of 0 is replaced by the one taken. */
+int address_listen(Address *address, int backlog, Problem *problem);
 /* Whether a listener could have that address now. A port of 0 is replaced by a free one. */
 bool address_try(Address *address, Problem *problem);
 
@@ -38,7 +43,9 @@ typedef struct {
     Address address;
     struct sockaddr_storage resolved;
     char path[256]; /* "/" if there was none */
+    bool secure;
+    const TlsTrust *trust; /* left null, for the system's authorities */
 } Url;
 
-/* Takes ws://, http:// or no scheme, and resolves the host. */
+/* Takes ws://, wss://, http://, https:// or no scheme, and resolves the host. */
 bool url_parse(const char *text, Url *url, Problem *problem);

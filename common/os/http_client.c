@@ -36,8 +36,8 @@ static void on_closed(void *owner, const char *why) {
     problem_set(fetch->problem, "%s", why);
 }
 
-bool http_fetch(const Address *address, const char *method, const char *path, const char *headers,
-                HttpResponse *response, Problem *problem) {
+static bool exchange(const Address *address, const char *method, const char *path,
+                     const char *headers, Span body, HttpResponse *response, Problem *problem) {
     static const TcpEvents events = {on_received, NULL, on_alarm, on_closed, SIZE_MAX};
     *response = (HttpResponse){0};
     struct sockaddr_storage resolved;
@@ -51,9 +51,12 @@ bool http_fetch(const Address *address, const char *method, const char *path, co
     fetch.tcp = tcp_dial(&loop, &resolved, &events, &fetch);
     tcp_set_alarm(fetch.tcp, HTTP_CLIENT_MS);
     char *request;
-    REQUIRE(asprintf(&request, "%s %s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n%s\r\n", method,
-                     path, address_text(address).text, headers) > 0);
+    REQUIRE(asprintf(&request,
+                     "%s %s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n"
+                     "Content-Length: %zu\r\n%s\r\n",
+                     method, path, address_text(address).text, body.size, headers) > 0);
     tcp_send(fetch.tcp, span_of_text(request));
+    tcp_send(fetch.tcp, body);
     free(request);
     uv_run(&loop, UV_RUN_DEFAULT);
     process_close_loop(&loop);
@@ -64,4 +67,14 @@ bool http_fetch(const Address *address, const char *method, const char *path, co
     }
     http_message_free(&fetch.message);
     return fetch.message.whole;
+}
+
+bool http_fetch(const Address *address, const char *method, const char *path, const char *headers,
+                HttpResponse *response, Problem *problem) {
+    return exchange(address, method, path, headers, (Span){0}, response, problem);
+}
+
+bool http_post(const Address *address, const char *path, const char *headers, Span body,
+               HttpResponse *response, Problem *problem) {
+    return exchange(address, "POST", path, headers, body, response, problem);
 }

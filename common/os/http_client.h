@@ -14,3 +14,5 @@ typedef struct {
  * silence. `headers` are whole lines, each ending in CRLF. */
 bool http_fetch(const Address *address, const char *method, const char *path, const char *headers,
                 HttpResponse *response, Problem *problem);
+bool http_post(const Address *address, const char *path, const char *headers, Span body,
+               HttpResponse *response, Problem *problem);

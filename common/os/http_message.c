@@ -103,15 +103,23 @@ const char *http_header(const HttpMessage *message, const char *name) {
     return value ? value : "";
 }
 
-bool http_header_lists(const HttpMessage *message, const char *name, const char *token) {
-    size_t place = 0;
-    for (const char *list; (list = next_value(message, name, &place));) {
-        while (*list) {
-            size_t length = strcspn(list, ", \t");
-            if (length == strlen(token) && strncasecmp(list, token, length) == 0)
-                return true;
-            list += length + (list[length] != '\0');
-        }
+bool http_list_next(HttpList *list, Span *item) {
+    static const char separators[] = ", \t";
+    for (; list->rest; list->rest = next_value(list->message, list->name, &list->place)) {
+        list->rest += strspn(list->rest, separators);
+        *item = (Span){(const uint8_t *)list->rest, strcspn(list->rest, separators)};
+        list->rest += item->size;
+        if (item->size > 0)
+            return true;
     }
+    return false;
+}
+
+bool http_header_lists(const HttpMessage *message, const char *name, const char *token) {
+    HttpList list = {message, name, 0, ""};
+    for (Span item; http_list_next(&list, &item);)
+        if (item.size == strlen(token) &&
+            strncasecmp((const char *)item.data, token, item.size) == 0)
+            return true;
     return false;
 }

@@ -26,6 +26,15 @@ void http_message_free(HttpMessage *message);
 bool http_path_is(const HttpMessage *message, const char *path);
 /* The first header of that name; empty if there is none. */
 const char *http_header(const HttpMessage *message, const char *name);
+/* Walks the comma-separated lists in all headers of one name. Start it at place 0, with no rest. */
+typedef struct {
+    const HttpMessage *message;
+    const char *name;
+    size_t place;
+    const char *rest;
+} HttpList;
+bool http_list_next(HttpList *list, Span *item);
+
 /* Whether any header of that name has `token` in its comma-separated list, in any letter case. */
 bool http_header_lists(const HttpMessage *message, const char *name, const char *token);
 

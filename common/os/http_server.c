@@ -1,86 +1,57 @@
 #include "common/os/http_server.h"
 
-#include <stdio.h>
-#include <sys/queue.h>
+#include "common/os/listener.h"
 
-enum { BACKLOG = 4096, RESPONSE_MAX = 16 << 20 };
+enum { RESPONSE_MAX = 16 << 20, WAITING_LEAST = 16 };
 
-typedef struct Visitor {
+/* It lasts as long as its connection, whoever has taken that over. */
+typedef struct {
     HttpServer *server;
+    Tcp *tcp;
     HttpRequest request;
-    TAILQ_ENTRY(Visitor) queue;
+    bool listed;
 } Visitor;
 
 struct HttpServer {
-    uv_tcp_t listener;
+    uv_loop_t *loop;
+    Listener *listener; /* null once stopped */
     HttpHandler *handler;
     void *context;
-    TAILQ_HEAD(, Visitor) visitors; /* oldest first */
-    size_t visitor_count;
+    HttpGuard guard;
+    LIST(Visitor *) waiting; /* to finish a request, or to take its answer; oldest first */
+    LIST(Ip) waiting_peers;  /* theirs */
+    size_t connections;
 };
 
-static const char *status_phrase(int status) {
-    static const struct {
-        int status;
-        const char *phrase;
-    } phrases[] = {
-        {200, "OK"},
-        {304, "Not Modified"},
-        {400, "Bad Request"},
-        {403, "Forbidden"},
-        {404, "Not Found"},
-        {405, "Method Not Allowed"},
-        {408, "Request Timeout"},
-        {426, "Upgrade Required"},
-        {431, "Request Header Fields Too Large"},
-        {500, "Internal Server Error"},
-        {503, "Service Unavailable"},
-    };
-    for (size_t i = 0; i < COUNT_OF(phrases); i++)
-        if (phrases[i].status == status)
-            return phrases[i].phrase;
-    return "";
+static void free_if_unused(HttpServer *server) {
+    if (server->listener || server->connections > 0)
+        return;
+    LIST_FREE(&server->waiting);
+    LIST_FREE(&server->waiting_peers);
+    free(server);
 }
 
-void http_send_head(Tcp *tcp, int status, const char *type, const char *headers, size_t size) {
-    char *head;
-    REQUIRE(asprintf(&head,
-                     "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n"
-                     "X-Content-Type-Options: nosniff\r\nConnection: close\r\n%s\r\n",
-                     status, status_phrase(status), type, size, headers) > 0);
-    tcp_send(tcp, span_of_text(head));
-    free(head);
+static void unlist(Visitor *visitor) {
+    HttpServer *server = visitor->server;
+    for (size_t i = 0; visitor->listed; i++) {
+        if (server->waiting.items[i] != visitor)
+            continue;
+        LIST_REMOVE(&server->waiting, i);
+        LIST_REMOVE(&server->waiting_peers, i);
+        visitor->listed = false;
+    }
 }
 
-void http_respond(HttpRequest *request, int status, const char *type, const char *headers,
-                  Span body) {
-    http_send_head(request->tcp, status, type, headers, body.size);
-    if (request->message.parser.method != HTTP_HEAD && status != 304)
-        tcp_send(request->tcp, body);
-    tcp_close(request->tcp);
-    request->tcp = NULL;
-}
-
-void http_respond_text(HttpRequest *request, int status, const char *text) {
-    http_respond(request, status, HTTP_PLAIN_TEXT, "", span_of_text(text));
-}
-
-bool http_expect_get(HttpRequest *request) {
-    unsigned method = request->message.parser.method;
-    if (method == HTTP_GET || method == HTTP_HEAD)
-        return true;
-    http_respond(request, 405, HTTP_PLAIN_TEXT, "Allow: GET, HEAD\r\n",
-                 span_of_text("Only GET and HEAD are served here.\n"));
-    return false;
-}
-
-static void dismiss(HttpServer *server, Visitor *visitor) {
-    if (visitor->request.tcp)
-        tcp_abort(visitor->request.tcp);
-    TAILQ_REMOVE(&server->visitors, visitor, queue);
-    server->visitor_count--;
+static void on_gone(void *context) {
+    Visitor *visitor = context;
+    HttpServer *server = visitor->server;
+    if (server->guard.left)
+        server->guard.left(server->context, &visitor->request);
+    unlist(visitor);
     http_message_free(&visitor->request.message);
     free(visitor);
+    server->connections--;
+    free_if_unused(server);
 }
 
 static void on_received(void *owner, Span bytes) {
@@ -90,84 +61,103 @@ static void on_received(void *owner, Span bytes) {
     case HTTP_PARTIAL:
         return;
     case HTTP_MALFORMED:
-        http_respond_text(request, 400, "That is not a well-formed HTTP request.\n");
+        http_refuse(request, REFUSAL_BAD_REQUEST);
         break;
     case HTTP_OVERSIZED:
-        http_respond_text(request, 431, "The request is too large.\n");
+        http_refuse(request, REFUSAL_REQUEST_SIZE);
         break;
     case HTTP_WHOLE:
         request->early = bytes;
         visitor->server->handler(visitor->server->context, request);
         break;
     }
-    dismiss(visitor->server, visitor);
+    http_message_free(&request->message);
+    if (request->tcp)
+        tcp_abort(request->tcp);
+    if (tcp_is_owned(visitor->tcp))
+        unlist(visitor);
 }
 
 static void on_alarm(void *owner) {
-    Visitor *visitor = owner;
-    http_respond_text(&visitor->request, 408, "The request took too long to arrive.\n");
-    dismiss(visitor->server, visitor);
+    http_refuse(&((Visitor *)owner)->request, REFUSAL_REQUEST_TIME);
 }
 
 static void on_closed(void *owner, const char *why) {
     (void)why;
-    Visitor *visitor = owner;
-    visitor->request.tcp = NULL;
-    dismiss(visitor->server, visitor);
+    ((Visitor *)owner)->request.tcp = NULL;
 }
 
-static void on_connection(uv_stream_t *listener, int result) {
+static void evict(Visitor *visitor) {
+    if (visitor->request.tcp)
+        http_refuse(&visitor->request, REFUSAL_WAITING_LIST);
+    tcp_abort(visitor->tcp);
+    unlist(visitor);
+}
+
+static void on_accepted(void *context, int descriptor, Ip peer) {
     static const TcpEvents events = {on_received, NULL, on_alarm, on_closed, RESPONSE_MAX};
-    HttpServer *server = listener->data;
-    if (result < 0)
-        return;
-    if (server->visitor_count == HTTP_WAITING_MAX)
-        dismiss(server, TAILQ_FIRST(&server->visitors));
+    HttpServer *server = context;
+    const HttpGuard *guard = &server->guard;
+    size_t taken_over = server->connections - server->waiting.count;
+    size_t spare = guard->connections_max - MIN(taken_over, guard->connections_max);
+    if (server->waiting.count >= CLAMP(spare, WAITING_LEAST, guard->waiting_max))
+        evict(server->waiting
+                  .items[ip_giving_way(server->waiting_peers.items, server->waiting.count, peer)]);
 
     Visitor *visitor = NEW(Visitor, 1);
-    visitor->server = server;
-    http_message_start(&visitor->request.message, HTTP_REQUEST, HTTP_REQUEST_MAX);
-    visitor->request.tcp = tcp_accept(listener, &events, visitor);
-    tcp_set_alarm(visitor->request.tcp, HTTP_REQUEST_MS);
-    TAILQ_INSERT_TAIL(&server->visitors, visitor, queue);
-    server->visitor_count++;
+    *visitor = (Visitor){.server = server, .listed = true};
+    visitor->tcp = tcp_adopt(server->loop, descriptor, &events, visitor);
+    tcp_when_gone(visitor->tcp, on_gone, visitor);
+    tcp_set_alarm(visitor->tcp, HTTP_REQUEST_MS);
+    *LIST_PUSH(&server->waiting) = visitor;
+    *LIST_PUSH(&server->waiting_peers) = peer;
+    server->connections++;
+
+    HttpRequest *request = &visitor->request;
+    *request = (HttpRequest){.tcp = visitor->tcp, .peer = peer, .refusals = guard->refusals};
+    http_message_start(&request->message, HTTP_REQUEST, HTTP_REQUEST_MAX);
+    if (spare == 0)
+        http_refuse(request, REFUSAL_DESCRIPTORS);
+    else if (guard->arrived)
+        guard->arrived(server->context, request);
+}
+
+static void on_starved(void *context) {
+    HttpServer *server = context;
+    refusal_count(server->guard.refusals, REFUSAL_DESCRIPTORS);
+    for (int i = 0; i < WAITING_LEAST && server->waiting.count > 0; i++)
+        evict(server->waiting.items[0]);
 }
 
 HttpServer *http_server_start(uv_loop_t *loop, Address *address, HttpHandler *handler,
                               void *context, Problem *problem) {
-    struct sockaddr_storage resolved;
-    if (!address_resolve(address, &resolved, problem))
-        return NULL;
     HttpServer *server = NEW(HttpServer, 1);
-    *server = (HttpServer){.handler = handler, .context = context};
-    TAILQ_INIT(&server->visitors);
-    REQUIRE(uv_tcp_init(loop, &server->listener) == 0);
-    server->listener.data = server;
-
-    int size = sizeof resolved;
-    int error = uv_tcp_bind(&server->listener, (struct sockaddr *)&resolved, 0);
-    if (!error)
-        error = uv_listen((uv_stream_t *)&server->listener, BACKLOG, on_connection);
-    if (!error)
-        error = uv_tcp_getsockname(&server->listener, (struct sockaddr *)&resolved, &size);
-    if (error) {
-        problem_set(problem, "cannot listen on %s: %s", address_text(address).text,
-                    uv_strerror(error));
-        http_server_stop(server);
-        return NULL;
-    }
-    address->port = address_of(&resolved).port;
-    return server;
+    *server = (HttpServer){.loop = loop, .handler = handler, .context = context};
+    server->guard = (HttpGuard){.waiting_max = HTTP_WAITING_MAX, .connections_max = SIZE_MAX};
+    server->listener =
+        listener_start(loop, address, (ListenerEvents){server, on_accepted, on_starved}, problem);
+    if (server->listener)
+        return server;
+    free(server);
+    return NULL;
 }
 
-static void on_listener_closed(uv_handle_t *listener) {
-    free(listener->data);
+void http_server_guard(HttpServer *server, HttpGuard guard) {
+    server->guard = guard;
+}
+
+size_t http_server_connections(const HttpServer *server) {
+    return server->connections;
 }
 
 void http_server_stop(HttpServer *server) {
-    for (Visitor *visitor = TAILQ_FIRST(&server->visitors), *next; visitor; visitor = next) {
-        next = TAILQ_NEXT(visitor, queue);
-        dismiss(server, visitor);
+    LIST_EACH (visitor, &server->waiting) {
+        if ((*visitor)->request.tcp)
+            tcp_abort((*visitor)->tcp);
+        else
+            tcp_set_alarm((*visitor)->tcp, TCP_LINGER_MS);
     }
-    uv_close((uv_handle_t *)&server->listener, on_listener_closed);
+    listener_stop(server->listener);
+    server->listener = NULL;
+    free_if_unused(server);
 }

@@ -1,6 +1,14 @@
 #include "common/os/tcp.h"
 
-enum { READ_BYTES = 65536 };
+#include "common/os/refusal.h"
+
+#include <unistd.h>
+
+enum {
+    READ_BYTES = 65536,
+    DISCARDED_MAX = 4 * READ_BYTES,
+    DISCARDED_LEAST = 1024 /* for a read */
+};
 
 typedef enum { STATE_DIALING, STATE_OPEN, STATE_LINGERING, STATE_GONE } State;
 
@@ -15,9 +23,15 @@ struct Tcp {
     State state;
     const TcpEvents *events; /* null once the owner has let go */
     void *owner;
-    const char *why; /* it closed */
-    Bytes writing;   /* lent to libuv */
-    Bytes waiting;   /* behind that */
+    const char *why;  /* it closed */
+    Bytes writing;    /* lent to libuv */
+    size_t lent;      /* the size of that, or of lasting bytes that are lent instead */
+    Bytes waiting;    /* behind that */
+    size_t discarded; /* since the owner let go */
+    bool overflowed;
+    Tls *tls;
+    void (*gone)(void *context);
+    void *gone_context;
 };
 
 static uv_stream_t *stream_of(Tcp *tcp) {
@@ -28,6 +42,9 @@ static void on_timer_closed(uv_handle_t *handle) {
     Tcp *tcp = handle->data;
     if (tcp->events)
         tcp->events->closed(tcp->owner, tcp->why);
+    if (tcp->gone)
+        tcp->gone(tcp->gone_context);
+    tls_free(tcp->tls);
     LIST_FREE(&tcp->writing);
     LIST_FREE(&tcp->waiting);
     free(tcp);
@@ -61,10 +78,38 @@ static void lend_buffer(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer) {
     *buffer = (uv_buf_t){.base = shared, .len = sizeof shared};
 }
 
+static void send_raw(Tcp *tcp, Span bytes);
+
+static void deliver(Tcp *tcp, Span bytes) {
+    const char *failure = NULL;
+    if (tcp->tls) {
+        failure = tls_read(tcp->tls, bytes, &bytes);
+        send_raw(tcp, tls_outgoing(tcp->tls));
+    }
+    if (bytes.size > 0)
+        tcp->events->received(tcp->owner, bytes);
+    if (failure)
+        drop(tcp, failure);
+}
+
+/* A peer that goes on flooding after it was sent away is left to wait for the alarm. */
+static void discard(Tcp *tcp, size_t size) {
+    tcp->discarded += MAX(size, DISCARDED_LEAST);
+    if (tcp->discarded > DISCARDED_MAX)
+        tcp_set_reading(tcp, false);
+}
+
 static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     Tcp *tcp = stream->data;
-    if (survives(tcp, (int)size) && size > 0 && tcp->events)
-        tcp->events->received(tcp->owner, (Span){(const uint8_t *)buffer->base, (size_t)size});
+    /* A peer that has closed only its own half may still want the rest of its answer. */
+    if (size == UV_EOF && tcp->state == STATE_LINGERING && tcp_queued(tcp) > 0)
+        return;
+    if (!survives(tcp, (int)size) || size == 0)
+        return;
+    if (tcp->events)
+        deliver(tcp, (Span){(const uint8_t *)buffer->base, (size_t)size});
+    else
+        discard(tcp, (size_t)size);
 }
 
 void tcp_set_reading(Tcp *tcp, bool reading) {
@@ -81,6 +126,7 @@ static void write_waiting(Tcp *tcp);
 static void on_written(uv_write_t *request, int result) {
     Tcp *tcp = request->handle->data;
     LIST_FREE(&tcp->writing);
+    tcp->lent = 0;
     if (!survives(tcp, result))
         return;
     write_waiting(tcp);
@@ -88,21 +134,28 @@ static void on_written(uv_write_t *request, int result) {
         tcp->events->drained(tcp->owner);
 }
 
+static void lend(Tcp *tcp, Span bytes) {
+    tcp->lent = bytes.size;
+    uv_buf_t buffer = {.base = (char *)bytes.data, .len = bytes.size};
+    survives(tcp, uv_write(&tcp->request.write, stream_of(tcp), &buffer, 1, on_written));
+}
+
 static void write_waiting(Tcp *tcp) {
-    if (tcp->state == STATE_DIALING || tcp->writing.count > 0)
+    if (tcp->state == STATE_DIALING || tcp->lent > 0)
         return;
     if (tcp->waiting.count > 0) {
         SWAP(tcp->writing, tcp->waiting);
-        uv_buf_t buffer = {.base = (char *)tcp->writing.items, .len = tcp->writing.count};
-        survives(tcp, uv_write(&tcp->request.write, stream_of(tcp), &buffer, 1, on_written));
+        lend(tcp, span_of(&tcp->writing));
     } else if (tcp->state == STATE_LINGERING) {
         /* Closing with input unread would reset the connection, and lose the peer our last words.
          * So close only our half, and read on until it closes its own. */
         survives(tcp, uv_shutdown(&tcp->request.shutdown, stream_of(tcp), NULL));
+        if (uv_timer_get_due_in(&tcp->timer) > TCP_LINGER_MS)
+            tcp_set_alarm(tcp, TCP_LINGER_MS);
     }
 }
 
-void tcp_send(Tcp *tcp, Span bytes) {
+static void send_raw(Tcp *tcp, Span bytes) {
     if (tcp->state == STATE_GONE || bytes.size == 0)
         return;
     if (tcp->state == STATE_OPEN && tcp_queued(tcp) == 0) {
@@ -115,15 +168,40 @@ void tcp_send(Tcp *tcp, Span bytes) {
         bytes = (Span){bytes.data + written, bytes.size - (size_t)written};
     }
     if (tcp_queued(tcp) + bytes.size > tcp->events->queue_max) {
-        drop(tcp, "the other end is too far behind");
+        tcp->overflowed = true;
+        drop(tcp, refusal_terms(REFUSAL_SEND_QUEUE)->text);
         return;
     }
     bytes_append(&tcp->waiting, bytes.data, bytes.size);
     write_waiting(tcp);
 }
 
+void tcp_send(Tcp *tcp, Span bytes) {
+    if (tcp->tls) {
+        tls_write(tcp->tls, bytes);
+        bytes = tls_outgoing(tcp->tls);
+    }
+    send_raw(tcp, bytes);
+}
+
+void tcp_send_lasting(Tcp *tcp, Span bytes) {
+    REQUIRE(!tcp->tls);
+    if (tcp->state == STATE_OPEN && tcp_queued(tcp) == 0 && bytes.size > 0)
+        lend(tcp, bytes);
+    else
+        send_raw(tcp, bytes);
+}
+
 size_t tcp_queued(const Tcp *tcp) {
-    return tcp->writing.count + tcp->waiting.count;
+    return tcp->lent + tcp->waiting.count;
+}
+
+bool tcp_overflowed(const Tcp *tcp) {
+    return tcp->overflowed;
+}
+
+uint64_t tcp_now_ms(const Tcp *tcp) {
+    return uv_now(tcp->handle.loop);
 }
 
 static Tcp *create(uv_loop_t *loop, const TcpEvents *events, void *owner) {
@@ -156,10 +234,27 @@ Tcp *tcp_dial(uv_loop_t *loop, const struct sockaddr_storage *to, const TcpEvent
     return tcp;
 }
 
-Tcp *tcp_accept(uv_stream_t *listener, const TcpEvents *events, void *owner) {
-    Tcp *tcp = create(listener->loop, events, owner);
-    begin(tcp, uv_accept(listener, stream_of(tcp)));
+Tcp *tcp_adopt(uv_loop_t *loop, int descriptor, const TcpEvents *events, void *owner) {
+    Tcp *tcp = create(loop, events, owner);
+    int result = uv_tcp_open(&tcp->handle, descriptor);
+    if (result < 0)
+        close(descriptor);
+    begin(tcp, result);
     return tcp;
+}
+
+void tcp_secure(Tcp *tcp, Tls *tls) {
+    tcp->tls = tls;
+    send_raw(tcp, tls_outgoing(tls));
+}
+
+void tcp_when_gone(Tcp *tcp, void (*gone)(void *context), void *context) {
+    tcp->gone = gone;
+    tcp->gone_context = context;
+}
+
+bool tcp_is_owned(const Tcp *tcp) {
+    return tcp->events != NULL;
 }
 
 void tcp_hand_over(Tcp *tcp, const TcpEvents *events, void *owner) {
@@ -184,21 +279,18 @@ void tcp_set_send_buffer(Tcp *tcp, int bytes) {
     (void)uv_send_buffer_size((uv_handle_t *)&tcp->handle, &bytes);
 }
 
-Address tcp_peer(const Tcp *tcp) {
-    struct sockaddr_storage peer = {0};
-    int size = sizeof peer;
-    (void)uv_tcp_getpeername(&tcp->handle, (struct sockaddr *)&peer, &size);
-    return address_of(&peer);
+void tcp_close(Tcp *tcp) {
+    tcp_close_within(tcp, TCP_LINGER_MS);
 }
 
-void tcp_close(Tcp *tcp) {
+void tcp_close_within(Tcp *tcp, uint64_t patience_ms) {
     if (tcp->state != STATE_OPEN) {
         tcp_abort(tcp);
         return;
     }
     tcp->events = NULL;
     tcp->state = STATE_LINGERING;
-    tcp_set_alarm(tcp, TCP_LINGER_MS);
+    tcp_set_alarm(tcp, patience_ms);
     tcp_set_reading(tcp, true);
     write_waiting(tcp);
 }

@@ -20,20 +20,32 @@ typedef struct {
 /* What is sent before the connection is made waits in the queue. */
 Tcp *tcp_dial(uv_loop_t *loop, const struct sockaddr_storage *to, const TcpEvents *events,
               void *owner);
-Tcp *tcp_accept(uv_stream_t *listener, const TcpEvents *events, void *owner);
+/* Takes over a connection that was accepted. */
+Tcp *tcp_adopt(uv_loop_t *loop, int descriptor, const TcpEvents *events, void *owner);
 void tcp_hand_over(Tcp *tcp, const TcpEvents *events, void *owner);
+/* Takes `tls`, and passes everything through it. Call it before anything is sent. */
+void tcp_secure(Tcp *tcp, Tls *tls);
+/* Calls `gone` last of all, whoever owns the connection by then and however it ends. Until then,
+ * whoever asked may still abort it or set its alarm, once its owner has let go. */
+void tcp_when_gone(Tcp *tcp, void (*gone)(void *context), void *context);
+bool tcp_is_owned(const Tcp *tcp);
 
 void tcp_send(Tcp *tcp, Span bytes);
+/* For bytes that outlast the connection, which are queued without a copy. Not for TLS. */
+void tcp_send_lasting(Tcp *tcp, Span bytes);
 size_t tcp_queued(const Tcp *tcp);
+/* Whether it was dropped for being too far behind. */
+bool tcp_overflowed(const Tcp *tcp);
+uint64_t tcp_now_ms(const Tcp *tcp);
 /* Replaces any earlier alarm. */
 void tcp_set_alarm(Tcp *tcp, uint64_t after_ms);
 /* Bounds what the kernel holds for a peer that has stopped reading. */
 void tcp_set_send_buffer(Tcp *tcp, int bytes);
 void tcp_set_reading(Tcp *tcp, bool reading);
-Address tcp_peer(const Tcp *tcp);
 
-/* After either, the Tcp is gone and no event follows. The first lets what was sent arrive, for up
- * to TCP_LINGER_MS. */
+/* After any of these, the Tcp is gone and no event follows. A close lets what was sent arrive, for
+ * up to TCP_LINGER_MS or `patience_ms`. */
 enum { TCP_LINGER_MS = 2000 };
 void tcp_close(Tcp *tcp);
+void tcp_close_within(Tcp *tcp, uint64_t patience_ms);
 void tcp_abort(Tcp *tcp);

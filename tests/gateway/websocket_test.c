@@ -30,6 +30,7 @@ static uv_loop_t loop;
 static HttpServer *http;
 static Address address;
 static End server, client;
+static Refusals refusals;
 static Bytes heard; /* by a raw socket */
 
 static void on_opened(void *owner) {
@@ -62,14 +63,22 @@ static void on_closed(void *owner, const char *why) {
 
 static void on_request(void *context, HttpRequest *request) {
     (void)context;
+    request->refusals = &refusals;
     server.socket = websocket_accept(request, &server.config, &server);
 }
 
 static int set_up(void **state) {
     (void)state;
-    client = server = (End){.config = {"test.v1", MESSAGE_MAX, 60000, 8192, on_opened, on_message,
-                                       on_drained, on_closed}};
+    client = server = (End){.config = {.subprotocol = "test.v1",
+                                       .message_max = MESSAGE_MAX,
+                                       .idle_ms = 60000,
+                                       .send_buffer_bytes = 8192,
+                                       .opened = on_opened,
+                                       .message = on_message,
+                                       .drained = on_drained,
+                                       .closed = on_closed}};
     server.echoes = true;
+    refusals = (Refusals){0};
     REQUIRE(uv_loop_init(&loop) == 0);
     address = (Address){"127.0.0.1", 0};
     http = http_server_start(&loop, &address, on_request, NULL, &(Problem){""});
@@ -109,11 +118,24 @@ static void converse(Span bytes, size_t split) {
     close(raw);
 }
 
-static void assert_frames(Span expected) {
+static Span frames_heard(void) {
     assert_true(bytes_contain(&heard, ACCEPT));
     const uint8_t *frames = (uint8_t *)memmem(heard.items, heard.count, "\r\n\r\n", 4) + 4;
-    assert_int_equal(heard.items + heard.count - frames, expected.size);
-    assert_memory_equal(frames, expected.data, expected.size);
+    return (Span){frames, (size_t)(heard.items + heard.count - frames)};
+}
+
+static void assert_frames(Span expected) {
+    assert_int_equal(frames_heard().size, expected.size);
+    assert_memory_equal(frames_heard().data, expected.data, expected.size);
+}
+
+/* One close frame, and nothing else. */
+static void assert_closed_with(unsigned code) {
+    Span frames = frames_heard();
+    assert_true(frames.size >= 4);
+    assert_int_equal(frames.data[0], 0x88);
+    assert_int_equal(frames.data[1], frames.size - 2);
+    assert_int_equal(frames.data[2] << 8 | frames.data[3], code);
 }
 
 static void fragments_pings_and_a_close_may_be_split_anywhere(void **state) {
@@ -129,27 +151,96 @@ static void fragments_pings_and_a_close_may_be_split_anywhere(void **state) {
     }
 }
 
-static void each_breach_is_closed_with_its_code(void **state) {
+#define CLOSE "\x88\x82" NO_MASK "\x03\xe8"
+#define CLOSED "\x88\x02\x03\xe8"
+
+static void on_text(void *owner, Span text) {
+    websocket_send_text(((End *)owner)->socket, text);
+}
+
+static void each_lawful_exchange_is_answered_however_it_is_split(void **state) {
+    (void)state;
+    server.config.text = on_text;
+    const Span cases[][2] = {
+        {BYTES(HANDSHAKE "\x82\x80mask" CLOSE), BYTES("\x82\x00" CLOSED)},
+        {BYTES(HANDSHAKE "\x8a\x81mask!" CLOSE), BYTES(CLOSED)}, /* a pong nobody asked for */
+        {BYTES(HANDSHAKE "\x89\x80mask\x89\x81" NO_MASK "2" CLOSE), BYTES("\x8a\x00\x8a\x01"
+                                                                          "2" CLOSED)},
+        {BYTES(HANDSHAKE "\x01\x81" NO_MASK "\xc3\x80\x81" NO_MASK "\xb3" CLOSE),
+         BYTES("\x81\x02\xc3\xb3" CLOSED)}, /* a letter in two fragments */
+        {BYTES(HANDSHAKE "\x02\x80mask\x00\x80mask\x80\x80mask" CLOSE), BYTES("\x82\x00" CLOSED)},
+        {BYTES(HANDSHAKE "\x88\x80mask"), BYTES("\x88\x00")},
+        {BYTES(HANDSHAKE "\x88\x82" NO_MASK "\x0f\xa0"), BYTES("\x88\x02\x0f\xa0")},
+        {BYTES(HANDSHAKE "\x02\x81mask!" CLOSE), BYTES(CLOSED)}, /* in mid-message */
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        for (size_t split = strlen(HANDSHAKE); split < cases[i][0].size; split++) {
+            converse(cases[i][0], split);
+            assert_frames(cases[i][1]);
+        }
+    }
+    converse(BYTES(HANDSHAKE CLOSE "\x89\x80mask\x82\x80mask"), 0);
+    assert_frames(BYTES(CLOSED));
+    assert_memory_equal(&refusals, &(Refusals){0}, sizeof refusals);
+}
+
+static void each_breach_is_closed_with_its_code_however_it_is_split(void **state) {
     (void)state;
     const struct {
         Span said;
-        uint16_t code;
+        unsigned code;
     } cases[] = {
-        {BYTES(HANDSHAKE "\x82\x01x"), 1002},                              /* not masked */
-        {BYTES(HANDSHAKE "\xc2\x80" NO_MASK), 1002},                       /* a reserved bit */
-        {BYTES(HANDSHAKE "\x83\x80" NO_MASK), 1002},                       /* a reserved opcode */
-        {BYTES(HANDSHAKE "\x80\x80" NO_MASK), 1002},                       /* continues nothing */
-        {BYTES(HANDSHAKE "\x09\x80" NO_MASK), 1002},                       /* a ping in pieces */
-        {BYTES(HANDSHAKE "\x81\x81" NO_MASK "x"), 1003},                   /* text */
-        {BYTES(HANDSHAKE "\x82\xff\0\0\0\0\x7f\0\0\0" NO_MASK "x"), 1009}, /* 2 GiB to come */
+        {BYTES(HANDSHAKE "\x82\x01x"), 1002},    /* not masked */
+        {BYTES(HANDSHAKE "\xc2\x80mask"), 1002}, /* each reserved bit */
+        {BYTES(HANDSHAKE "\xa2\x80mask"), 1002},
+        {BYTES(HANDSHAKE "\x92\x80mask"), 1002},
+        {BYTES(HANDSHAKE "\x83\x80mask"), 1002}, /* reserved opcodes */
+        {BYTES(HANDSHAKE "\x8b\x80mask"), 1002},
+        {BYTES(HANDSHAKE "\x80\x80mask"), 1002},                    /* continues nothing */
+        {BYTES(HANDSHAKE "\x02\x80mask\x82\x80mask"), 1002},        /* interrupts a message */
+        {BYTES(HANDSHAKE "\x09\x80mask"), 1002},                    /* a ping in pieces */
+        {BYTES(HANDSHAKE "\x89\xfe\0\x7emask"), 1002},              /* a long ping */
+        {BYTES(HANDSHAKE "\x82\xfe\0\x01maskx"), 1002},             /* a padded length */
+        {BYTES(HANDSHAKE "\x82\xff\x80\0\0\0\0\0\0\0mask"), 1002},  /* the top bit of one */
+        {BYTES(HANDSHAKE "\x88\x81maskx"), 1002},                   /* half a close code */
+        {BYTES(HANDSHAKE "\x88\x82" NO_MASK "\x03\xe7"), 1002},     /* 999 */
+        {BYTES(HANDSHAKE "\x88\x82" NO_MASK "\x03\xed"), 1002},     /* 1005, never to be sent */
+        {BYTES(HANDSHAKE "\x88\x83" NO_MASK "\x03\xe8\xff"), 1007}, /* broken UTF-8 */
+        {BYTES(HANDSHAKE "\x88\x83" NO_MASK "\x03\xe8\xc3"), 1002},
+        {BYTES(HANDSHAKE "\x81\x83" NO_MASK "\xed\xa0\x80"), 1007},
+        {BYTES(HANDSHAKE "\x81\x81" NO_MASK "\xc3"), 1007},
+        {BYTES(HANDSHAKE "\x81\x81" NO_MASK "x"), 1003},            /* text */
+        {BYTES(HANDSHAKE "\x82\xff\0\0\0\0\x7f\0\0\0maskx"), 1009}, /* 2 GiB to come */
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        server.closed = false;
-        converse(cases[i].said, 0);
-        assert_frames((Span){(uint8_t[]){0x88, 2, cases[i].code >> 8, cases[i].code & 0xff}, 4});
-        assert_true(server.closed);
+        Refusal refusal = cases[i].code == 1003   ? REFUSAL_TEXT_MESSAGE
+                          : cases[i].code == 1009 ? REFUSAL_MESSAGE_SIZE
+                                                  : REFUSAL_BAD_FRAME;
+        for (size_t split = strlen(HANDSHAKE); split < cases[i].said.size; split++) {
+            refusals = (Refusals){0};
+            converse(cases[i].said, split);
+            assert_closed_with(cases[i].code);
+            assert_int_equal(refusals.counts[refusal], 1);
+        }
     }
     assert_int_equal(server.messages, 0);
+}
+
+static void frames_that_make_no_message_count_against_the_byte_rate(void **state) {
+    (void)state;
+    server.config.bytes_per_s = 1500;
+    const Span frames[] = {BYTES("\x89\x80mask"), BYTES("\x8a\x80mask"), BYTES("\x00\x80mask")};
+    for (size_t i = 0; i < COUNT_OF(frames); i++) {
+        Bytes flood = {0};
+        bytes_append(&flood, HANDSHAKE "\x02\x80mask", strlen(HANDSHAKE) + 6);
+        while (flood.count < 20000)
+            bytes_append(&flood, frames[i].data, frames[i].size);
+        converse(span_of(&flood), 0);
+        assert_true(bytes_contain(&heard, "\x03\xf0too many bytes a second"));
+        assert_true(frames_heard().size < 6000);
+        assert_int_equal(refusals.counts[REFUSAL_BYTE_RATE], i + 1);
+        LIST_FREE(&flood);
+    }
 }
 
 static void handshakes_are_taken_or_refused_as_they_deserve(void **state) {
@@ -173,7 +264,8 @@ static void handshakes_are_taken_or_refused_as_they_deserve(void **state) {
     client.config.subprotocol = "other";
     dial();
     assert_false(client.opened);
-    assert_non_null(strstr(client.why.text, "HTTP 400"));
+    assert_non_null(
+        strstr(client.why.text, "HTTP 400 instead of opening a WebSocket: Only the sub"));
 }
 
 static void messages_of_every_length_go_there_and_back(void **state) {
@@ -228,10 +320,11 @@ static void a_stalled_reader_backs_up_then_catches_up_or_is_dropped(void **state
         assert_memory_equal(client.received.items + i * sizeof message, &i, sizeof i);
 
     websocket_set_reading(client.socket, false);
-    for (size_t sent = 0; sent < 2 * WEBSOCKET_QUEUE_MAX; sent += sizeof message)
+    for (size_t sent = 0; sent < (size_t)16 * WEBSOCKET_QUEUE_MAX; sent += sizeof message)
         websocket_send(server.socket, (Span){(uint8_t *)message, sizeof message});
     RUN_UNTIL(&loop, server.closed);
     assert_non_null(strstr(server.why.text, "too far behind"));
+    assert_int_equal(refusals.counts[REFUSAL_SEND_QUEUE], 1);
 }
 
 static void a_peer_stays_for_as_long_as_it_answers_pings(void **state) {
@@ -247,6 +340,7 @@ static void a_peer_stays_for_as_long_as_it_answers_pings(void **state) {
     assert_false(server.closed);
     RUN_UNTIL(&loop, server.closed);
     assert_string_equal(server.why.text, "it fell silent");
+    assert_int_equal(refusals.counts[REFUSAL_SILENCE], 1);
     close(raw);
 }
 
@@ -264,7 +358,9 @@ int main(void) {
     process_start();
     const struct CMUnitTest tests[] = {
         SOCKET_TEST(fragments_pings_and_a_close_may_be_split_anywhere),
-        SOCKET_TEST(each_breach_is_closed_with_its_code),
+        SOCKET_TEST(each_lawful_exchange_is_answered_however_it_is_split),
+        SOCKET_TEST(each_breach_is_closed_with_its_code_however_it_is_split),
+        SOCKET_TEST(frames_that_make_no_message_count_against_the_byte_rate),
         SOCKET_TEST(handshakes_are_taken_or_refused_as_they_deserve),
         SOCKET_TEST(messages_of_every_length_go_there_and_back),
         SOCKET_TEST(closing_inside_an_event_sends_what_was_queued_and_hears_no_more),

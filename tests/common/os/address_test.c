@@ -34,6 +34,7 @@ static void a_url_gives_its_address_and_path(void **state) {
     static const char *const cases[][3] = {
         {"ws://127.0.0.1:81/a/ws?b", "127.0.0.1:81", "/a/ws?b"},
         {"HTTP://127.0.0.1", "127.0.0.1:80", "/"},
+        {"wss://127.0.0.1", "127.0.0.1:443", "/"},
         {"[::1]/ws", "[::1]:80", "/ws"},
     };
     Url url;
@@ -43,8 +44,8 @@ static void a_url_gives_its_address_and_path(void **state) {
         assert_string_equal(address_text(&resolved).text, cases[i][1]);
         assert_string_equal(url.path, cases[i][2]);
     }
-    assert_false(url_parse("wss://127.0.0.1/", &url, &problem));
-    assert_non_null(strstr(problem.text, "TLS"));
+    assert_false(url_parse("ftp://127.0.0.1/", &url, &problem));
+    assert_non_null(strstr(problem.text, "wss://"));
     assert_false(url_parse("ws://127.0.0.1/a\r\nb", &url, &problem));
     assert_false(url_parse("ws://", &url, &problem));
 }

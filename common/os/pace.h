@@ -1,0 +1,19 @@
+/* pace.h: a limit on a rate, with room for a burst, that is kept in one number. */
+#pragma once
+
+#include "proto/units.h"
+
+/* Starts zeroed. */
+typedef struct {
+    Micros paid_off_at; /* when all that was allowed would have been done at the steady rate */
+} Pace;
+
+/* What is refused is not charged. */
+static inline bool pace_allows(Pace *pace, Micros now, uint64_t amount, uint64_t per_s,
+                               Micros burst) {
+    Micros paid_off_at = MAX(pace->paid_off_at, now) + (Micros)(amount * SECONDS(1) / per_s);
+    if (paid_off_at > now + burst)
+        return false;
+    pace->paid_off_at = paid_off_at;
+    return true;
+}
