@@ -92,7 +92,7 @@ $(BUILD)/llhttp/%.o: /usr/share/llhttp/%.c
 	$(CC) $(LANGUAGE) $(CFLAGS) -w -c $< -o $@
 
 # Written afresh each time, so that a removed file is noticed, but replaced only if it differs.
-$(BUILD)/embedded_files.c: always $(WEB_GZIPPED)
+$(BUILD)/embedded_files.c: always $(WEB_GZIPPED) $(ADMIN_FILES)
 	@mkdir -p $(@D)
 	@deploy/embed.sh $(EMBEDDED) $(WEB_EMBEDDED) > $@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi

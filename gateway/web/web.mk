@@ -9,6 +9,10 @@ WEB_FILES := $(WEB_NAMES:%=$(WEB)/%)
 WEB_GZIPPED := $(WEB_NAMES:%=$(WASM)/gzipped/%)
 WEB_EMBEDDED := $(foreach name,$(WEB_NAMES),web/$(name)=$(WEB)/$(name) \
                                             web/$(name).gz=$(WASM)/gzipped/$(name))
+# The admin page is served by the lead, and is no part of that folder.
+ADMIN := $(WEB_BUILD)/admin
+ADMIN_FILES := $(addprefix $(ADMIN)/,index.html admin.css admin.js)
+WEB_EMBEDDED += $(foreach file,$(ADMIN_FILES),admin/$(notdir $(file))=$(file))
 
 WASM_CC := clang --target=wasm32-wasi -mnontrapping-fptoint -msign-ext
 ROOM_GLUE := $(addprefix gateway/web/wasm/,local.c narrow.c host.c)
@@ -47,7 +51,7 @@ $(WEB)/%.valley: $(WASM)/pack_valley
 
 # The version is a digest of everything that goes into the game. Addresses carry it, so a browser
 # can keep what they name for good, and a page can tell when the server has a newer one.
-WEB_SOURCES := gateway/web/index.html gateway/web/style.css $(call find,gateway/web/src,*.ts)
+WEB_SOURCES := $(wildcard gateway/web/*.html gateway/web/*.css) $(call find,gateway/web/src,*.ts)
 WEB_VERSION = $$(cat $(WEB)/version.txt)
 ESBUILD := esbuild --bundle --minify --target=es2020 --log-level=warning
 
@@ -57,12 +61,19 @@ $(WEB)/version.txt: $(WEB_SOURCES) $(WEB)/play.wasm $(WEB)/room.wasm $(WEB)/dale
 $(WEB)/index.html: gateway/web/index.html $(WEB)/version.txt
 	@sed -E "s/(main\.js|style\.css|play\.wasm)\"/\1?v=$(WEB_VERSION)\"/" $< > $@
 
-$(WEB)/style.css: gateway/web/style.css
+$(WEB)/style.css: gateway/web/style.css gateway/web/paper.css
 	@mkdir -p $(@D)
 	$(ESBUILD) $< --outfile=$@
 
 $(WEB)/%.js: gateway/web/src/%.ts $(WEB)/version.txt
 	$(ESBUILD) --define:VERSION=\"$(WEB_VERSION)\" $< --outfile=$@
+
+$(ADMIN)/index.html: gateway/web/admin.html
+	@install -D -m 644 $< $@
+$(ADMIN)/admin.css: gateway/web/admin.css gateway/web/paper.css
+	$(ESBUILD) $< --outfile=$@
+$(ADMIN)/admin.js: gateway/web/src/admin/main.ts $(WEB_SOURCES)
+	$(ESBUILD) $< --outfile=$@
 
 $(WASM)/gzipped/%: $(WEB)/%
 	@mkdir -p $(@D)

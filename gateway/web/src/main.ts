@@ -6,7 +6,7 @@ import { Hud } from "./page/hud";
 import { invitedTo } from "./page/invite";
 import { Keyboard } from "./page/keyboard";
 import { Lens } from "./page/lens";
-import { dogName, joined } from "./page/memory";
+import { dogName, joinCode, joined } from "./page/memory";
 import { Notice } from "./page/notice";
 import { Playing } from "./page/playing";
 import { Screen } from "./page/screen";
@@ -80,10 +80,12 @@ async function main(notice: Notice): Promise<void> {
 
   const query = new URLSearchParams(location.search);
   const [local, watch, near] = [query.has("local"), query.has("watch"), invitedTo(query)];
+  const code = query.get("code") ?? joinCode.recall();
+  joinCode.keep(code);
   const arriving = !local && !watch && !joined.recall();
   const name = arriving ? await askName(screen, near !== null) : dogName.recall();
   if (arriving) joined.keep("yes");
-  await join(screen, notice, { local, watch, name, near });
+  await join(screen, notice, { local, watch, name, near, code });
 }
 
 const notice = new Notice();

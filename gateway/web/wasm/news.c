@@ -7,7 +7,7 @@ void IMPORT(host_ring)(float radius_m, float thickness_m, float opening_m);
 void IMPORT(host_obstacle)(bool pond, float x, float y, float radius_m);
 void IMPORT(host_layout)(float x, float y, float radius_m, float band_m);
 void IMPORT(host_welcome)(Seat seat, const Key *token, bool resumed, const char *name);
-void IMPORT(host_snapshot)(uint32_t score, uint32_t day, float left_s);
+void IMPORT(host_snapshot)(uint32_t score, uint32_t day, DayPhase phase, float left_s);
 void IMPORT(host_alert)(float x, float y, Seat raider, float ring);
 void IMPORT(host_standing)(Seat seat, Kind kind, const char *name, uint32_t score);
 void IMPORT(host_standings)(uint32_t day, uint32_t dogs, bool final, bool all_time);
@@ -15,7 +15,8 @@ void IMPORT(host_nameplate)(Seat seat, uint8_t tenancy, Kind kind, const char *n
 void IMPORT(host_flock_dot)(uint32_t id, uint16_t x, uint16_t y, uint16_t count, Seat owner);
 void IMPORT(host_dog_dot)(Seat seat, uint16_t x, uint16_t y);
 void IMPORT(host_overview)(void);
-void IMPORT(host_farewell)(FarewellReason reason, const char *text);
+void IMPORT(host_farewell)(const char *reason, const char *text);
+void IMPORT(host_announcement)(uint32_t number, const char *text);
 
 void news_welcome(const Client *client) {
     const Layout *layout = &client->layout;
@@ -39,7 +40,7 @@ void news_snapshot(const Client *client) {
     if (latest->has_alert)
         host_alert(alert->place.x, alert->place.y, alert->raider, (float)alert->ring / RING_FULL);
     Tick left = latest->day.ends_at - MIN(latest->tick, latest->day.ends_at);
-    host_snapshot(latest->score, latest->day.number, (float)left * TICK_S);
+    host_snapshot(latest->score, latest->day.number, latest->day.phase, (float)left * TICK_S);
 }
 
 void news_standings(const Standings *standings, bool all_time) {
@@ -51,7 +52,7 @@ void news_standings(const Standings *standings, bool all_time) {
 }
 
 void news_farewell(const Farewell *farewell) {
-    host_farewell(farewell->reason, farewell->text);
+    host_farewell(farewell_name(farewell->reason), farewell->text);
 }
 
 static void tell_names(Wire *wire) {
@@ -68,6 +69,13 @@ static void tell_all_time(Wire *wire) {
     standings_wire(wire, &standings);
     if (!wire->failed)
         news_standings(&standings, true);
+}
+
+static void tell_announcement(Wire *wire) {
+    Announcement announcement = {0};
+    announcement_wire(wire, &announcement);
+    if (!wire->failed)
+        host_announcement(announcement.number, announcement.text);
 }
 
 static void tell_overview(Wire *wire, Overview *overview) {
@@ -90,5 +98,7 @@ bool news_other(Span message, Overview *overview) {
         tell_all_time(&wire);
     else if (type == SERVER_OVERVIEW)
         tell_overview(&wire, overview);
+    else if (type == SERVER_ANNOUNCEMENT)
+        tell_announcement(&wire);
     return !wire.failed;
 }

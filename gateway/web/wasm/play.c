@@ -40,6 +40,15 @@ static void flush(void) {
     asking.count = 0;
 }
 
+/* The rest of the inbox, cut to fit, though not in the middle of a character. */
+static void read_text(Wire *wire, char *text, size_t capacity) {
+    size_t size = MIN(wire->in.size, capacity - 1);
+    while (size > 0 && size < wire->in.size && (wire->in.data[size] & 0xc0) == 0x80)
+        size--;
+    wire_bytes(wire, text, size);
+    text[size] = '\0';
+}
+
 void play_start(bool watcher, bool has_near, float near_x, float near_y) {
     Hello hello = {.kind = watcher ? KIND_WATCHER : KIND_PLAYER,
                    .has_near = has_near,
@@ -47,12 +56,16 @@ void play_start(bool watcher, bool has_near, float near_x, float near_y) {
     Wire wire = wire_reader(inbox());
     key_wire(&wire, &hello.token);
     key_wire(&wire, &hello.identity);
-    size_t size = MIN(wire.in.size, sizeof hello.name - 1);
-    while (size > 0 && size < wire.in.size && (wire.in.data[size] & 0xc0) == 0x80)
-        size--; /* not in the middle of a character */
-    wire_bytes(&wire, hello.name, size);
+    read_text(&wire, hello.name, sizeof hello.name);
     client_init(&client, &hello,
                 (View){.width_m = VIEW_WIDTH_M, .height_m = VIEW_HEIGHT_M, .wants = WANTS_ALL});
+}
+
+void play_offer_code(void) {
+    char code[CODE_CAPACITY];
+    Wire wire = wire_reader(inbox());
+    read_text(&wire, code, sizeof code);
+    text_copy(client.hello.code, sizeof client.hello.code, code);
 }
 
 const char *play_subprotocol(void) {

@@ -8,6 +8,8 @@
 
 /* The inbox holds the token, the identity and then the name. */
 EXPORT void play_start(bool watcher, bool has_near, float near_x, float near_y);
+/* The inbox holds the join code, for the next connection. */
+EXPORT void play_offer_code(void);
 EXPORT const char *play_subprotocol(void);
 
 EXPORT void play_opened(void);

@@ -9,10 +9,12 @@ import type { Dial } from "./link";
 import { type Flag, Module, type Pointer } from "./module";
 import { Names, TENANCY_UNKNOWN } from "./names";
 import { Scenery } from "./scenery";
+import { CAUSES, FINAL, type Parting, partingOf } from "./states";
 import { Tables } from "./tables";
 
 interface PlayExports {
   play_start(watcher: boolean, hasNear: boolean, nearX: number, nearY: number): void;
+  play_offer_code(): void;
   play_subprotocol(): Pointer;
   play_opened(): void;
   play_closed(): void;
@@ -40,21 +42,8 @@ export interface Surroundings {
   isOutdated(): Promise<boolean>;
 }
 
-const CAUSES: Record<State, string> = {
-  connecting: "Connecting to the valley.",
-  playing: "",
-  paused: "The valley has stopped for a moment.",
-  reconnecting: "The valley cannot be reached. Trying again.",
-  restarting: "The server is restarting. Trying again.",
-  full: "The valley is full. Waiting for a place.",
-  replaced: "Your dog is being run from another tab.",
-  outdated: "There is a newer version of the game. Reload the page to play on.",
-  failed: "The game has stopped. Reload the page.",
-};
-
-/** By FarewellReason. */
-const FAREWELLS: readonly State[] = ["failed", "full", "replaced", "restarting", "reconnecting"];
-const FINAL: readonly State[] = ["replaced", "outdated", "failed"];
+/** By DayPhase. */
+const PHASES: readonly Day["phase"][] = ["playing", "held", "countdown"];
 
 export class Engine implements Game {
   state: State = "connecting";
@@ -74,7 +63,7 @@ export class Engine implements Game {
   private readonly listeners: ((event: GameEvent) => void)[] = [];
   /** Listeners may call the module, so they are not called from inside it. */
   private readonly events: GameEvent[] = [];
-  private farewell: { state: State; text: string } | null = null;
+  private farewell: Parting | null = null;
   private comingAlert: Alert | null = null;
   private sheepAt: Pointer = 0;
   private piloted = false;
@@ -95,11 +84,12 @@ export class Engine implements Game {
     return engine;
   }
 
-  private join({ watch, name, near }: GameOptions): void {
+  private join({ watch, name, near, code }: GameOptions): void {
     const { keys, dial, clock } = this.surroundings;
     const nameBytes = new TextEncoder().encode(name);
     this.module.post(Uint8Array.from([...keys.token, ...keys.identity, ...nameBytes]));
     this.play.play_start(watch, near !== null, near?.x ?? 0, near?.y ?? 0);
+    this.keepCode(code ?? "");
     const listener = {
       opened: (): void => this.play.play_opened(),
       message: (message: Uint8Array): void => this.receive(message),
@@ -109,6 +99,11 @@ export class Engine implements Game {
     const subprotocol = this.module.text(this.play.play_subprotocol());
     this.connection = new Connection(dial, subprotocol, listener, clock);
     this.connection.open();
+  }
+
+  private keepCode(code: string): void {
+    this.module.post(new TextEncoder().encode(code));
+    this.play.play_offer_code();
   }
 
   private readonly imports = {
@@ -131,13 +126,13 @@ export class Engine implements Game {
       this.comingAlert = { x, y, raider, ring };
     },
 
-    host_snapshot: (score: number, day: number, secondsLeft: number): void => {
+    host_snapshot: (score: number, day: number, phase: number, secondsLeft: number): void => {
       if (this.day && day !== this.day.number) this.events.push({ type: "dawn", day });
       if (this.day && score > this.score) {
         this.events.push({ type: "score", gained: score - this.score });
       }
       this.score = score;
-      this.day = { number: day, secondsLeft };
+      this.day = { number: day, phase: PHASES[phase], secondsLeft };
       this.alert = this.comingAlert;
       this.comingAlert = null;
       this.connection.expect(true);
@@ -149,8 +144,12 @@ export class Engine implements Game {
       this.enter("paused");
     },
 
-    host_farewell: (reason: number, text: Pointer): void => {
-      this.farewell = { state: FAREWELLS[reason], text: this.module.text(text) };
+    host_farewell: (reason: Pointer, text: Pointer): void => {
+      this.farewell = partingOf(this.module.text(reason), this.module.text(text));
+    },
+
+    host_announcement: (number: number, text: Pointer): void => {
+      this.events.push({ type: "announcement", number, text: this.module.text(text) });
     },
 
     host_sheep: (at: Pointer, count: number): void => {
@@ -163,22 +162,24 @@ export class Engine implements Game {
     this.module.post(message);
     const understood = this.play.play_receive(this.surroundings.clock());
     const { farewell } = this;
-    if (farewell?.state === "failed") {
-      this.stop("failed", `The server refused this page: ${farewell.text}`);
-      this.checkVersion();
-    } else if (farewell?.state === "replaced") {
-      this.stop("replaced");
-    } else if (farewell || !understood) {
-      this.connection.drop();
-    }
+    if (farewell && FINAL.includes(farewell.state)) this.stop(farewell.state, farewell.cause);
+    else if (farewell || !understood) this.connection.drop();
+    if (farewell?.state === "failed") this.checkVersion();
+    this.noticeRenaming();
     this.announce();
+  }
+
+  private noticeRenaming(): void {
+    const name = this.names.recall(this.seat)?.name ?? this.name;
+    if (name !== this.name) this.events.push({ type: "renamed" });
+    this.name = name;
   }
 
   private lose(): void {
     const waiting = this.state === "restarting" ? "restarting" : "reconnecting";
     // A page that is too old may be refused before it hears anything.
     if (this.state !== "playing" && !this.farewell) this.checkVersion();
-    this.disconnected(this.farewell?.state ?? waiting);
+    this.disconnected(this.farewell?.state ?? waiting, this.farewell?.cause);
   }
 
   private stop(state: State, cause?: string): void {
@@ -198,7 +199,7 @@ export class Engine implements Game {
   }
 
   private enter(state: State, cause = CAUSES[state]): void {
-    if (state === this.state) return;
+    if (state === this.state && cause === this.cause) return;
     this.state = state;
     this.cause = cause;
     this.events.push({ type: "state" });
@@ -292,6 +293,11 @@ export class Engine implements Game {
   retry(): void {
     this.disconnected(FINAL.includes(this.state) ? "connecting" : this.state);
     this.connection.open();
+  }
+
+  offerCode(code: string): void {
+    this.keepCode(code);
+    this.retry();
   }
 
   leave(): void {

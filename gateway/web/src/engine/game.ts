@@ -14,11 +14,14 @@ export interface GameOptions {
   name: string;
   /** Where a new dog starts; otherwise somewhere quiet. */
   near: Point | null;
+  /** The valley's join code, if it is known. */
+  code?: string;
 }
 
 /**
  * "paused": the valley has stopped for a moment. "reconnecting", "restarting" and "full" retry by
- * themselves. "replaced" (the dog is in another tab) waits for retry(). "outdated" needs a reload.
+ * themselves. "replaced" (the dog is in another tab), "kicked" and "banned" wait for retry(), and
+ * "locked" for offerCode(). "outdated" needs a reload.
  */
 export type State =
   | "connecting"
@@ -28,6 +31,9 @@ export type State =
   | "restarting"
   | "full"
   | "replaced"
+  | "locked"
+  | "kicked"
+  | "banned"
   | "outdated"
   | "failed";
 
@@ -50,7 +56,10 @@ export interface Standings {
 }
 
 export interface Day {
+  /** Between days, the last that was played. */
   number: number;
+  phase: "playing" | "held" | "countdown";
+  /** Of the day, or of the countdown. */
   secondsLeft: number;
 }
 
@@ -76,7 +85,10 @@ export type GameEvent =
   | { type: "home"; seat: Seat; x: number; y: number }
   | { type: "score"; gained: number }
   | { type: "dayEnd"; standings: Standings }
-  | { type: "dawn"; day: number };
+  | { type: "dawn"; day: number }
+  | { type: "renamed" }
+  /** An empty text takes the last one down. One that is sent again has the same number. */
+  | { type: "announcement"; number: number; text: string };
 
 export interface Game {
   readonly state: State;
@@ -115,6 +127,8 @@ export interface Game {
   listen(listener: (event: GameEvent) => void): void;
   /** Connects again now. */
   retry(): void;
+  /** Likewise, with a join code. */
+  offerCode(code: string): void;
   /** Gives the seat up, for good. */
   leave(): void;
 }

@@ -63,7 +63,9 @@ export class Guide {
       if (distance(dog, this.start) > RUN_M) this.turnTo(MARK);
     }
     if (this.step === GUARD && performance.now() - this.turnedAtMs > GUARD_MS) this.turnTo(HOME);
-    const step = STEPS.at(this.step);
+    // Only the first step makes sense in a valley with no sheep.
+    const waits = this.step > RUN && this.game.day?.phase !== "playing";
+    const step = waits ? undefined : STEPS.at(this.step);
     setShown(this.card, step !== undefined);
     if (!step) return;
     setText(this.title, step.title);

@@ -1,9 +1,11 @@
 // What players and watchers both have round the edge of the screen: the score, the day's clock,
 // the map, the tables, the sound, and a line of news.
 
-import type { Day, Game, Player } from "../engine/game";
+import type { Game, Player } from "../engine/game";
 import { SmallMap } from "../picture/small_map";
 import type { Scene } from "../scene";
+import { showAnnouncements } from "./announcement";
+import { DayClock } from "./day_clock";
 import { byId, onPress, reducedMotion, setPressed, setShown, setText } from "./dom";
 import type { Keyboard } from "./keyboard";
 import type { Lens } from "./lens";
@@ -17,9 +19,6 @@ export interface Role {
 }
 
 const NEWS_MS = 3_500;
-const DUSK_S = 30;
-/** The sun needs the length of a day, and the valley says only how much is left. */
-const USUAL_DAY_S = 600;
 const ZOOM_STEP = 1.5;
 
 export function nameOf(player: Player | null): string {
@@ -31,12 +30,11 @@ export class Hud {
   readonly caption = byId("caption");
   readonly tables: Tables;
   private readonly sound: Sound;
+  private readonly clock: DayClock;
   private readonly root = byId("hud");
   private readonly score = byId("score");
   private readonly mapButton = byId("map-button");
   private newsTimer = 0;
-  private shownSeconds = -1;
-  private dayS = USUAL_DAY_S;
 
   constructor(
     private readonly game: Game,
@@ -44,6 +42,8 @@ export class Hud {
     keyboard: Keyboard,
   ) {
     this.tables = new Tables(game, keyboard);
+    this.clock = new DayClock(game);
+    showAnnouncements(game);
     this.sound = new Sound(game, lens.camera, keyboard);
     const help = (): void => byId<HTMLDialogElement>("help").showModal();
     onPress("help-button", help);
@@ -56,7 +56,6 @@ export class Hud {
     }
     game.listen((event) => {
       if (event.type === "score" && !reducedMotion()) this.score.animate({ scale: [1.4, 1] }, 300);
-      if (event.type === "dawn") this.dayS = 1;
     });
   }
 
@@ -78,19 +77,8 @@ export class Hud {
     this.map.draw(scene, game.overview, lens.camera);
     setText(this.score, `${game.score}`);
     setPressed(this.mapButton, lens.wide);
-    if (game.day) this.showDay(game.day);
+    if (game.day) this.clock.show(game.day);
     this.tables.update();
     this.sound.update(scene, elapsedS);
-  }
-
-  private showDay(day: Day): void {
-    const seconds = Math.max(0, Math.ceil(day.secondsLeft));
-    if (seconds === this.shownSeconds) return;
-    this.shownSeconds = seconds;
-    this.dayS = Math.max(this.dayS, seconds);
-    setText(byId("clock"), `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`);
-    setText(byId("day-name"), `left of day ${day.number}`);
-    byId("day").classList.toggle("dusk", seconds <= DUSK_S);
-    byId("sun").setAttribute("transform", `rotate(${180 * (1 - seconds / this.dayS)} 20 21)`);
   }
 }

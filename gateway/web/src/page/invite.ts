@@ -1,7 +1,9 @@
-// The link that starts a friend's dog near this one: the page's own address with ?near=X,Y.
+// The link that starts a friend's dog near this one: the page's own address with ?near=X,Y,
+// and the join code if there is one.
 
 import type { Point } from "../scene";
 import { byId, onPress, setShown, setText } from "./dom";
+import { joinCode } from "./memory";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
@@ -30,8 +32,13 @@ export function offerInvitations(whereIsDog: () => Point | null): void {
 
   onPress("invite-button", () => {
     const dog = whereIsDog();
-    const query = dog ? `?near=${Math.round(dog.x)},${Math.round(dog.y)}` : "";
-    link.value = location.origin + location.pathname + query;
+    const code = joinCode.recall();
+    const parts = [
+      dog && `near=${Math.round(dog.x)},${Math.round(dog.y)}`,
+      code && `code=${encodeURIComponent(code)}`,
+    ];
+    const query = parts.filter(Boolean).join("&");
+    link.value = location.origin + location.pathname + (query && `?${query}`);
     setText(note, "");
     byId<HTMLDialogElement>("invite").showModal();
   });

@@ -29,3 +29,4 @@ export const muted = new Memory("localStorage", "hirsel.muted");
 export const guideStep = new Memory("localStorage", "hirsel.guide");
 /** Set while this tab has a dog, so that a refresh goes straight back to it. */
 export const joined = new Memory("sessionStorage", `hirsel.joined ${location.pathname}`);
+export const joinCode = new Memory("sessionStorage", `hirsel.code ${location.pathname}`);

@@ -2,6 +2,7 @@
 
 import type { Game, State } from "../engine/game";
 import { byId, onPress, setShown, setText } from "./dom";
+import { joinCode } from "./memory";
 
 interface Remedy {
   label: string;
@@ -15,6 +16,7 @@ interface Trouble {
   waiting?: boolean;
   /** Whether to offer ?local and ?watch. Both are loaded from the server, so it has to be there. */
   ways?: boolean;
+  asksForCode?: boolean;
 }
 
 const PATIENCE_MS = 700;
@@ -35,6 +37,9 @@ function troubleOf(game: Game): Trouble | null {
     reconnecting: { waiting: true, remedy: retry("Try now") },
     full: { waiting: true, ways: true },
     replaced: { remedy: retry("Play here instead") },
+    locked: { asksForCode: true, ways: true },
+    kicked: { remedy: retry("Join again") },
+    banned: { ways: true },
     outdated: { remedy: RELOAD },
     failed: { remedy: RELOAD },
   };
@@ -50,6 +55,11 @@ export class Notice {
 
   constructor() {
     onPress("notice-action", () => this.trouble?.remedy?.act());
+    byId("code-form").addEventListener("submit", (event) => {
+      event.preventDefault();
+      joinCode.keep(byId<HTMLInputElement>("code").value.trim());
+      this.game?.offerCode(joinCode.recall());
+    });
     const canvas = byId("valley");
     canvas.addEventListener("webglcontextlost", () => this.review(true));
     canvas.addEventListener("webglcontextrestored", () => this.review(false));
@@ -93,6 +103,8 @@ export class Notice {
     setText(byId("notice-action"), trouble?.remedy?.label ?? "");
     setShown(byId("notice-action"), !!trouble?.remedy);
     setShown(byId("notice-ways"), !!trouble?.ways);
+    setShown(byId("code-form"), !!trouble?.asksForCode);
+    if (trouble?.asksForCode) byId<HTMLInputElement>("code").select();
     byId("notice").classList.toggle("waiting", !!trouble?.waiting);
   }
 }

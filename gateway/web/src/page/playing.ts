@@ -154,6 +154,8 @@ export class Playing implements Role {
       else if (this.hasHadDog) hud.say("Your place was given up, so this is a new dog.");
       else hud.say(`Your dye is ${dyeOf(game.seat).name}.`);
       this.hasHadDog = true;
+    } else if (event.type === "renamed") {
+      hud.say(`The host has named your dog ${game.name}.`);
     } else if (event.type === "dawn") {
       this.errand = null;
     } else if (event.type === "mark" && event.seat === game.seat) {

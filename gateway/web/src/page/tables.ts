@@ -79,7 +79,7 @@ export class Tables {
     else if (best[0]) verdict = `${best[0].name} won${own ? `, and you brought home ${own}` : ""}.`;
     this.show(true);
     this.ended = standings;
-    this.headline("The day is done", `${verdict} A new day has begun.`);
+    this.headline("The day is done", verdict);
     this.closingTimer = setTimeout(() => this.show(false), DAY_END_MS);
   }
 

@@ -1,0 +1,97 @@
+// The admin page: takes the pass from its address, and keeps the panels and the header up to date.
+
+import { byId, make, setShown, setText } from "../page/dom";
+import { grouped } from "../page/words";
+import { offerDayControls, showDay } from "./day";
+import { field, keepFresh, onSubmit, refreshAll } from "./desk";
+import { showIncidents, showLoad } from "./load";
+import { showMap } from "./map";
+import { showBans, showPlayers } from "./players";
+import { GLANCE_MS, NO_PASS, Refusal, type Status, offerPass, read } from "./port";
+import { offerRehearsal } from "./rehearsal";
+import { Results } from "./results";
+import { fillChildren } from "./rows";
+
+const STATUS_EVERY_MS = 500;
+const UNHEARD = "The lead does not answer. What is shown is out of date. Trying again.";
+const PAUSED = "The valley is paused while it recovers. Players keep their connections.";
+const SLOW = "The valley is running slow, and takes no new players.";
+const UNSAVED = "The valley is not being saved. The lead’s log says why.";
+
+function showFigures(status: Status): void {
+  const figures = {
+    [`players of ${grouped(status.max_players)}`]: grouped(status.players),
+    "of them bots": grouped(status.bots),
+    "house dogs": grouped(status.house_dogs),
+    watching: grouped(status.watchers),
+    "sheep loose": grouped(status.sheep.loose),
+    home: grouped(status.sheep.home),
+    "ticks a second": status.ticks_per_s.toFixed(0),
+    recoveries: grouped(status.recoveries),
+  };
+  const pairs = Object.entries(figures).map(([name, value]) => {
+    const pair = make("div");
+    pair.append(make("dt", "", name), make("dd", "", value));
+    return pair;
+  });
+  fillChildren(byId("figures"), pairs);
+  setText(byId("version"), status.version);
+}
+
+function warn(alarms: (string | false)[], hint = ""): void {
+  const lines = alarms.flatMap((text) => (text ? [make("p", "alarm", text)] : []));
+  fillChildren(byId("warnings"), hint ? [...lines, make("p", "", hint)] : lines);
+}
+
+function setLocked(locked: boolean): void {
+  setShown(byId("unlock"), locked);
+  setShown(document.querySelector("main") as Element, !locked);
+}
+
+function takePassFromAddress(): void {
+  offerPass(location.hash);
+  // So that it is not in the history, or on a screen that is being shared.
+  history.replaceState(null, "", location.pathname);
+  refreshAll();
+}
+
+takePassFromAddress();
+addEventListener("hashchange", takePassFromAddress);
+document.addEventListener("visibilitychange", refreshAll);
+onSubmit("unlock", () => {
+  offerPass(field("pass").value);
+  field("pass").value = "";
+  refreshAll();
+});
+
+const results = new Results();
+keepFresh(STATUS_EVERY_MS, async () => {
+  try {
+    // The status may be open to all, so something else has to try the pass.
+    const [status] = await Promise.all([
+      read<Status>("status", GLANCE_MS),
+      read("code", GLANCE_MS),
+    ]);
+    setLocked(false);
+    document.body.classList.remove("unheard");
+    warn(
+      [status.paused && PAUSED, status.slow && SLOW, !status.saving && UNSAVED],
+      status.hint.text,
+    );
+    showFigures(status);
+    showDay(status);
+    showLoad(status);
+    results.notice(status);
+  } catch (error) {
+    const locked = error instanceof Refusal && error.status === NO_PASS;
+    if (locked) setLocked(true);
+    document.body.classList.add("unheard");
+    warn([!locked && UNHEARD]);
+  }
+});
+showMap();
+showIncidents();
+showPlayers();
+showBans();
+offerDayControls();
+offerRehearsal();

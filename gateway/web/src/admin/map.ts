@@ -1,0 +1,120 @@
+// The live map: each shard's ground in its colour, with the hedges, flocks and dogs on top.
+
+import { byId } from "../page/dom";
+import { TURN } from "../picture/chance";
+import { colourOf } from "./colours";
+import { keepFresh } from "./desk";
+import { type Pen, freshPen } from "./pen";
+import { GLANCE_MS, type ValleyMap, read } from "./port";
+
+const EVERY_MS = 400;
+const INK = "#33291f";
+const WOOL = "#fffcf2";
+
+function ownersOf({ regions }: ValleyMap): number[] {
+  const owners: number[] = [];
+  for (let at = 0; at < regions.length; at += 2) {
+    for (let run = regions[at + 1]; run > 0; run--) owners.push(regions[at]);
+  }
+  return owners;
+}
+
+function circle(pen: Pen, x: number, y: number, radius: number): void {
+  pen.moveTo(x + radius, y);
+  pen.arc(x, y, radius, 0, TURN);
+}
+
+/** The pen is in metres, and `px` is one CSS pixel. A shard is one path, so it has no seams. */
+function drawRegions(
+  pen: Pen,
+  { side, chunk_m: size }: ValleyMap,
+  owners: number[],
+  px: number,
+): void {
+  const grounds = new Map<number, Path2D>();
+  const borders = new Path2D();
+  owners.forEach((owner, chunk) => {
+    const [x, y] = [(chunk % side) * size, Math.floor(chunk / side) * size];
+    if (!grounds.has(owner)) grounds.set(owner, new Path2D());
+    grounds.get(owner)?.rect(x, y, size, size);
+    if (x > 0 && owners[chunk - 1] !== owner) borders.rect(x, y, 0, size);
+    if (y > 0 && owners[chunk - side] !== owner) borders.rect(x, y, size, 0);
+  });
+  for (const [owner, ground] of grounds) {
+    pen.fillStyle = owner ? colourOf(owner) : "#cfc6b0";
+    pen.fill(ground);
+  }
+  pen.strokeStyle = INK;
+  pen.lineWidth = 1.5 * px;
+  pen.stroke(borders);
+}
+
+function drawAnimals(pen: Pen, { flocks, dogs }: ValleyMap, px: number): void {
+  pen.beginPath();
+  for (let at = 0; at < flocks.length; at += 4) {
+    circle(pen, flocks[at], flocks[at + 1], Math.max(0.8 * Math.sqrt(flocks[at + 2]), px));
+  }
+  pen.fillStyle = WOOL;
+  pen.fill();
+  pen.beginPath();
+  for (let at = 0; at < dogs.length; at += 3) circle(pen, dogs[at], dogs[at + 1], 1.5 * px);
+  pen.fillStyle = INK;
+  pen.fill();
+}
+
+/** Each shard's number, on the chunk of its own that is nearest to the middle of its ground. */
+function drawNumbers(pen: Pen, map: ValleyMap, owners: number[], px: number): void {
+  const { side, chunk_m: size } = map;
+  const middle = (side * size) / 2;
+  const chunks = owners
+    .map((owner, chunk) => {
+      return {
+        owner,
+        x: ((chunk % side) + 0.5) * size,
+        y: (Math.floor(chunk / side) + 0.5) * size,
+      };
+    })
+    .filter(({ owner, x, y }) => owner && Math.hypot(x - middle, y - middle) < map.radius_m);
+  pen.font = `bold ${15 * px}px Georgia, serif`;
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  for (const shard of new Set(chunks.map(({ owner }) => owner))) {
+    const own = chunks.filter(({ owner }) => owner === shard);
+    const meanX = own.reduce((sum, { x }) => sum + x, 0) / own.length;
+    const meanY = own.reduce((sum, { y }) => sum + y, 0) / own.length;
+    const off = ({ x, y }: { x: number; y: number }): number => Math.hypot(x - meanX, y - meanY);
+    const { x, y } = own.reduce((best, chunk) => (off(chunk) < off(best) ? chunk : best));
+    pen.beginPath();
+    circle(pen, x, y, 13 * px);
+    pen.fillStyle = `${INK}d9`;
+    pen.fill();
+    pen.fillStyle = WOOL;
+    pen.fillText(`${shard}`, x, y + px);
+  }
+}
+
+function draw(canvas: HTMLCanvasElement, map: ValleyMap): void {
+  const pen = freshPen(canvas);
+  if (!pen || !canvas.clientWidth) return;
+  const middle = (map.side * map.chunk_m) / 2;
+  const px = (2 * map.radius_m) / canvas.clientWidth;
+  pen.scale(1 / px, 1 / px);
+  pen.translate(map.radius_m - middle, map.radius_m - middle);
+  circle(pen, middle, middle, map.radius_m);
+  pen.clip();
+
+  const owners = ownersOf(map);
+  drawRegions(pen, map, owners, px);
+  pen.beginPath();
+  for (const radius of map.rings) circle(pen, middle, middle, radius);
+  pen.strokeStyle = `${INK}38`;
+  pen.lineWidth = 2 * px;
+  pen.stroke();
+  drawAnimals(pen, map, px);
+  drawNumbers(pen, map, owners, px);
+}
+
+export function showMap(): void {
+  const canvas = byId<HTMLCanvasElement>("map");
+  keepFresh(EVERY_MS, async () => draw(canvas, await read<ValleyMap>("map", GLANCE_MS)));
+}

@@ -1,0 +1,13 @@
+// Numbers as the pages write them.
+
+export function minutesAndSeconds(wholeSeconds: number): string {
+  return `${Math.floor(wholeSeconds / 60)}:${`${wholeSeconds % 60}`.padStart(2, "0")}`;
+}
+
+export function grouped(count: number): string {
+  return count.toLocaleString("en");
+}
+
+export function counted(count: number, thing: string): string {
+  return `${grouped(count)} ${thing}${count === 1 ? "" : "s"}`;
+}
