@@ -44,7 +44,8 @@ TESTS := $(patsubst %.c,%,$(call find,tests,*_test.c))
 TEST_SCRIPTS := $(call find,tests,*_test.sh)
 
 C_FILES := $(call find,$(FOLDERS) tests,*.[ch])
-SCRIPTS := .ci/run $(call find,deploy loadtest tests,*.sh)
+SCRIPTS := .ci/run $(call find,deploy loadtest tests,*.sh) \
+           $(wildcard deploy/package/debian/p* tests/deploy/drills/bin/*)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INSTRUMENT) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(INSTRUMENT) $(CFLAGS) $(LDFLAGS)
 
@@ -108,10 +109,9 @@ run:
 
 test:
 	@deploy/install-packages.sh build test
-	@echo "Building the tests: plain, under sanitizers, and with clang."
+	@echo "Building the tests: plain, and with clang under sanitizers."
 	@$(SUBMAKE) -s test-programs
-	@$(SUBMAKE) -s test-programs BUILD=$(BUILD)/sanitized SANITIZE=1 CFLAGS='-O1 -g'
-	@$(SUBMAKE) -s all BUILD=$(BUILD)/clang CC=clang
+	@$(SUBMAKE) -s test-programs $(SANITIZED)
 	@tests/run.sh $(BUILD) $(TESTS) $(TEST_SCRIPTS)
 
 lint:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs whichever Debian or Ubuntu packages are missing for: build, test, lint.
+# Installs whichever Debian or Ubuntu packages are missing for: build, test, lint, deb.
 set -eu
 
 installed() {
@@ -16,9 +16,11 @@ for purpose in "$@"; do
     build) wanted="$wanted gcc libc6-dev libuv1-dev libnng-dev libwslay-dev libjemalloc-dev
                    libsodium-dev libmd-dev libjansson-dev libinih-dev libsqlite3-dev libutf8proc-dev llhttp
                    libssl-dev clang lld wasi-libc libclang-rt-dev-wasm32 esbuild" ;;
-    test) wanted="$wanted libcmocka-dev nodejs npm chromium" ;;
+    test) wanted="$wanted libcmocka-dev libclang-rt-dev nodejs npm chromium curl jq groff-base
+                  prometheus" ;;
+    deb) wanted="$wanted dpkg-dev binutils" ;;
     lint) wanted="$wanted clang-format clang-tidy shellcheck nodejs npm" ;;
-    *) echo "usage: $0 [build] [test] [lint]" >&2 && exit 2 ;;
+    *) echo "usage: $0 [build] [test] [lint] [deb]" >&2 && exit 2 ;;
     esac
 done
 

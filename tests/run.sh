@@ -46,7 +46,7 @@ build=$(realpath "$1")
 shift
 results=$(mktemp -d)
 trap 'rm -rf "$results"' EXIT
-export CLANG_HIRSEL="$build/clang/hirsel" UBSAN_OPTIONS=print_stacktrace=1
+export CLANG_HIRSEL="$build/sanitized/hirsel" UBSAN_OPTIONS=print_stacktrace=1
 
 list_runs "$@" | xargs -0 -n 2 -P "${TEST_JOBS:-$(($(nproc) + 1))}" "$0" --one "$results" || exit 1
 find "$results" -name '*.failed' -exec cat {} +
