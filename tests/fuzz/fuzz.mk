@@ -21,13 +21,14 @@ fuzz:
 # Tracing comparisons helps a fuzzer through a decoder, and only slows the simulation.
 ifeq ($(SANITIZE)$(findstring clang,$(CC)),1clang)
 $(BUILD)/%.o: COVERAGE := -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth,trace-cmp
-$(BUILD)/proto/%.o $(BUILD)/common/os/%.o: COVERAGE := -fsanitize=fuzzer-no-link \
-                                                       -fno-sanitize-coverage=stack-depth
+$(addprefix $(BUILD)/,proto/%.o common/os/%.o gateway/websocket%.o): COVERAGE := \
+    -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth
 CPPFLAGS += $(COVERAGE)
 test-programs: fuzzers
 endif
 
 $(BUILD)/tests/fuzz/player_fuzz: WRAPPED := gateway_create
+$(BUILD)/tests/fuzz/socket_fuzz: WRAPPED := listener_start
 $(BUILD)/tests/fuzz/cluster_fuzz $(BUILD)/tests/fuzz/codec_fuzz: WRAPPED := mesh_receive
 $(BUILD)/tests/fuzz/%_fuzz: $(addprefix $(BUILD)/tests/fuzz/,%_fuzz.o fuzz.o rehearsal.o) \
                             $(BUILD)/libsupport.a $(ARCHIVE)

@@ -9,5 +9,5 @@ corpus=$2
 shift 2
 mkdir -p "$corpus"
 echo "== $fuzzer"
-FUZZ_CORPUS=$corpus UBSAN_OPTIONS=print_stacktrace=1 exec "$fuzzer" -max_len=16384 -timeout=60 \
+FUZZ_CORPUS=$corpus UBSAN_OPTIONS=print_stacktrace=1 exec "$fuzzer" -max_len=16384 -timeout=20 -len_control=0 \
     -print_funcs=0 -artifact_prefix="$corpus-" "$@" "$corpus"

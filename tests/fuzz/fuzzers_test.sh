@@ -1,0 +1,25 @@
+#!/bin/sh
+# A short run of each fuzzer, from fresh seeds, with a fixed seed for its chances.
+set -eu
+
+fuzzers=$(dirname "$CLANG_HIRSEL")/tests/fuzz
+corpora=$fuzzers/short-run
+rm -rf "$corpora"
+mkdir -p "$corpora"
+
+for source in tests/fuzz/*_fuzz.c; do
+    name=$(basename "$source" _fuzz.c)
+    case $name in
+    codec) runs=20000 ;;
+    client | socket) runs=3000 ;;
+    text | store) runs=600 ;;
+    *) runs=200 ;;
+    esac
+    log=$corpora/$name.log
+    tests/fuzz/run.sh "$fuzzers/${name}_fuzz" "$corpora/$name" -seed="${TEST_SEED:-1}" \
+        -runs="$runs" -reload=0 >"$log" 2>&1 || {
+        tail -n 60 "$log"
+        exit 1
+    }
+    echo "$name: $(grep DONE "$log")"
+done

@@ -1,0 +1,145 @@
+/* What a stranger sends a gateway's port: a request, forwarded headers, a handshake and frames.
+ * Each part is one write. They go to the real server, and then again as a single write, and where
+ * the bytes were split must make no difference. Socket pairs stand in for the listener. */
+#include "common/os/listener.h"
+#include "gateway/door.h"
+#include "gateway/origin.h"
+#include "gateway/site.h"
+#include "gateway/websocket.h"
+#include "proto/player.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static const DoorSettings settings = {.origins = {{"https://friend.example"}, 1},
+                                      .trusted_proxies = {{"127.0.0.1", "10.0.0.0/8"}, 2},
+                                      .per_address = 1,
+                                      .per_address_per_s = 1};
+static uv_loop_t loop;
+static HttpServer *server;
+static ListenerEvents listener;
+static Door *door;
+static WebSocket *websocket;
+static Bytes understood; /* by the server, of this connection */
+static unsigned messages;
+
+Listener *listen_to_nobody(uv_loop_t *on, Address *address, ListenerEvents events, Problem *problem)
+    INSTEAD_OF(listener_start);
+Listener *listen_to_nobody(uv_loop_t *on, Address *address, ListenerEvents events,
+                           Problem *problem) {
+    (void)on;
+    (void)address;
+    (void)problem;
+    listener = events;
+    return (Listener *)&listener;
+}
+
+static void note(Span bytes) {
+    Wire wire = wire_writer(&understood);
+    wire_span(&wire, &bytes);
+}
+
+static void on_message(void *owner, Span message) {
+    (void)owner;
+    REQUIRE(message.size <= CLIENT_MESSAGE_MAX);
+    messages++;
+    note(message);
+    websocket_send(websocket, message);
+}
+
+static void on_closed(void *owner, const char *why) {
+    (void)owner;
+    REQUIRE(websocket && why);
+    websocket = NULL;
+}
+
+static void on_request(void *context, HttpRequest *request) {
+    static const WebSocketConfig config = {.subprotocol = PLAYER_SUBPROTOCOL,
+                                           .message_max = CLIENT_MESSAGE_MAX,
+                                           .idle_ms = HTTP_ANSWER_MS,
+                                           .message = on_message,
+                                           .closed = on_closed};
+    const HttpMessage *message = &request->message;
+    note(span_of(&message->target));
+    note(span_of_text(ip_household_text(door_client(door, request->peer, message)).text));
+    *LIST_PUSH(&understood) = door_is_local(request->peer, message);
+    if (!http_path_is(message, "/ws"))
+        site_serve(request);
+    else if (origins_allow(&settings.origins, message))
+        websocket = websocket_accept(request, &config, context);
+    else
+        http_refuse(request, REFUSAL_ORIGIN);
+}
+
+static void let_server_answer(int stranger) {
+    static char answer[1 << 16];
+    uv_run(&loop, UV_RUN_NOWAIT);
+    while (recv(stranger, answer, sizeof answer, 0) > 0) {
+    }
+}
+
+/* Returns what the server made of it. */
+static Bytes visit(const Part *writes, size_t count) {
+    int ends[2];
+    REQUIRE(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
+    understood = (Bytes){0};
+    listener.accepted(listener.context, ends[1], ip_from_v4((uint8_t[]){127, 0, 0, 1}));
+    for (size_t i = 0; i < count; i++) {
+        (void)send(ends[0], writes[i].bytes.data, writes[i].bytes.size, 0);
+        let_server_answer(ends[0]);
+    }
+    shutdown(ends[0], SHUT_WR);
+    while (http_server_connections(server) > 0)
+        let_server_answer(ends[0]);
+    REQUIRE(close(ends[0]) == 0 && !websocket);
+    return understood;
+}
+
+void fuzz_play(const Script *script) {
+    Bytes joined = {0};
+    LIST_EACH (part, script)
+        bytes_append(&joined, part->bytes.data, part->bytes.size);
+    Bytes split = visit(script->items, script->count);
+    Bytes whole = visit(&(Part){.bytes = span_of(&joined)}, 1);
+    REQUIRE(same_bytes(span_of(&split), span_of(&whole)));
+    LIST_FREE(&joined);
+    LIST_FREE(&split);
+    LIST_FREE(&whole);
+}
+
+#define TEXT(text)                                                                                 \
+    {                                                                                              \
+        .bytes = {(const uint8_t *)(text), sizeof(text) - 1 }                                      \
+    }
+
+static void sow(const Part *writes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        seed_add(0, writes[i].bytes);
+    seed_sow();
+    fuzz_play(&(Script){.items = (Part *)writes, .count = count});
+}
+
+void fuzz_set_up(void) {
+    static const Part page[] = {
+        TEXT("GET /main.js?v=1 HTTP/1.1\r\nHost: [::1]:80\r\nAccept-Encoding: br, gzip;q=0.5\r\n"),
+        TEXT("If-None-Match: \"1\"\r\nX-Forwarded-For: [2001:db8::1]:443, 10.0.0.7\r\n\r\n")};
+    static const Part game[] = {
+        TEXT("GET /ws HTTP/1.1\r\nHost: valley.example\r\nOrigin: https://friend.example:443\r\n"
+             "X-Forwarded-For: 192.0.2.1\r\nUpgrade: websocket\r\n"),
+        TEXT("Connection: keep-alive, Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+             "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
+             "Sec-WebSocket-Protocol: " PLAYER_SUBPROTOCOL "\r\n\r\n"),
+        TEXT("\x82\x83maskone"),
+        TEXT("\x02\x81maskt\x89\x81mask!\x80"),
+        TEXT("\x82maskwo"),
+        TEXT("\x88\x84\0\0\0\0\x03\xE8ok")};
+    Problem problem;
+    REQUIRE(signal(SIGPIPE, SIG_IGN) != SIG_ERR && uv_loop_init(&loop) == 0);
+    door = door_create(&settings, &problem);
+    server = http_server_start(&loop, &(Address){0}, on_request, NULL, &problem);
+    REQUIRE(door && server);
+    sow(page, COUNT_OF(page));
+    sow(game, COUNT_OF(game));
+    REQUIRE(messages == 4);
+}
