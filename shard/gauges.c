@@ -25,6 +25,12 @@ static void measure_valley(const Status *status, Metrics *metrics) {
         {METRIC_GAUGE, "hirsel_tick", "The last tick that every shard has finished.", status->tick},
         {METRIC_GAUGE, "hirsel_ticks_per_second", "30 while the valley keeps up.",
          status->ticks_per_s},
+        {METRIC_GAUGE, "hirsel_tick_mean_seconds",
+         "From closing a frame to the last report, over 10 s.", status->tick_mean_ms / 1e3},
+        {METRIC_GAUGE, "hirsel_tick_worst_seconds", "The longest tick of the last 10 s.",
+         status->tick_worst_ms / 1e3},
+        {METRIC_GAUGE, "hirsel_slow", "1 while it cannot keep up, and takes no new player.",
+         status->slow},
         {METRIC_GAUGE, "hirsel_paused", "1 while no ticks are played.", status->paused},
         {METRIC_GAUGE, "hirsel_saving", "1 while the valley is being saved.", status->saving},
         {METRIC_GAUGE, "hirsel_day", "The number of this day.", status->day},
@@ -32,6 +38,8 @@ static void measure_valley(const Status *status, Metrics *metrics) {
          status->day_remaining_s},
         {METRIC_COUNTER, "hirsel_recoveries_total", "Times that play went back to a checkpoint.",
          status->recoveries},
+        {METRIC_COUNTER, "hirsel_recovering_seconds_total", "Time that recoveries have taken.",
+         (double)status->recovering / 1e6},
         {METRIC_COUNTER, "hirsel_chunks_moved_total", "Chunks handed from shard to shard.",
          (double)status->chunks_moved},
         {METRIC_GAUGE, "hirsel_players", "Connected seats, bots among them.", status->players},
@@ -47,6 +55,10 @@ static void measure_valley(const Status *status, Metrics *metrics) {
     };
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         metrics_put(metrics, figures[i].type, figures[i].name, figures[i].help, figures[i].value);
+    metrics_open(metrics, METRIC_COUNTER, "hirsel_refused_seats_total",
+                 "Seats that the lead refused.");
+    for (unsigned reason = 0; reason < FAREWELL_REASON_COUNT; reason++)
+        metrics_add(metrics, "reason", farewell_name(reason), (double)status->refusals[reason]);
 }
 
 static void add_for_node(Metrics *metrics, const char *label, const Card *card, double value) {
@@ -64,6 +76,9 @@ static void measure_members(const Status *status, Metrics *metrics) {
     metrics_open(metrics, METRIC_GAUGE, "hirsel_seated_players", "Each gateway's connected seats.");
     for (size_t i = 0; i < status->gateway_count; i++)
         add_for_node(metrics, "gateway", &status->gateways[i].card, status->gateways[i].players);
+    metrics_open(metrics, METRIC_GAUGE, "hirsel_load_ratio", "Each gateway's share of one core.");
+    for (size_t i = 0; i < status->gateway_count; i++)
+        add_for_node(metrics, "gateway", &status->gateways[i].card, status->gateways[i].load);
 }
 
 void gauges_measure(Node *node, Metrics *metrics) {

@@ -31,6 +31,8 @@ static struct {
 } book = {.lock = PTHREAD_MUTEX_INITIALIZER, .role = "hirsel", .least = LOG_INFO};
 
 static bool is_printable(int32_t character) {
+    if (character == 0x200C || character == 0x200D) /* joiners, which some scripts spell with */
+        return true;
     utf8proc_category_t category = utf8proc_category(character);
     return category != UTF8PROC_CATEGORY_CC && category != UTF8PROC_CATEGORY_CF &&
            category != UTF8PROC_CATEGORY_ZL && category != UTF8PROC_CATEGORY_ZP;

@@ -1,72 +1,21 @@
 #include "common/os/setting_value.h"
 
+#include "common/os/ini_file.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 
 typedef struct {
     const char *suffix;
     Micros length;
+    const char *words; /* that are read as well */
 } Unit;
 
-static const Unit units[] = {{"h", SECONDS(3600)},
-                             {"m", SECONDS(60)},
-                             {"s", SECONDS(1)},
-                             {"ms", MILLISECONDS(1)},
-                             {"us", 1}};
-
-typedef struct {
-    char text[32];
-} DurationText;
-
-static DurationText duration_text(Micros duration) {
-    const Unit *unit = units;
-    while (duration ? duration % unit->length != 0 : unit->length != SECONDS(1))
-        unit++;
-    DurationText out;
-    (void)snprintf(out.text, sizeof out.text, "%" PRIu64 "%s", duration / unit->length,
-                   unit->suffix);
-    return out;
-}
-
-static const Unit *unit_named(const char *suffix, size_t length) {
-    for (const Unit *unit = units; unit < units + COUNT_OF(units); unit++)
-        if (strlen(unit->suffix) == length && strncasecmp(suffix, unit->suffix, length) == 0)
-            return unit;
-    return NULL;
-}
-
-static bool parse_duration(const Setting *setting, const char *text, Micros *value,
-                           Problem *problem) {
-    double total = 0;
-    const char *rest = strcmp(text, "0") == 0 ? "0s" : text;
-    do {
-        char *end;
-        double count = strtod(rest, &end);
-        const char *suffix = end + strspn(end, " ");
-        size_t length = strcspn(suffix, "0123456789 ");
-        const Unit *unit = unit_named(suffix, length);
-        if (!unit || end == rest || end != rest + strspn(rest, "0123456789."))
-            return FAIL(problem, "'%s' is not a time such as 500ms, 30s or 10m", text);
-        total += count * (double)unit->length;
-        rest = suffix + length + strspn(suffix + length, " ");
-    } while (*rest);
-    if (total < (double)setting->least || total > (double)setting->most)
-        return FAIL(problem, "%s is not from %s to %s", text, duration_text(setting->least).text,
-                    duration_text(setting->most).text);
-    *value = (Micros)(total + 0.5);
-    return true;
-}
-
-static bool parse_number(const Setting *setting, const char *text, uint32_t *value,
-                         Problem *problem) {
-    char *end;
-    uint64_t number = strtoull(text, &end, 10), most = MIN(setting->most, UINT32_MAX);
-    if (!isdigit((unsigned char)*text) || *end || number < setting->least || number > most)
-        return FAIL(problem, "'%s' is not a whole number from %" PRIu64 " to %" PRIu64, text,
-                    setting->least, most);
-    *value = (uint32_t)number;
-    return true;
-}
+static const Unit units[] = {{"h", SECONDS(3600), "hr|hrs|hour|hours"},
+                             {"m", SECONDS(60), "min|mins|minute|minutes"},
+                             {"s", SECONDS(1), "sec|secs|second|seconds"},
+                             {"ms", MILLISECONDS(1), ""},
+                             {"us", 1, ""}};
 
 /* The word at that place in "one|two|three", or an empty one past the end. */
 static const char *choice_at(const char *choices, unsigned place, size_t *length) {
@@ -91,9 +40,69 @@ static bool find_choice(const char *choices, const char *text, unsigned *place) 
     }
 }
 
+typedef struct {
+    char text[32];
+} DurationText;
+
+static DurationText duration_text(Micros duration) {
+    const Unit *unit = units;
+    while (duration ? duration % unit->length != 0 : unit->length != SECONDS(1))
+        unit++;
+    DurationText out;
+    (void)snprintf(out.text, sizeof out.text, "%" PRIu64 "%s", duration / unit->length,
+                   unit->suffix);
+    return out;
+}
+
+static const Unit *unit_named(const char *suffix, size_t length) {
+    char word[16];
+    (void)snprintf(word, sizeof word, "%.*s", (int)length, suffix);
+    for (const Unit *unit = units; unit < units + COUNT_OF(units); unit++)
+        if (strcasecmp(word, unit->suffix) == 0 || find_choice(unit->words, word, &(unsigned){0}))
+            return unit;
+    return NULL;
+}
+
+static bool parse_duration(const Setting *setting, const char *text, Micros *value,
+                           Problem *problem) {
+    double total = 0;
+    const char *rest = strcmp(text, "0") == 0 ? "0s" : text;
+    do {
+        const char *end = rest + strspn(rest, "0123456789.,");
+        const char *suffix = end + strspn(end, " ");
+        size_t length = strcspn(suffix, "0123456789 ");
+        const Unit *unit = unit_named(suffix, length);
+        if (!unit || end == rest || end - rest >= (ptrdiff_t)sizeof(DurationText))
+            return FAIL(problem, "'%s' is not a time such as 500ms, 30s or 10m", text);
+        DurationText digits;
+        (void)snprintf(digits.text, sizeof digits.text, "%.*s", (int)(end - rest), rest);
+        double count;
+        if (!ini_number(digits.text, false, &count, problem))
+            return false;
+        total += count * (double)unit->length;
+        rest = suffix + length + strspn(suffix + length, " ");
+    } while (*rest);
+    if (total < (double)setting->least || total > (double)setting->most)
+        return FAIL(problem, "%s is not from %s to %s", text, duration_text(setting->least).text,
+                    duration_text(setting->most).text);
+    *value = (Micros)(total + 0.5);
+    return true;
+}
+
+static bool parse_number(const Setting *setting, const char *text, uint32_t *value,
+                         Problem *problem) {
+    char *end;
+    uint64_t number = strtoull(text, &end, 10), most = MIN(setting->most, UINT32_MAX);
+    if (!isdigit((unsigned char)*text) || *end || number < setting->least || number > most)
+        return FAIL(problem, "'%s' is not a whole number from %" PRIu64 " to %" PRIu64, text,
+                    setting->least, most);
+    *value = (uint32_t)number;
+    return true;
+}
+
 static bool parse_switch(const char *text, bool *value, Problem *problem) {
     unsigned place;
-    if (!find_choice("false|true|no|yes|off|on|0|1", text, &place))
+    if (!find_choice("false|true|no|yes|off|on|0|1|n|y|disabled|enabled", text, &place))
         return FAIL(problem, "'%s' is neither true nor false", text);
     *value = place % 2 == 1;
     return true;
@@ -106,6 +115,19 @@ static const char *keep(const char *text) {
     REQUIRE(copy != NULL);
     *LIST_PUSH(&kept) = copy;
     return copy;
+}
+
+/* No shell has expanded the ~ of a path that comes from a file, a variable or --name=~/path. */
+static const char *keep_expanded(const Setting *setting, const char *text) {
+    const char *home = getenv("HOME");
+    bool is_path = strstr(setting->shape, "DIR") || strstr(setting->shape, "FILE");
+    if (!is_path || !home || text[0] != '~' || (text[1] && text[1] != '/'))
+        return keep(text);
+    char *path;
+    REQUIRE(asprintf(&path, "%s%s", home, text + 1) >= 0);
+    const char *kept = keep(path);
+    free(path);
+    return kept;
 }
 
 static bool add_text(Texts *texts, const char *text, Problem *problem) {
@@ -132,7 +154,7 @@ bool setting_parse(const Setting *setting, const char *text, void *values, Probl
     case SETTING_ADDRESS:
         return address_parse(text, field, problem);
     case SETTING_TEXT:
-        *(const char **)field = keep(text);
+        *(const char **)field = keep_expanded(setting, text);
         return true;
     default:
         return add_text(field, text, problem);

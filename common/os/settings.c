@@ -3,33 +3,28 @@
 #include "common/os/ini_file.h"
 #include "common/os/log.h"
 #include "common/os/process.h"
+#include "common/os/setting_rows.h"
 #include "common/os/setting_value.h"
 
-#include <ctype.h>
-#include <stdarg.h>
-
-enum { ROWS_MAX = 128, NAME_MAX_BYTES = 64, HELP_INDENT = 28, HELP_WIDTH = 80 };
-
-/* Read in this order; the first to give a setting decides it. */
-typedef enum { SOURCE_NONE, SOURCE_FLAG, SOURCE_VARIABLE, SOURCE_FILE, SOURCE_DEFAULT } Source;
+#include <unistd.h>
 
 typedef struct {
     const Usage *usage;
     void *values;
-    const char *config_path;
-    Source sources[ROWS_MAX];
-    int lines[ROWS_MAX]; /* where the file gave each */
+    SettingSources sources;
 } Reading;
 
-#define ROWS_EACH(row, usage)                                                                      \
-    for (const Setting *row = (usage)->table; row < (usage)->table + (usage)->count; row++)
+typedef struct {
+    char text[SETTING_NAME_CAPACITY];
+} SettingName;
 
-static bool takes(const Usage *usage, const Setting *row) {
-    return usage->bit == 0 || (row->commands & usage->bit);
-}
-
-static bool is_flag(const Usage *usage, const Setting *row) {
-    return takes(usage, row) && row->type != SETTING_OPERANDS;
+/* Of a key or a variable, as its flag spells it. */
+static SettingName setting_name(const char *written) {
+    SettingName name;
+    text_copy(name.text, sizeof name.text, written);
+    for (char *letter = name.text; *letter; letter++)
+        *letter = *letter == '_' ? '-' : (char)tolower((unsigned char)*letter);
+    return name;
 }
 
 /* Where rows share a name, the one that this command takes. */
@@ -54,12 +49,25 @@ static const char *nearest_name(const Usage *usage, const char *word) {
     return suggestion.nearest;
 }
 
-static bool give(Reading *reading, const Setting *row, Source source, const char *text,
+/* A variable cannot be repeated, so a server's lists are also split at commas and spaces. */
+static bool parse_list(const Setting *row, const char *text, void *values, Problem *problem) {
+    char *copy = strdup(text), *rest = copy;
+    REQUIRE(copy != NULL);
+    bool parsed = true;
+    for (const char *item; parsed && (item = strtok_r(rest, ", \t\r\n", &rest));)
+        parsed = setting_parse(row, item, values, problem);
+    free(copy);
+    return parsed;
+}
+
+static bool give(Reading *reading, const Setting *row, SettingSource source, const char *text,
                  Problem *problem) {
-    Source *decided = &reading->sources[row - reading->usage->table];
+    SettingSource *decided = &reading->sources.of[row - reading->usage->table];
     if (*decided != SOURCE_NONE && *decided != source)
         return true;
     *decided = source;
+    if (row->type == SETTING_TEXTS && reading->usage->layered)
+        return parse_list(row, text, reading->values, problem);
     return setting_parse(row, text, reading->values, problem);
 }
 
@@ -86,7 +94,7 @@ static bool read_flag(Reading *reading, const char *flag, const char *next, bool
                       Problem *problem) {
     const Usage *usage = reading->usage;
     size_t dashes = strspn(flag, "-");
-    char name[NAME_MAX_BYTES];
+    char name[SETTING_NAME_CAPACITY];
     (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(flag + dashes, "="), flag + dashes);
     const Setting *row = row_named(usage, name);
     bool is_config = usage->layered && strcmp(name, "config") == 0;
@@ -105,7 +113,7 @@ static bool read_flag(Reading *reading, const char *flag, const char *next, bool
         return FAIL(problem, "--%s needs a value: %s", name, row ? row->shape : "FILE");
     }
     if (is_config) {
-        reading->config_path = value;
+        reading->sources.path = value;
         return true;
     }
     return give(reading, row, SOURCE_FLAG, value, problem) ||
@@ -132,16 +140,13 @@ static const char *variable(const char *name) {
 
 static bool read_variables(Reading *reading, Problem *problem) {
     ROWS_EACH(row, reading->usage) {
-        char name[NAME_MAX_BYTES];
-        (void)snprintf(name, sizeof name, "HIRSEL_%s", row->name);
-        for (char *letter = name; *letter; letter++)
-            *letter = *letter == '-' ? '_' : (char)toupper((unsigned char)*letter);
-        const char *value = is_flag(reading->usage, row) ? variable(name) : NULL;
+        VariableName name = variable_name(row->name);
+        const char *value = is_flag(reading->usage, row) ? variable(name.text) : NULL;
         if (value && !give(reading, row, SOURCE_VARIABLE, value, problem))
-            return FAIL(problem, "%s: %s", name, problem->text);
+            return FAIL(problem, "%s: %s", name.text, problem->text);
     }
-    if (!reading->config_path)
-        reading->config_path = variable("HIRSEL_CONFIG");
+    if (!reading->sources.path)
+        reading->sources.path = variable("HIRSEL_CONFIG");
     return true;
 }
 
@@ -149,11 +154,8 @@ static bool read_variables(Reading *reading, Problem *problem) {
 static bool read_entry(void *context, const IniEntry *entry, Problem *problem) {
     Reading *reading = context;
     const Usage *usage = reading->usage;
-    char name[NAME_MAX_BYTES];
-    text_copy(name, sizeof name, entry->key);
-    for (char *letter = name; (letter = strpbrk(letter, "_ "));)
-        *letter = '-';
-
+    SettingName written = setting_name(entry->key);
+    const char *name = written.text;
     const Setting *row = row_named(usage, name);
     if (!row) {
         Usage all = {.table = usage->table, .count = usage->count};
@@ -161,7 +163,7 @@ static bool read_entry(void *context, const IniEntry *entry, Problem *problem) {
         return nearest ? FAIL(problem, "unknown setting '%s'; did you mean '%s'?", name, nearest)
                        : FAIL(problem, "unknown setting '%s'", name);
     }
-    int *line = &reading->lines[row - usage->table];
+    int *line = &reading->sources.lines[row - usage->table];
     if (*line && row->type != SETTING_TEXTS)
         return FAIL(problem, "'%s' was already set on line %d", name, *line);
     *line = entry->line;
@@ -170,66 +172,21 @@ static bool read_entry(void *context, const IniEntry *entry, Problem *problem) {
 }
 
 bool settings_parse(const Usage *usage, int argc, char **argv, void *values, Problem *problem) {
-    REQUIRE(usage->count <= ROWS_MAX);
+    REQUIRE(usage->count <= SETTING_ROWS_MAX);
     Reading reading = {.usage = usage, .values = values};
     if (!read_arguments(&reading, argc, argv, problem))
         return false;
     if (usage->layered && !read_variables(&reading, problem))
         return false;
-    if (reading.config_path && !ini_file_read(reading.config_path, read_entry, &reading, problem))
+    if (reading.sources.path && !ini_file_read(reading.sources.path, read_entry, &reading, problem))
         return false;
     ROWS_EACH(row, usage) {
         if (row->fallback && row == row_named(usage, row->name))
             REQUIRE(give(&reading, row, SOURCE_DEFAULT, row->fallback, problem));
     }
+    if (usage->sources)
+        *usage->sources = reading.sources;
     return true;
-}
-
-static void print_wrapped(FILE *out, int column, const char *text) {
-    if (column > HELP_INDENT - 2) {
-        (void)fputc('\n', out);
-        column = 0;
-    }
-    while (*text) {
-        int length = (int)strcspn(text, " ");
-        if (column >= HELP_INDENT && column + 1 + length > HELP_WIDTH) {
-            (void)fputc('\n', out);
-            column = 0;
-        }
-        column += fprintf(out, "%*s%.*s", MAX(HELP_INDENT - column, 1), "", length, text);
-        text += length + (text[length] == ' ');
-    }
-    (void)fputc('\n', out);
-}
-
-static void print_row(FILE *out, const Setting *row) {
-    char help[512];
-    (void)snprintf(help, sizeof help, row->fallback ? "%s (default %s)" : "%s", row->help,
-                   row->fallback);
-    int column = row->type == SETTING_OPERANDS ? fprintf(out, "  %s", row->shape)
-                 : row->type == SETTING_SWITCH ? fprintf(out, "  --%s", row->name)
-                                               : fprintf(out, "  --%s %s", row->name, row->shape);
-    print_wrapped(out, column, help);
-}
-
-void settings_help(const Usage *usage, FILE *out) {
-    (void)fprintf(out, "Usage: hirsel %s [FLAGS]", usage->command);
-    ROWS_EACH(row, usage) {
-        if (takes(usage, row) && row->type == SETTING_OPERANDS)
-            (void)fprintf(out, " %s", row->shape);
-    }
-    (void)fprintf(out, "\n\n%s\n\n", usage->about);
-    ROWS_EACH(row, usage) {
-        if (takes(usage, row))
-            print_row(out, row);
-    }
-    if (!usage->layered)
-        return;
-    print_row(out, &(Setting){"config", SETTING_TEXT, .shape = "FILE",
-                              .help = "An INI file of these settings"});
-    (void)fputs("\nWithout its flag, --some-name is read from HIRSEL_SOME_NAME, and failing that\n"
-                "from `some-name = ...` in the --config file.\n",
-                out);
 }
 
 bool settings_read(const Usage *usage, int argc, char **argv, void *values, int *status) {
@@ -248,31 +205,39 @@ bool settings_read(const Usage *usage, int argc, char **argv, void *values, int 
     return false;
 }
 
-void arguments_add(Arguments *arguments, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    REQUIRE(vasprintf(LIST_PUSH(arguments), format, values) >= 0);
-    va_end(values);
+/* For each service, Kubernetes sets NAME_SERVICE_HOST, NAME_PORT=tcp://... and more like them. */
+static bool is_from_kubernetes(const char *name, const char *value) {
+    const char *port = strstr(name, "_PORT_");
+    return strstr(name, "_SERVICE_HOST") || strstr(name, "_SERVICE_PORT") ||
+           (port && isdigit((unsigned char)port[strlen("_PORT_")])) ||
+           (strstr(name, "_PORT") && strstr(value, "://"));
 }
 
-void arguments_free(Arguments *arguments) {
-    LIST_EACH (text, arguments)
-        free(*text);
-    LIST_FREE(arguments);
+static void warn_of_variable(const Usage *usage, const char *name) {
+    SettingName setting = setting_name(name + strlen("HIRSEL_"));
+    bool known = row_named(usage, setting.text) || strcmp(setting.text, "config") == 0;
+    if (known && strcmp(name, variable_name(setting.text).text) == 0)
+        return;
+    Usage all = {.table = usage->table, .count = usage->count, .layered = true};
+    const char *nearest = nearest_name(&all, setting.text);
+    if (nearest)
+        log_line(LOG_WARNING, "ignoring unknown variable %s; did you mean %s?", name,
+                 variable_name(nearest).text);
+    else
+        log_line(LOG_WARNING, "ignoring unknown variable %s", name);
 }
 
-void settings_forward(const Usage *usage, unsigned to, const void *values, Arguments *arguments) {
-    ROWS_EACH(row, usage) {
-        if (!is_flag(usage, row) || !(row->commands & to))
-            continue;
-        if (row->type == SETTING_TEXTS) {
-            const Texts *texts = (const void *)((const char *)values + row->offset);
-            for (size_t i = 0; i < texts->count; i++)
-                arguments_add(arguments, "--%s=%s", row->name, texts->items[i]);
-        }
-        char *text = setting_format(row, values);
-        if (text && !(row->fallback && strcmp(text, row->fallback) == 0))
-            arguments_add(arguments, "--%s=%s", row->name, text);
-        free(text);
+void settings_warn_of_variables(const Usage *usage) {
+    for (char **entry = environ; *entry; entry++) {
+        size_t length = strcspn(*entry, "=");
+        char name[2 * SETTING_NAME_CAPACITY];
+        (void)snprintf(name, sizeof name, "%.*s", (int)length, *entry);
+        if (strncasecmp(name, "HIRSEL_", strlen("HIRSEL_")) == 0 &&
+            strcmp(name, PARENT_VARIABLE) != 0 && !is_from_kubernetes(name, *entry + length))
+            warn_of_variable(usage, name);
     }
+}
+
+SettingSource settings_source(const Usage *usage, const char *name) {
+    return usage->sources->of[row_named(usage, name) - usage->table];
 }

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { SETTING_TEXTS_MAX = 64 };
+enum { SETTING_TEXTS_MAX = 64, SETTING_ROWS_MAX = 128 };
 
 typedef struct {
     const char *items[SETTING_TEXTS_MAX];
@@ -21,7 +21,7 @@ typedef enum {
     SETTING_CHOICE,   /* an enum: the place of the word in `shape`, such as "auto|off" */
     SETTING_ADDRESS,  /* Address */
     SETTING_TEXT,     /* const char * */
-    SETTING_TEXTS,    /* Texts; the flag may be repeated */
+    SETTING_TEXTS,    /* Texts; it may be repeated, and a server's split at commas */
     SETTING_OPERANDS, /* Texts: the arguments that are not flags */
 } SettingType;
 
@@ -36,13 +36,29 @@ typedef struct {
     unsigned commands; /* in a table that several share, the bits of those that take it */
 } Setting;
 
+/* Read in this order; the first to give a setting decides it. */
+typedef enum {
+    SOURCE_NONE,
+    SOURCE_FLAG,
+    SOURCE_VARIABLE,
+    SOURCE_FILE,
+    SOURCE_DEFAULT
+} SettingSource;
+
+typedef struct {
+    const char *path; /* of the --config file, or null */
+    SettingSource of[SETTING_ROWS_MAX];
+    int lines[SETTING_ROWS_MAX]; /* where the file gave each */
+} SettingSources;
+
 typedef struct {
     const char *command; /* "up" */
     const char *about;
     const Setting *table;
     size_t count;
-    unsigned bit; /* this command's, or 0 if the table is its own */
-    bool layered; /* takes variables and --config as well as flags */
+    unsigned bit;            /* this command's, or 0 if the table is its own */
+    bool layered;            /* takes variables and --config as well as flags */
+    SettingSources *sources; /* if not null, is told where each value came from */
 } Usage;
 
 /* Fills `values` from the arguments after the command's name. If it returns false, it has printed
@@ -53,6 +69,15 @@ bool settings_read(const Usage *usage, int argc, char **argv, void *values, int 
 /* The same, printing nothing. */
 bool settings_parse(const Usage *usage, int argc, char **argv, void *values, Problem *problem);
 void settings_help(const Usage *usage, FILE *out);
+
+/* Logs each HIRSEL_ variable that no command takes. It is no error, since an environment is shared
+ * with other programs. */
+void settings_warn_of_variables(const Usage *usage);
+
+/* These two need `usage->sources`. The second prints a file that gives the same values, with the
+ * source of each in a comment. */
+SettingSource settings_source(const Usage *usage, const char *name);
+void settings_explain(const Usage *usage, const void *values, FILE *out);
 
 /* A command line or an environment, which owns its texts. */
 typedef LIST(char *) Arguments;

@@ -2,9 +2,23 @@
 #include "common/os/log.h"
 #include "common/os/process.h"
 #include "deploy/cli/commands.h"
-#include "deploy/cli/server_settings.h"
+#include "deploy/cli/config_check.h"
 #include "gateway/shell.h"
 #include "shard/shell.h"
+
+/* A file or an environment that serves every command gives both the lead's part and the others'.
+ * The stronger source says which this shard plays. */
+static void choose_part(const Usage *usage, ServerSettings *settings) {
+    SettingSource lead = settings_source(usage, "lead"), join = settings_source(usage, "join");
+    if (settings->lead && lead < join)
+        settings->join = (Address){0};
+    else if (join != SOURCE_NONE && join < lead)
+        settings->lead = false;
+    if (!settings->lead && settings->cluster.port == settings->join.port &&
+        strcmp(settings->cluster.host, settings->join.host) == 0) {
+        settings->cluster = (Address){0};
+    }
+}
 
 static bool check_shard(const ServerSettings *settings, LeadConfig *lead, Problem *problem) {
     if (settings->lead == (settings->join.host[0] != '\0'))
@@ -21,9 +35,13 @@ int shard_command(int argc, char **argv) {
         "Runs one shard: the lead with --lead, or one more with --join. The valley's\n"
         "settings are the lead's alone. On SIGTERM a shard gives its ground away and exits.");
     ServerSettings settings = {0};
+    usage.sources = &(SettingSources){0};
     int status;
     if (!settings_read(&usage, argc, argv, &settings, &status))
         return status;
+    choose_part(&usage, &settings);
+    log_start(settings.lead ? "lead" : "shard", settings.log_level, settings.log_format);
+    settings_warn_of_variables(&usage);
     LeadConfig lead;
     Problem problem;
     if (!check_shard(&settings, &lead, &problem)) {
@@ -33,8 +51,11 @@ int shard_command(int argc, char **argv) {
     if (!settings.cluster.host[0])
         settings.cluster =
             settings.lead ? server_default_cluster() : address_towards(&settings.join);
+    if (settings.check_config) {
+        usage.bit = settings.lead ? usage.bit : FOR_JOINER;
+        return config_check(&usage, settings.lead ? FOR_LEAD : FOR_JOINER, &settings);
+    }
 
-    log_start(settings.lead ? "lead" : "shard", settings.log_level, settings.log_format);
     char secret_path[PATH_MAX];
     return shard_shell_run(&(ShardShellConfig){
         .lead = settings.lead ? &lead : NULL,
@@ -50,19 +71,31 @@ int shard_command(int argc, char **argv) {
     });
 }
 
+static bool check_gateway(const ServerSettings *settings, Problem *problem) {
+    if (!settings->join.host[0])
+        return FAIL(problem, "a gateway needs --join HOST:PORT, such as --join " DEFAULT_CLUSTER);
+    return door_check(&settings->door, problem);
+}
+
 int gateway_command(int argc, char **argv) {
     Usage usage = server_usage("gateway", FOR_GATEWAY,
                                "Runs one gateway, which holds players' connections. On SIGTERM it\n"
                                "tells them to resume at another, and exits.");
     ServerSettings settings = {0};
+    usage.sources = &(SettingSources){0};
     int status;
     if (!settings_read(&usage, argc, argv, &settings, &status))
         return status;
-    if (!settings.join.host[0]) {
-        complain("a gateway needs --join HOST:PORT, such as --join " DEFAULT_CLUSTER);
+    log_start("gateway", settings.log_level, settings.log_format);
+    settings_warn_of_variables(&usage);
+    Problem problem;
+    if (!check_gateway(&settings, &problem)) {
+        complain("%s", problem.text);
         return EXIT_USAGE;
     }
-    log_start("gateway", settings.log_level, settings.log_format);
+    if (settings.check_config)
+        return config_check(&usage, FOR_GATEWAY, &settings);
+
     char secret_path[PATH_MAX];
     return gateway_shell_run(&(GatewayShellConfig){
         .join = settings.join,

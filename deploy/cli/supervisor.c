@@ -2,6 +2,7 @@
 
 #include "common/os/clock.h"
 #include "common/os/log.h"
+#include "common/os/monitor.h"
 #include "common/os/process.h"
 
 #include <errno.h>
@@ -41,6 +42,8 @@ struct Supervisor {
     char executable[PATH_MAX];
     uv_timer_t stop_deadline, rounds;
     StopSignals signals;
+    Monitor monitor;
+    uint64_t restarts;
     bool all_ready, stopping;
     int status;
 };
@@ -173,7 +176,9 @@ static void start_child(Child *child) {
 }
 
 static void on_restart(uv_timer_t *timer) {
-    start_child(timer->data);
+    Child *child = timer->data;
+    child->supervisor->restarts++;
+    start_child(child);
 }
 
 static void note_ready(Supervisor *supervisor, Child *child) {
@@ -292,12 +297,43 @@ static bool prepare(Supervisor *supervisor) {
     return prepared;
 }
 
+static const char *unready(void *context) {
+    const Supervisor *supervisor = context;
+    if (supervisor->stopping)
+        return "Stopping.\n";
+    return supervisor->all_ready ? NULL : "Starting.\n";
+}
+
+static void measure(void *context, Metrics *metrics) {
+    const Supervisor *supervisor = context;
+    metrics_put(metrics, METRIC_COUNTER, "hirsel_up_restarts_total", "Processes started again.",
+                (double)supervisor->restarts);
+}
+
+static void supervise(Supervisor *supervisor) {
+    Address address = supervisor->config->monitor;
+    supervisor->monitor = (Monitor){supervisor, unready, measure};
+    Problem problem;
+    HttpServer *server = NULL;
+    if (address.host[0] &&
+        !(server = monitor_start(&supervisor->monitor, &supervisor->loop, &address, &problem))) {
+        complain("%s; choose another with --monitor", problem.text);
+        supervisor->status = EXIT_FAILURE;
+        return;
+    }
+    if (server)
+        log_line(LOG_INFO, "supervising, with metrics on %s", address_text(&address).text);
+    start_child(&supervisor->children.items[0]);
+    uv_run(&supervisor->loop, UV_RUN_DEFAULT);
+    if (server)
+        http_server_stop(server);
+}
+
 int supervisor_run(const SupervisorConfig *config) {
     REQUIRE(config->count > 0);
     Supervisor supervisor = {.config = config};
     if (prepare(&supervisor)) {
-        start_child(&supervisor.children.items[0]);
-        uv_run(&supervisor.loop, UV_RUN_DEFAULT);
+        supervise(&supervisor);
     } else {
         complain("cannot supervise processes here: %s", strerror(errno));
         supervisor.status = EXIT_FAILURE;

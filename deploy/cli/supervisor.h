@@ -21,6 +21,7 @@ typedef struct {
     size_t count;
     void (*ready)(void *context); /* every child has said that it is */
     void *context;
+    Address monitor; /* for its own health and figures; nowhere if the host is empty */
 } SupervisorConfig;
 
 /* Runs until SIGINT or SIGTERM, and returns the exit status. */

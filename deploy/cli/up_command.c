@@ -2,7 +2,7 @@
 #include "common/os/log.h"
 #include "common/os/process.h"
 #include "deploy/cli/commands.h"
-#include "deploy/cli/server_settings.h"
+#include "deploy/cli/config_check.h"
 #include "deploy/cli/supervisor.h"
 
 /* Players are sent away first, and the lead goes last, holding the whole valley. */
@@ -58,6 +58,7 @@ static ChildPlan *plan(Cluster *cluster, const char *command, unsigned role,
 
 static void plan_cluster(Cluster *cluster) {
     ServerSettings settings = cluster->settings;
+    settings.monitor.port = 0; /* the one given is the supervisor's */
     ChildPlan *child = plan(cluster, "shard", FOR_LEAD, &settings);
     text_copy(child->name, sizeof child->name, "the lead");
     child->silence_ms = LEAD_SILENCE_MS;
@@ -106,7 +107,8 @@ static bool check_settings(ServerSettings *settings, Problem *problem) {
     if (settings->listen.port + settings->gateways - 1 > UINT16_MAX)
         return FAIL(problem, "there are not %u ports from %u up", settings->gateways,
                     settings->listen.port);
-    return server_lead_config(settings, &(LeadConfig){0}, problem);
+    return door_check(&settings->door, problem) &&
+           server_lead_config(settings, &(LeadConfig){0}, problem);
 }
 
 int up_command(int argc, char **argv) {
@@ -114,20 +116,25 @@ int up_command(int argc, char **argv) {
         .usage = server_usage("up", FOR_UP,
                               "Starts a cluster on this machine, restarts any process of it that\n"
                               "dies, and stops them all on SIGINT or SIGTERM.")};
+    ServerSettings *settings = &cluster.settings;
+    cluster.usage.sources = &(SettingSources){0};
     int status;
-    if (!settings_read(&cluster.usage, argc, argv, &cluster.settings, &status))
+    if (!settings_read(&cluster.usage, argc, argv, settings, &status))
         return status;
+    log_start("up", settings->log_level, settings->log_format);
+    settings_warn_of_variables(&cluster.usage);
     Problem problem;
-    bool usable = check_settings(&cluster.settings, &problem);
+    bool usable = check_settings(settings, &problem);
+    if (usable && settings->check_config)
+        return config_check(&cluster.usage, FOR_UP, settings);
     if (!usable || !claim_ports(&cluster, &problem)) {
         complain("%s", problem.text);
         return usable ? EXIT_FAILURE : EXIT_USAGE;
     }
 
-    log_start("up", cluster.settings.log_level, cluster.settings.log_format);
     plan_cluster(&cluster);
-    status = supervisor_run(
-        &(SupervisorConfig){cluster.plans.items, cluster.plans.count, announce, &cluster});
+    status = supervisor_run(&(SupervisorConfig){cluster.plans.items, cluster.plans.count, announce,
+                                                &cluster, settings->monitor});
     LIST_EACH (child, &cluster.plans)
         arguments_free(&child->arguments);
     LIST_FREE(&cluster.plans);

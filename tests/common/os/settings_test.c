@@ -29,7 +29,7 @@ static const Setting table[] = {
     {"others", SETTING_NUMBER, offsetof(Values, others), "N", NULL, "Others", 0, 9, THEIRS},
     {"name", SETTING_TEXT, offsetof(Values, name), "TEXT", "theirs", "Name", .commands = THEIRS},
 };
-static const Usage usage = {"try", "About.", table, COUNT_OF(table), OURS, true};
+static const Usage usage = {"try", "About.", table, COUNT_OF(table), OURS, .layered = true};
 
 static Values values;
 static Problem problem;
@@ -85,6 +85,8 @@ static void flags_of_every_type_are_read_in_both_spellings(void **state) {
     assert_false(values.loud);
     assert_true(parse("--day 500ms"));
     assert_int_equal(values.day, MILLISECONDS(500));
+    assert_true(parse("--day 1Hour0,5min"));
+    assert_int_equal(values.day, SECONDS(3630));
 }
 
 static void a_bad_flag_names_itself_and_the_cause(void **state) {
@@ -100,6 +102,7 @@ static void a_bad_flag_names_itself_and_the_cause(void **state) {
         problem_set(&line, "--day %s", times[i]);
         assert_refused(line.text, "not a time");
     }
+    assert_refused("--day 1,500s", "two ways");
     assert_refused("--day 3h", "--day: 3h is not from 0s to 2h");
     assert_refused("--pace slo", "not one of slow|fast");
     assert_refused("--loud=maybe", "neither true nor false");
@@ -145,6 +148,24 @@ static void a_flag_beats_a_variable_beats_the_file_beats_the_default(void **stat
     scratch_remove(&directory);
 }
 
+static void a_list_may_be_repeated_or_split_in_any_source(void **state) {
+    (void)state;
+    Path directory = scratch_create();
+    setenv("HIRSEL_CONFIG", scratch_write(&directory, "a.ini", "rule = a, b\nrule = c").text, 1);
+    static const char *const sources[][2] = {
+        {"", ""}, {"a b,c,", ""}, {"z", "--rule a,b --rule c"}};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        setenv("HIRSEL_RULE", sources[i][0], 1);
+        assert_true(parse(sources[i][1]));
+        assert_int_equal(values.rules.count, 3);
+        for (size_t item = 0; item < 3; item++)
+            assert_string_equal(values.rules.items[item], ((char[]){(char)('a' + item), '\0'}));
+    }
+    unsetenv("HIRSEL_RULE");
+    unsetenv("HIRSEL_CONFIG");
+    scratch_remove(&directory);
+}
+
 static void forwarded_flags_give_another_command_the_same_values(void **state) {
     (void)state;
     assert_true(parse("--day 90.5s --loud --pace fast --listen [::]:1 --name ours --rule a"));
@@ -180,6 +201,7 @@ int main(void) {
         cmocka_unit_test(flags_of_every_type_are_read_in_both_spellings),
         cmocka_unit_test(a_bad_flag_names_itself_and_the_cause),
         cmocka_unit_test(a_flag_beats_a_variable_beats_the_file_beats_the_default),
+        cmocka_unit_test(a_list_may_be_repeated_or_split_in_any_source),
         cmocka_unit_test(forwarded_flags_give_another_command_the_same_values),
         cmocka_unit_test(help_lists_this_commands_flags_and_their_defaults),
     };

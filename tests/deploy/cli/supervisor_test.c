@@ -35,7 +35,8 @@ static off_t lives_of(const char *manner) {
     ChildPlan plan = {.name = "the child", .silence_ms = SILENCE_MS};
     arguments_add(&plan.arguments, "%s", manner);
     arguments_add(&plan.arguments, "%s", tally_path);
-    assert_int_equal(supervisor_run(&(SupervisorConfig){&plan, 1, ignore_ready, NULL}), 0);
+    assert_int_equal(
+        supervisor_run(&(SupervisorConfig){.plans = &plan, .count = 1, .ready = ignore_ready}), 0);
     arguments_free(&plan.arguments);
     off_t lives = lseek(tally, 0, SEEK_END);
     close(tally);

@@ -1,0 +1,111 @@
+#include "deploy/cli/config_check.h"
+
+#include "common/os/process.h"
+#include "common/os/secret.h"
+
+#include <errno.h>
+#include <ifaddrs.h>
+#include <libgen.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *setting;
+    const Address *address;
+    unsigned roles;
+    uint32_t ports; /* in a row */
+    Address resolved;
+} Listener;
+
+static bool is_on_this_machine(const Address *address) {
+    struct ifaddrs *interfaces;
+    if (address_is_wildcard(address) || strncmp(address->host, "127.", 4) == 0 ||
+        getifaddrs(&interfaces) != 0)
+        return true;
+    bool found = false;
+    for (const struct ifaddrs *each = interfaces; each && !found; each = each->ifa_next) {
+        int family = each->ifa_addr ? each->ifa_addr->sa_family : AF_UNSPEC;
+        if (family != AF_INET && family != AF_INET6)
+            continue;
+        struct sockaddr_storage own = {0};
+        memcpy(&own, each->ifa_addr,
+               family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6));
+        found = strcmp(address_of(&own).host, address->host) == 0;
+    }
+    freeifaddrs(interfaces);
+    return found;
+}
+
+static bool clash(const Listener *a, const Listener *b) {
+    const Address *one = &a->resolved, *other = &b->resolved;
+    bool same_host = strcmp(one->host, other->host) == 0 || address_is_wildcard(one) ||
+                     address_is_wildcard(other);
+    return same_host && one->port && other->port && one->port < other->port + b->ports &&
+           other->port < one->port + a->ports;
+}
+
+static bool check_listeners(unsigned role, const ServerSettings *settings, Problem *problem) {
+    Listener listeners[] = {
+        {"listen", &settings->listen, FOR_UP | FOR_GATEWAY,
+         .ports = role == FOR_UP ? settings->gateways : 1},
+        {"cluster", &settings->cluster, FOR_UP | FOR_LEAD | FOR_JOINER, .ports = 1},
+        {"admin", &settings->admin, FOR_UP | FOR_LEAD, .ports = 1},
+        {"monitor", &settings->monitor, role, .ports = 1},
+    };
+    for (Listener *each = listeners; each < listeners + COUNT_OF(listeners); each++) {
+        if (!(each->roles & role))
+            continue;
+        struct sockaddr_storage resolved;
+        if (!address_resolve(each->address, &resolved, problem))
+            return FAIL(problem, "%s: %s", each->setting, problem->text);
+        each->resolved = address_of(&resolved);
+        if (!is_on_this_machine(&each->resolved))
+            return FAIL(problem, "%s: %s is not an address of this machine", each->setting,
+                        each->address->host);
+        for (const Listener *earlier = listeners; earlier < each; earlier++)
+            if (clash(earlier, each))
+                return FAIL(problem, "%s and %s both need port %u", earlier->setting, each->setting,
+                            each->address->port);
+    }
+    return true;
+}
+
+/* The lead makes what is missing, so the nearest directory that exists must let it. */
+static bool check_data(const char *data, Problem *problem) {
+    char copy[PATH_MAX], *path = copy;
+    text_copy(copy, sizeof copy, data);
+    struct stat status;
+    int failed;
+    while ((failed = stat(path, &status)) && errno == ENOENT && strcmp(path, ".") != 0)
+        path = dirname(path);
+    if (!failed && !S_ISDIR(status.st_mode))
+        return FAIL(problem, "data: %s is not a directory", path);
+    return (!failed && access(path, R_OK | W_OK | X_OK) == 0) ||
+           FAIL(problem, "data: cannot write in %s: %s", path, strerror(errno));
+}
+
+/* The default one need not be there yet, since the lead makes it. */
+static bool check_secret(const ServerSettings *settings, Problem *problem) {
+    char room[PATH_MAX];
+    const char *path = server_secret_path(settings, room);
+    if (!settings->secret_file && access(path, F_OK) != 0)
+        return true;
+    return secret_read(path, &(Secret){0}, problem);
+}
+
+int config_check(const Usage *usage, unsigned role, const ServerSettings *settings) {
+    Problem problem;
+    bool leads = role & (FOR_UP | FOR_LEAD);
+    if (!check_listeners(role, settings, &problem) ||
+        (leads && !check_data(settings->data, &problem)) || !check_secret(settings, &problem)) {
+        complain("%s", problem.text);
+        return EXIT_USAGE;
+    }
+    if (!leads && !address_resolve(&settings->join, &(struct sockaddr_storage){0}, &problem))
+        log_line(LOG_WARNING, "the lead cannot be found yet: %s", problem.text);
+
+    ServerSettings shown = *settings;
+    shown.check_config = false;
+    settings_explain(usage, &shown, stdout);
+    return EXIT_SUCCESS;
+}

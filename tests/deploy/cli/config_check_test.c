@@ -1,0 +1,115 @@
+#include "tests/support/cluster.h"
+#include "tests/support/waiting.h"
+
+#include <unistd.h>
+
+static void assert_line(const Program *program, const char *start, const char *end) {
+    const char *line = strstr(program->out, start), *ending = line ? strstr(line, end) : NULL;
+    if (!ending || ending > strchr(line + 1, '\n'))
+        fail_msg("no `%s ... %s` in: %s", start, end, program->out);
+}
+
+static Program check(const TestCluster *cluster, const char *command, int status) {
+    Program program = program_start(&cluster->directory, "%s --check-config", command);
+    if (program_wait(&program) != status)
+        fail_msg("`%s` said: %s", command, program.err);
+    return program;
+}
+
+static void it_prints_each_setting_with_its_source_as_a_file_that_reads_back(void **state) {
+    TestCluster *cluster = *state;
+    scratch_write(&cluster->directory, "a.ini", "\nseed = 5\ndata = '~/my #1'\n");
+    setenv("HOME", cluster->directory.text, 1);
+    setenv("HIRSEL_ORIGIN", "https://a.example, https://b.example", 1);
+    Program first = check(cluster, "up --config a.ini --day 90s", 0);
+    unsetenv("HIRSEL_ORIGIN");
+    assert_line(&first, "\nseed = 5 ", "; a.ini:2\n");
+    assert_line(&first, "\nday = 90s ", "; --day\n");
+    assert_line(&first, "\norigin = https://b.example ", "; HIRSEL_ORIGIN\n");
+    assert_line(&first, "\nvalley = arena ", "; default\n");
+    Path data = scratch_path(&cluster->directory, "my #1");
+    assert_int_not_equal(access(data.text, F_OK), 0);
+
+    scratch_write(&cluster->directory, "b.ini", first.out);
+    Program second = check(cluster, "up --config b.ini", 0);
+    assert_line(&second, data.text, "; b.ini:");
+    assert_line(&second, "\nday = 90s ", "; b.ini:");
+    program_free(&first);
+    program_free(&second);
+}
+
+static void it_names_what_would_stop_a_server(void **state) {
+    TestCluster *cluster = *state;
+    scratch_write(&cluster->directory, "short", "x");
+    scratch_write(&cluster->directory, "v.ini", "[valley]\nformat = 1\nbase = arena\ntress = 1\n");
+    static const char *const cases[][2] = {
+        {"up --valley v.ini", "v.ini:4: "},
+        {"up --listen 0.0.0.0:7399 --gateways 2", "listen and cluster both need port 7400"},
+        {"up --trusted-proxy 10.0.0.0/99", "10.0.0.0/99"},
+        {"gateway --join 127.0.0.1:1 --limit-exempt school", "school"},
+        {"gateway --join 127.0.0.1:1 --secret-file absent", "absent"},
+        {"shard --lead --admin 203.0.113.9:1", "not an address of this machine"},
+        {"shard --lead --data short/data", "data: "},
+        {"shard --lead --secret-file short", "short"},
+        {"shard --lead --join 127.0.0.1:1", "not both"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Program program = check(cluster, cases[i][0], 2);
+        if (!strstr(program.err, cases[i][1]))
+            fail_msg("`%s` said: %s", cases[i][0], program.err);
+        assert_string_equal(program.out, "");
+        program_free(&program);
+    }
+}
+
+static void one_file_serves_every_server(void **state) {
+    TestCluster *cluster = *state;
+    scratch_write(&cluster->directory, "a.ini",
+                  "shards = 2\ncluster = 127.0.0.1:7\njoin = 127.0.0.1:7\nlisten = 127.0.0.1:8\n");
+    static const char *const cases[][2] = {
+        {"up --config a.ini", "shards = 2 "},
+        {"shard --lead --config a.ini", "cluster = 127.0.0.1:7 "},
+        {"shard --config a.ini", "cluster = 127.0.0.1:0 "},
+        {"gateway --config a.ini", "listen = 127.0.0.1:8 "}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Program program = check(cluster, cases[i][0], 0);
+        assert_line(&program, cases[i][1], ";");
+        program_free(&program);
+    }
+}
+
+static void a_mistyped_variable_is_named_and_those_of_kubernetes_are_not(void **state) {
+    TestCluster *cluster = *state;
+    static const char *const variables[][2] = {{"HIRSEL_PORT", "tcp://10.0.0.1:80"},
+                                               {"HIRSEL_ADMIN_PORT", "tcp://10.0.0.2:7401"},
+                                               {"HIRSEL_PORT_80_TCP_ADDR", "10.0.0.1"},
+                                               {"HIRSEL_LEAD_SERVICE_HOST", "10.0.0.2"},
+                                               {"HIRSEL_SERVICE_PORT_HTTP", "80"},
+                                               {"HIRSEL_JOIN", "127.0.0.1:1"},
+                                               {"HIRSEL_HOUSEDOGS", "3"}};
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        setenv(variables[i][0], variables[i][1], 1);
+    Program program = check(cluster, "up", 0);
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        unsetenv(variables[i][0]);
+    assert_non_null(strstr(program.err, "HIRSEL_HOUSEDOGS; did you mean HIRSEL_HOUSE_DOGS?"));
+    assert_int_equal(occurrences(program.err, "\n"), 1);
+    program_free(&program);
+}
+
+static void it_passes_beside_the_valley_that_holds_its_ports(void **state) {
+    TestCluster *cluster = *state;
+    cluster_up(cluster, "");
+    assert_int_equal(program_wait(cluster_start_up(cluster, "--check-config")), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CLUSTER_TEST(it_prints_each_setting_with_its_source_as_a_file_that_reads_back),
+        CLUSTER_TEST(it_names_what_would_stop_a_server),
+        CLUSTER_TEST(one_file_serves_every_server),
+        CLUSTER_TEST(a_mistyped_variable_is_named_and_those_of_kubernetes_are_not),
+        CLUSTER_TEST(it_passes_beside_the_valley_that_holds_its_ports),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

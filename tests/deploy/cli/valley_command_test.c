@@ -1,0 +1,71 @@
+#include "common/valleys/valleys.h"
+#include "tests/support/cluster.h"
+#include "tests/support/waiting.h"
+
+static Program print(const TestCluster *cluster, const char *arguments) {
+    Program program = program_start(&cluster->directory, "valley %s", arguments);
+    assert_int_equal(program_wait(&program), 0);
+    return program;
+}
+
+static Bytes encoded(const char *name_or_path) {
+    Valley valley;
+    Problem problem;
+    if (!valley_load(name_or_path, &valley, problem.text, sizeof problem.text))
+        fail_msg("%s", problem.text);
+    Bytes bytes = {0};
+    Wire wire = wire_writer(&bytes);
+    valley_wire(&wire, &valley);
+    return bytes;
+}
+
+static void every_listed_valley_prints_whole_and_loads_as_itself(void **state) {
+    TestCluster *cluster = *state;
+    Program listing = print(cluster, "--json");
+    json_t *report = program_json(&listing), *rows = json_object_get(report, "valleys");
+    assert_true(json_array_size(rows) >= 3);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const char *name = json_string_value(json_object_get(json_array_get(rows, i), "name"));
+        Program printed = print(cluster, name);
+        assert_null(strstr(printed.out, "\nbase ="));
+        Path file = scratch_write(&cluster->directory, "printed.ini", printed.out);
+        Bytes own = encoded(name), copy = encoded(file.text);
+        assert_int_equal(own.count, copy.count);
+        assert_memory_equal(own.items, copy.items, own.count);
+        LIST_FREE(&own);
+        LIST_FREE(&copy);
+        program_free(&printed);
+    }
+    json_decref(report);
+    program_free(&listing);
+}
+
+static void a_printed_valley_can_be_edited_and_run(void **state) {
+    TestCluster *cluster = *state;
+    Program printed = print(cluster, "Dale");
+    char *name = strstr(printed.out, "name = dale");
+    assert_non_null(name);
+    name[strlen("name = ")] = 'v';
+    scratch_write(&cluster->directory, "mine.ini", printed.out);
+    Program *up = cluster_up(cluster, "--valley mine.ini");
+    assert_true(program_said(up, "valley vale,"));
+    WAIT_UNTIL(cluster_runs_on(cluster, 1, 1));
+    program_free(&printed);
+}
+
+static void an_unknown_name_prints_nothing(void **state) {
+    TestCluster *cluster = *state;
+    Program program = program_start(&cluster->directory, "valley nowhere");
+    assert_int_equal(program_wait(&program), 2);
+    assert_string_equal(program.out, "");
+    program_free(&program);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CLUSTER_TEST(every_listed_valley_prints_whole_and_loads_as_itself),
+        CLUSTER_TEST(a_printed_valley_can_be_edited_and_run),
+        CLUSTER_TEST(an_unknown_name_prints_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
