@@ -143,12 +143,24 @@ static void on_message(wslay_event_context_ptr frames,
     } else if (message->opcode == WSLAY_TEXT_FRAME) {
         socket->breach = REFUSAL_TEXT_MESSAGE;
     } else if (message->opcode == WSLAY_CONNECTION_CLOSE && is_cut_short(message)) {
-        socket->breach = REFUSAL_BAD_FRAME;
+        socket->breach = message->msg_length == 1 ? REFUSAL_BAD_FRAME : REFUSAL_BAD_TEXT;
     } else if (message->opcode == WSLAY_CONNECTION_CLOSE) {
         int length = message->msg_length > 2 ? (int)message->msg_length - 2 : 0;
         socket->farewell = NEW(Problem, 1);
         problem_set(socket->farewell, "closed with code %u%s%.*s", message->status_code,
                     length ? ": " : "", length, length ? (const char *)message->msg + 2 : "");
+    }
+}
+
+/* When wslay has closed of its own accord. */
+static Refusal refusal_sent(const WebSocket *socket) {
+    switch (wslay_event_get_status_code_sent(socket->frames)) {
+    case WSLAY_CODE_MESSAGE_TOO_BIG:
+        return REFUSAL_MESSAGE_SIZE;
+    case WSLAY_CODE_INVALID_FRAME_PAYLOAD_DATA:
+        return REFUSAL_BAD_TEXT;
+    default:
+        return REFUSAL_BAD_FRAME;
     }
 }
 
@@ -163,11 +175,10 @@ static void read_frames(WebSocket *socket, Span bytes) {
     }
     if (wslay_event_want_write(socket->frames))
         broken = wslay_event_send(socket->frames) != 0;
-    bool too_big = wslay_event_get_status_code_sent(socket->frames) == WSLAY_CODE_MESSAGE_TOO_BIG;
     if (socket->farewell)
         end(socket, tcp_close, socket->farewell->text);
     else if (broken || !wslay_event_want_read(socket->frames))
-        refuse(socket, too_big ? REFUSAL_MESSAGE_SIZE : REFUSAL_BAD_FRAME, true);
+        refuse(socket, refusal_sent(socket), true);
 }
 
 static void start_round(WebSocket *socket) {

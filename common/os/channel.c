@@ -92,14 +92,14 @@ void channel_flush(Channel *channel) {
 }
 
 /* The buffer grows with what has arrived, never with what a header promises. */
-static void receive_more(Channel *channel) {
+static void receive_more(Channel *channel, size_t size_max) {
     Bytes *received = &channel->received;
     if (channel->taken > 0) {
         received->count -= channel->taken;
         memmove(received->items, received->items + channel->taken, received->count);
         channel->taken = 0;
     }
-    LIST_RESERVE(received, received->count + RECEIVE_LEAST);
+    LIST_RESERVE(received, received->count + MIN(RECEIVE_LEAST, sizeof(Header) + size_max));
     nng_stream_recv(channel->stream,
                     start_transfer(&channel->receive, received->items + received->count,
                                    received->capacity - received->count));
@@ -135,6 +135,6 @@ bool channel_next(Channel *channel, size_t size_max, Span *message, const char *
             return true;
         }
     }
-    receive_more(channel);
+    receive_more(channel, size_max);
     return false;
 }

@@ -9,7 +9,7 @@ typedef struct {
     HttpServer *server;
     Tcp *tcp;
     HttpRequest request;
-    bool listed;
+    bool listed, taken_over;
 } Visitor;
 
 struct HttpServer {
@@ -20,7 +20,7 @@ struct HttpServer {
     HttpGuard guard;
     LIST(Visitor *) waiting; /* to finish a request, or to take its answer; oldest first */
     LIST(Ip) waiting_peers;  /* theirs */
-    size_t connections;
+    size_t connections, taken_over;
 };
 
 static void free_if_unused(HttpServer *server) {
@@ -49,6 +49,7 @@ static void on_gone(void *context) {
         server->guard.left(server->context, &visitor->request);
     unlist(visitor);
     http_message_free(&visitor->request.message);
+    server->taken_over -= visitor->taken_over;
     free(visitor);
     server->connections--;
     free_if_unused(server);
@@ -74,8 +75,11 @@ static void on_received(void *owner, Span bytes) {
     http_message_free(&request->message);
     if (request->tcp)
         tcp_abort(request->tcp);
-    if (tcp_is_owned(visitor->tcp))
+    if (tcp_is_owned(visitor->tcp)) {
         unlist(visitor);
+        visitor->taken_over = true;
+        visitor->server->taken_over++;
+    }
 }
 
 static void on_alarm(void *owner) {
@@ -98,8 +102,7 @@ static void on_accepted(void *context, int descriptor, Ip peer) {
     static const TcpEvents events = {on_received, NULL, on_alarm, on_closed, RESPONSE_MAX};
     HttpServer *server = context;
     const HttpGuard *guard = &server->guard;
-    size_t taken_over = server->connections - server->waiting.count;
-    size_t spare = guard->connections_max - MIN(taken_over, guard->connections_max);
+    size_t spare = guard->connections_max - MIN(server->taken_over, guard->connections_max);
     if (server->waiting.count >= CLAMP(spare, WAITING_LEAST, guard->waiting_max))
         evict(server->waiting
                   .items[ip_giving_way(server->waiting_peers.items, server->waiting.count, peer)]);

@@ -1,6 +1,7 @@
 #include "common/os/link.h"
 
 #include "common/os/channel.h"
+#include "common/os/ip.h"
 #include "common/os/log.h"
 
 #include <sodium.h>
@@ -26,6 +27,8 @@ typedef struct {
     Operation dial;
     Channel channel;
     Challenges challenges;
+    Ip peer; /* if it dialled us */
+    bool proved;
     uint64_t deadline_ms; /* for the proofs, or the parting */
     const char *why;      /* it ended */
 } Link;
@@ -118,6 +121,7 @@ static void check_proof(Links *links, Link *link, Span proof) {
         return;
     }
     link->state = LINK_UP;
+    link->proved = true;
     if (!link->dialer)
         link->id = links->events.accepted(links->events.context);
     links->events.up(links->events.context, link->id);
@@ -160,8 +164,8 @@ static void serve(Links *links, Link *link) {
     Span message;
     const char *failure = NULL;
     while (link->state != LINK_ENDED &&
-           channel_next(&link->channel, link->state >= LINK_UP ? LINK_MESSAGE_MAX : PROOF_BYTES,
-                        &message, &failure))
+           channel_next(&link->channel, link->proved ? LINK_MESSAGE_MAX : PROOF_BYTES, &message,
+                        &failure))
         take_message(links, link, message);
     if (failure)
         end_link(links, link, failure);
@@ -200,13 +204,37 @@ static void bury_ended(Links *links) {
     }
 }
 
-static void make_room_for_stranger(Links *links) {
-    size_t strangers = 0;
-    for (size_t i = links->all.count; i-- > 0;) {
-        Link *link = links->all.items[i];
-        if (!link->id && !link->dialer && ++strangers >= LINK_STRANGERS_MAX)
-            end_link(links, link, NULL);
+static Ip peer_of(nng_stream *stream) {
+    nng_sockaddr from;
+    Ip peer = {{0}};
+    if (nng_stream_get_addr(stream, NNG_OPT_REMADDR, &from) != 0)
+        return peer;
+    if (from.s_family == NNG_AF_INET)
+        return ip_from_v4(&from.s_in.sa_addr);
+    memcpy(peer.bytes, from.s_in6.sa_addr, sizeof peer.bytes);
+    return peer;
+}
+
+static void make_room_for_stranger(Links *links, Ip newcomer) {
+    Link *strangers[LINK_STRANGERS_MAX];
+    Ip peers[LINK_STRANGERS_MAX];
+    size_t count = 0;
+    LIST_EACH (link, &links->all) {
+        if ((*link)->proved || (*link)->dialer || (*link)->state == LINK_ENDED)
+            continue;
+        strangers[count] = *link;
+        peers[count++] = (*link)->peer;
     }
+    if (count == LINK_STRANGERS_MAX)
+        end_link(links, strangers[ip_giving_way(peers, count, newcomer)], NULL);
+}
+
+static void take_in(Links *links, nng_stream *stream) {
+    Ip peer = peer_of(stream);
+    make_room_for_stranger(links, peer);
+    Link *link = add_link(links);
+    link->peer = peer;
+    begin(links, link, stream);
 }
 
 static void accept_next(Links *links) {
@@ -230,8 +258,7 @@ static void on_wake(uv_async_t *wake) {
     /* After an error, such as having no descriptors left, it is the sweep that accepts again. */
     if (links->listener && operation_finished(&links->accept) &&
         nng_aio_result(links->accept.aio) == 0) {
-        make_room_for_stranger(links);
-        begin(links, add_link(links), nng_aio_get_output(links->accept.aio, 0));
+        take_in(links, nng_aio_get_output(links->accept.aio, 0));
         accept_next(links);
     }
     for (size_t i = 0; i < links->all.count; i++)

@@ -13,7 +13,7 @@
 enum {
     LINK_MESSAGE_MAX = 64 << 20,
     LINK_QUEUE_MAX = 256 << 20, /* a peer that is further behind loses its link */
-    LINK_STRANGERS_MAX = 256,   /* yet to prove themselves; the oldest makes room for a new one */
+    LINK_STRANGERS_MAX = 256,   /* yet to prove themselves; see ip_giving_way */
     LINK_PROOF_MS = 5000,
     LINK_LINGER_MS = 2000, /* after a hang-up, for a peer that has stopped reading */
 };

@@ -19,6 +19,7 @@ static const RefusalTerms terms[REFUSAL_COUNT] = {
     [REFUSAL_PRIVATE] = {"private", 403, "That is served only to this machine (see --monitor)."},
     [REFUSAL_HANDSHAKE] = {"handshake", 400, "That is not a WebSocket handshake."},
     [REFUSAL_BAD_FRAME] = {"bad_frame", 1002, "it broke the WebSocket protocol"},
+    [REFUSAL_BAD_TEXT] = {"bad_text", 1007, "it sent text that is not UTF-8"},
     [REFUSAL_TEXT_MESSAGE] = {"text_message", 1003, "only binary messages are taken"},
     [REFUSAL_MESSAGE_SIZE] = {"message_size", 1009, "it sent a message over the size limit"},
     [REFUSAL_BYTE_RATE] = {"byte_rate", 1008, "too many bytes a second"},

@@ -26,6 +26,7 @@ static const char *last_error(void) {
 }
 
 TlsTrust *tls_trust_create(const char *ca_file, bool skip_check, Problem *problem) {
+    ERR_clear_error();
     TlsTrust *trust = NEW(TlsTrust, 1);
     trust->context = SSL_CTX_new(TLS_client_method());
     REQUIRE(trust->context);

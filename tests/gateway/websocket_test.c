@@ -206,16 +206,16 @@ static void each_breach_is_closed_with_its_code_however_it_is_split(void **state
         {BYTES(HANDSHAKE "\x88\x82" NO_MASK "\x03\xe7"), 1002},     /* 999 */
         {BYTES(HANDSHAKE "\x88\x82" NO_MASK "\x03\xed"), 1002},     /* 1005, never to be sent */
         {BYTES(HANDSHAKE "\x88\x83" NO_MASK "\x03\xe8\xff"), 1007}, /* broken UTF-8 */
-        {BYTES(HANDSHAKE "\x88\x83" NO_MASK "\x03\xe8\xc3"), 1002},
+        {BYTES(HANDSHAKE "\x88\x83" NO_MASK "\x03\xe8\xc3"), 1007},
         {BYTES(HANDSHAKE "\x81\x83" NO_MASK "\xed\xa0\x80"), 1007},
         {BYTES(HANDSHAKE "\x81\x81" NO_MASK "\xc3"), 1007},
         {BYTES(HANDSHAKE "\x81\x81" NO_MASK "x"), 1003},            /* text */
         {BYTES(HANDSHAKE "\x82\xff\0\0\0\0\x7f\0\0\0maskx"), 1009}, /* 2 GiB to come */
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Refusal refusal = cases[i].code == 1003   ? REFUSAL_TEXT_MESSAGE
-                          : cases[i].code == 1009 ? REFUSAL_MESSAGE_SIZE
-                                                  : REFUSAL_BAD_FRAME;
+        Refusal refusal = REFUSAL_BAD_FRAME;
+        while (refusal_terms(refusal)->code != cases[i].code)
+            refusal++;
         for (size_t split = strlen(HANDSHAKE); split < cases[i].said.size; split++) {
             refusals = (Refusals){0};
             converse(cases[i].said, split);

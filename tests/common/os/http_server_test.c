@@ -1,6 +1,7 @@
 #include "common/os/http_server.h"
 
 #include "common/os/process.h"
+#include "tests/support/famine.h"
 #include "tests/support/raw_socket.h"
 #include "tests/support/waiting.h"
 
@@ -10,11 +11,15 @@ static uv_loop_t loop;
 static HttpServer *server;
 static Address address = {"127.0.0.1", 0};
 static Bytes answer;
+static Refusals refusals;
+static uint8_t large[4 << 20];
 
 static void on_request(void *context, HttpRequest *request) {
     (void)context;
     if (http_path_is(&request->message, "/body"))
         http_respond(request, 200, HTTP_PLAIN_TEXT, "", span_of(&request->message.body));
+    else if (http_path_is(&request->message, "/large"))
+        http_respond_lasting(request, 200, HTTP_PLAIN_TEXT, "", (Span){large, sizeof large});
     else if (http_expect_get(request))
         http_respond_text(request, 200, http_header(&request->message, "X-Name"));
 }
@@ -24,7 +29,10 @@ static int set_up(void **state) {
     process_start();
     REQUIRE(uv_loop_init(&loop) == 0);
     server = http_server_start(&loop, &address, on_request, NULL, &(Problem){""});
-    return server ? 0 : -1;
+    http_server_guard(server, (HttpGuard){.waiting_max = HTTP_WAITING_MAX,
+                                          .connections_max = SIZE_MAX,
+                                          .refusals = &refusals});
+    return 0;
 }
 
 static int tear_down(void **state) {
@@ -108,6 +116,60 @@ static void a_request_that_never_ends_is_timed_out(void **state) {
     answer.count = 0;
     RUN_UNTIL(&loop, !raw_receive(client, &answer));
     assert_true(bytes_contain(&answer, "HTTP/1.1 408"));
+    assert_int_equal(refusals.counts[REFUSAL_REQUEST_TIME], 1);
+    close(client);
+}
+
+static void a_large_answer_reaches_a_client_that_has_closed_its_own_half(void **state) {
+    (void)state;
+    int client = raw_connect(&address);
+    raw_send(client, "GET /large HTTP/1.0\r\n\r\n", 23);
+    shutdown(client, SHUT_WR);
+    for (int turn = 0; turn < 5; turn++)
+        loop_step(&loop);
+    answer.count = 0;
+    RUN_UNTIL(&loop, !raw_receive(client, &answer));
+    assert_true(answer.count > sizeof large);
+    close(client);
+}
+
+static void one_address_crowds_out_only_its_own_requests(void **state) {
+    (void)state;
+    RUN_UNTIL(&loop, http_server_connections(server) == 0);
+    int other = socket(AF_INET, SOCK_STREAM, 0), crowd[2 * HTTP_WAITING_MAX];
+    struct sockaddr_storage from, to;
+    assert_true(address_resolve(&(Address){"127.0.0.2", 0}, &from, &(Problem){""}));
+    assert_true(address_resolve(&address, &to, &(Problem){""}));
+    assert_int_equal(bind(other, (struct sockaddr *)&from, sizeof from), 0);
+    assert_int_equal(connect(other, (struct sockaddr *)&to, sizeof to), 0);
+    for (size_t i = 0; i < COUNT_OF(crowd); i++)
+        crowd[i] = raw_connect(&address);
+    RUN_UNTIL(&loop, refusals.counts[REFUSAL_WAITING_LIST] == HTTP_WAITING_MAX + 1);
+    RUN_UNTIL(&loop, http_server_connections(server) == HTTP_WAITING_MAX);
+
+    answer.count = 0;
+    RUN_UNTIL(&loop, !raw_receive(crowd[0], &answer));
+    assert_true(bytes_contain(&answer, "HTTP/1.1 503"));
+    raw_send(other, "GET / HTTP/1.1\r\n\r\n", 18);
+    RUN_UNTIL(&loop, !raw_receive(other, &answer));
+    assert_true(bytes_contain(&answer, "HTTP/1.1 200"));
+    close(other);
+    for (size_t i = 0; i < COUNT_OF(crowd); i++)
+        close(crowd[i]);
+}
+
+static void the_server_rests_while_there_are_no_descriptors(void **state) {
+    (void)state;
+    RUN_UNTIL(&loop, http_server_connections(server) == 0);
+    int client = raw_connect(&address);
+    raw_send(client, "GET / HTTP/1.1\r\n\r\n", 18);
+    Famine famine = famine_begin();
+    assert_true(famine_turns(&loop) < FAMINE_TURNS_MAX);
+    famine_end(famine);
+    assert_true(refusals.counts[REFUSAL_DESCRIPTORS] > 0);
+    answer.count = 0;
+    RUN_UNTIL(&loop, !raw_receive(client, &answer));
+    assert_true(bytes_contain(&answer, "HTTP/1.1 200"));
     close(client);
 }
 
@@ -117,6 +179,9 @@ int main(void) {
         cmocka_unit_test(methods_and_bodies_are_honoured),
         cmocka_unit_test(nonsense_and_excess_are_refused_by_name),
         cmocka_unit_test(a_request_that_never_ends_is_timed_out),
+        cmocka_unit_test(a_large_answer_reaches_a_client_that_has_closed_its_own_half),
+        cmocka_unit_test(one_address_crowds_out_only_its_own_requests),
+        cmocka_unit_test(the_server_rests_while_there_are_no_descriptors),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

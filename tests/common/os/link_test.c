@@ -1,9 +1,11 @@
 #include "common/os/link.h"
 
 #include "common/os/process.h"
+#include "tests/support/famine.h"
 #include "tests/support/raw_socket.h"
 #include "tests/support/waiting.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 typedef struct {
@@ -155,6 +157,57 @@ static void a_stranger_with_other_words_is_dropped(void **state) {
     LIST_FREE(&heard);
 }
 
+static void a_refused_stranger_is_still_held_to_a_strangers_size(void **state) {
+    (void)state;
+    enum { FRAME = 8 + CHALLENGE_BYTES };
+    static const char wrong[FRAME] = "HRSL\x20";
+    static const uint8_t filling[65536];
+    int stranger = raw_connect(&address);
+    raw_send(stranger, wrong, FRAME);
+    raw_send(stranger, wrong, FRAME);
+    raw_send(stranger, "HRSL\0\0\0\x04", 8); /* 64 MiB to come */
+    size_t taken = 0;
+    for (ssize_t sent = 0; sent >= 0 || errno == EAGAIN; taken += (size_t)MAX(sent, 0)) {
+        uv_run(&loop, UV_RUN_NOWAIT);
+        sent = send(stranger, filling, sizeof filling, MSG_DONTWAIT);
+    }
+    assert_true(taken < LINK_MESSAGE_MAX / 4); /* the kernel holds a few megabytes */
+    close(stranger);
+}
+
+static void a_crowd_of_strangers_is_bounded_and_keeps_no_peer_out(void **state) {
+    (void)state;
+    process_raise_file_limit();
+    link_up(1);
+    int crowd[LINK_STRANGERS_MAX + 1];
+    Bytes heard = {0};
+    for (size_t i = 0; i < COUNT_OF(crowd); i++) {
+        crowd[i] = raw_connect(&address);
+        heard.count = 0;
+        RUN_UNTIL(&loop, !raw_receive(crowd[i], &heard) || heard.count > 0);
+    }
+    RUN_UNTIL(&loop, !raw_receive(crowd[0], &heard));
+    assert_true(raw_receive(crowd[LINK_STRANGERS_MAX], &heard));
+    link_up(2);
+    assert_int_equal(listener.downs + dialler.downs, 0);
+    for (size_t i = 0; i < COUNT_OF(crowd); i++)
+        close(crowd[i]);
+    LIST_FREE(&heard);
+}
+
+static void the_listener_rests_while_there_are_no_descriptors(void **state) {
+    (void)state;
+    Bytes heard = {0};
+    int caller = raw_connect(&address), next = raw_connect(&address);
+    Famine famine = famine_begin();
+    assert_true(famine_turns(&loop) < FAMINE_TURNS_MAX);
+    famine_end(famine);
+    RUN_UNTIL(&loop, raw_receive(next, &heard) && heard.count > 0);
+    close(caller);
+    close(next);
+    LIST_FREE(&heard);
+}
+
 static void a_failed_dial_is_reported_and_an_abandoned_one_is_not(void **state) {
     (void)state;
     for (LinkId link = 1; link <= 20; link++) {
@@ -191,6 +244,9 @@ int main(void) {
         LINK_TEST(a_wrong_secret_never_brings_a_link_up),
         LINK_TEST(a_stranger_cannot_get_in_by_echoing_the_listener),
         LINK_TEST(a_stranger_with_other_words_is_dropped),
+        LINK_TEST(a_refused_stranger_is_still_held_to_a_strangers_size),
+        LINK_TEST(a_crowd_of_strangers_is_bounded_and_keeps_no_peer_out),
+        LINK_TEST(the_listener_rests_while_there_are_no_descriptors),
         LINK_TEST(a_failed_dial_is_reported_and_an_abandoned_one_is_not),
         LINK_TEST(what_is_sent_on_no_link_goes_nowhere),
     };
