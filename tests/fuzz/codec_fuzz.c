@@ -6,6 +6,7 @@
 #include "proto/census.h"
 #undef Answer
 
+#include "common/os/channel.h"
 #include "proto/feed.h"
 #include "proto/seating.h"
 #include "shard/lead/day_scores.h"
@@ -63,8 +64,36 @@ typedef void Copier(Wire *in, Wire *out);
 CODECS(CODEC)
 #undef CODEC
 
+/* A link's framing, on a channel that has already received all that it will. */
+int set_no_buffer(nng_aio *aio, unsigned count, const nng_iov *buffers) INSTEAD_OF(nng_aio_set_iov);
+int set_no_buffer(nng_aio *aio, unsigned count, const nng_iov *buffers) {
+    return aio || count != 1 || buffers->iov_len == 0;
+}
+
+void receive_nothing(nng_stream *stream, nng_aio *aio) INSTEAD_OF(nng_stream_recv);
+void receive_nothing(nng_stream *stream, nng_aio *aio) {
+    REQUIRE(!stream && !aio);
+}
+
+static void copy_link_message(Wire *in, Wire *out) {
+    enum { SIZE_MOST = 1000 };
+    Channel channel = {0};
+    bytes_append(&channel.received, in->in.data, in->in.size);
+    Span message = {0};
+    const char *failure;
+    wire_check(in, channel_next(&channel, SIZE_MOST, &message, &failure));
+    if (!in->failed) {
+        REQUIRE(message.size <= SIZE_MOST && channel.taken <= in->in.size);
+        in->in = (Span){in->in.data + channel.taken, in->in.size - channel.taken};
+        channel_queue(&channel, message);
+        wire_bytes(out, channel.waiting.items, channel.waiting.count);
+    }
+    LIST_FREE(&channel.received);
+    LIST_FREE(&channel.waiting);
+}
+
 #define CODEC(Type, name, release) copy_##name,
-static Copier *const copiers[] = {CODECS(CODEC)};
+static Copier *const copiers[] = {copy_link_message, CODECS(CODEC)};
 #undef CODEC
 
 /* Returns how many bytes the decoder took, or 0 if it refused them. */
@@ -118,5 +147,9 @@ void fuzz_set_up(void) {
     Wire wire = wire_writer(&valley);
     valley_wire(&wire, &config.lead.valley);
     offer(span_of(&valley));
+    Channel channel = {0};
+    channel_queue(&channel, span_of(&valley));
+    offer(span_of(&channel.waiting));
+    LIST_FREE(&channel.waiting);
     LIST_FREE(&valley);
 }

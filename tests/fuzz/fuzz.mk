@@ -29,7 +29,8 @@ endif
 
 $(BUILD)/tests/fuzz/player_fuzz: WRAPPED := gateway_create
 $(BUILD)/tests/fuzz/socket_fuzz: WRAPPED := listener_start
-$(BUILD)/tests/fuzz/cluster_fuzz $(BUILD)/tests/fuzz/codec_fuzz: WRAPPED := mesh_receive
+$(BUILD)/tests/fuzz/cluster_fuzz: WRAPPED := mesh_receive
+$(BUILD)/tests/fuzz/codec_fuzz: WRAPPED := mesh_receive nng_aio_set_iov nng_stream_recv
 $(BUILD)/tests/fuzz/%_fuzz: $(addprefix $(BUILD)/tests/fuzz/,%_fuzz.o fuzz.o rehearsal.o) \
                             $(BUILD)/libsupport.a $(ARCHIVE)
 	$(LINK) -fsanitize=fuzzer $(WRAPPED:%=-Wl,--wrap=%) $^ -lcmocka $(LIBRARIES) -o $@

@@ -2,7 +2,15 @@
 
 #include "common/valleys/valleys.h"
 
-enum { WHO_AT = 7, DROP_AT = 10, DRAIN_AT = 13, DAY_TICKS = 16, LEAVE_AT = 19, TICKS = 21 };
+enum {
+    WHO_AT = 5,
+    KILL_AT = 7,
+    DROP_AT = 10,
+    DRAIN_AT = 9,
+    DAY_TICKS = 16,
+    LEAVE_AT = 19,
+    TICKS = 21
+};
 
 typedef struct {
     Prompter prompter;
@@ -90,14 +98,17 @@ static void take_turn(Rehearsal *rehearsal, unsigned tick) {
 bool rehearsal_run(Prompter prompter) {
     Rehearsal rehearsal = {.prompter = prompter, .connected = true};
     RoomConfig config = rehearsal_config();
+    config.shards++;
     config.listener = (RoomListener){&rehearsal, on_message, on_closed};
     Room *room = rehearsal.room = room_create(&config);
     rehearsal_client(&rehearsal.client);
     for (unsigned tick = 0; tick < TICKS; tick++) {
         if (rehearsal.connected && room_gateway(room, 0))
             take_turn(&rehearsal, tick);
-        if (tick == DRAIN_AT && room_node(room, 1))
-            node_drain(room_node(room, 1));
+        if (tick == KILL_AT && room_node(room, 1))
+            room_kill_shard(room, 1);
+        if (tick == DRAIN_AT && room_node(room, 2))
+            node_drain(room_node(room, 2));
         room_tick(room);
         if (prompter.ticked)
             prompter.ticked();

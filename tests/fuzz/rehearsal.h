@@ -1,6 +1,6 @@
 /* rehearsal.h: a short game in a tiny Room, the same every time, in which most kinds of message
- * are sent: a player joins, runs, asks for names, drops out, resumes and leaves, a day ends and a
- * shard drains. */
+ * are sent: a player joins, runs, asks for names, drops out, resumes and leaves, a day ends, one
+ * shard dies and another drains. */
 #pragma once
 
 #include "common/view/client.h"
