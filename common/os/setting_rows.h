@@ -19,6 +19,17 @@ static inline bool is_flag(const Usage *usage, const Setting *row) {
     return takes(usage, row) && row->type != SETTING_OPERANDS;
 }
 
+/* Where rows share a name, the one that this command takes. */
+static inline const Setting *row_named(const Usage *usage, const char *name) {
+    const Setting *found = NULL;
+    ROWS_EACH(row, usage) {
+        if (row->type != SETTING_OPERANDS && strcmp(row->name, name) == 0 &&
+            (!found || takes(usage, row)))
+            found = row;
+    }
+    return found;
+}
+
 typedef struct {
     char text[sizeof "HIRSEL_" + SETTING_NAME_CAPACITY];
 } VariableName;

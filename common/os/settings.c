@@ -27,17 +27,6 @@ static SettingName setting_name(const char *written) {
     return name;
 }
 
-/* Where rows share a name, the one that this command takes. */
-static const Setting *row_named(const Usage *usage, const char *name) {
-    const Setting *found = NULL;
-    ROWS_EACH(row, usage) {
-        if (row->type != SETTING_OPERANDS && strcmp(row->name, name) == 0 &&
-            (!found || takes(usage, row)))
-            found = row;
-    }
-    return found;
-}
-
 static const char *nearest_name(const Usage *usage, const char *word) {
     Suggestion suggestion = {.word = word};
     ROWS_EACH(row, usage) {

@@ -74,9 +74,14 @@ void settings_help(const Usage *usage, FILE *out);
  * with other programs. */
 void settings_warn_of_variables(const Usage *usage);
 
-/* These two need `usage->sources`. The second prints a file that gives the same values, with the
- * source of each in a comment. */
+/* This and the next two need `usage->sources`. */
 SettingSource settings_source(const Usage *usage, const char *name);
+
+/* For a fault found later in a setting's value: puts the variable, or the file and line, that gave
+ * it in front of the problem. Always false, like FAIL. */
+bool settings_blame(const Usage *usage, const char *name, Problem *problem);
+
+/* Prints a file that gives the same values, with the source of each in a comment. */
 void settings_explain(const Usage *usage, const void *values, FILE *out);
 
 /* A command line or an environment, which owns its texts. */

@@ -93,18 +93,24 @@ void settings_forward(const Usage *usage, unsigned to, const void *values, Argum
     }
 }
 
-static void print_source(FILE *out, int column, const Usage *usage, const Setting *row) {
+static Problem source_text(const Usage *usage, const Setting *row) {
     const SettingSources *sources = usage->sources;
     size_t index = (size_t)(row - usage->table);
-    (void)fprintf(out, "%*s; ", MAX(SOURCE_COLUMN - column, 1), "");
+    Problem source = {"default"};
     if (sources->of[index] == SOURCE_FLAG)
-        (void)fprintf(out, "--%s\n", row->name);
+        problem_set(&source, "--%s", row->name);
     else if (sources->of[index] == SOURCE_VARIABLE)
-        (void)fprintf(out, "%s\n", variable_name(row->name).text);
+        problem_set(&source, "%s", variable_name(row->name).text);
     else if (sources->of[index] == SOURCE_FILE)
-        (void)fprintf(out, "%s:%d\n", sources->path, sources->lines[index]);
-    else
-        (void)fputs("default\n", out);
+        problem_set(&source, "%s:%d", sources->path, sources->lines[index]);
+    return source;
+}
+
+bool settings_blame(const Usage *usage, const char *name, Problem *problem) {
+    SettingSource source = settings_source(usage, name);
+    if (source != SOURCE_VARIABLE && source != SOURCE_FILE)
+        return false;
+    return FAIL(problem, "%s: %s", source_text(usage, row_named(usage, name)).text, problem->text);
 }
 
 void settings_explain(const Usage *usage, const void *values, FILE *out) {
@@ -114,8 +120,9 @@ void settings_explain(const Usage *usage, const void *values, FILE *out) {
         Arguments texts = values_of(row, values);
         LIST_EACH (text, &texts) {
             const char *quote = strchr(*text, '"') ? "'" : strpbrk(*text, ";#' ") ? "\"" : "";
-            print_source(out, fprintf(out, "%s = %s%s%s", row->name, quote, *text, quote), usage,
-                         row);
+            int column = fprintf(out, "%s = %s%s%s", row->name, quote, *text, quote);
+            (void)fprintf(out, "%*s; %s\n", MAX(SOURCE_COLUMN - column, 1), "",
+                          source_text(usage, row).text);
         }
         arguments_free(&texts);
     }

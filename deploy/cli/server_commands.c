@@ -20,13 +20,15 @@ static void choose_part(const Usage *usage, ServerSettings *settings) {
     }
 }
 
-static bool check_shard(const ServerSettings *settings, LeadConfig *lead, Problem *problem) {
+static bool check_shard(const Usage *usage, const ServerSettings *settings, LeadConfig *lead,
+                        Problem *problem) {
     if (settings->lead == (settings->join.host[0] != '\0'))
         return FAIL(problem, "a shard needs either --lead or --join HOST:PORT, and not both");
     if (settings->advertise &&
         !address_parse_or_host(settings->advertise, 0, &(Address){0}, problem))
         return FAIL(problem, "--advertise: %s", problem->text);
-    return !settings->lead || server_lead_config(settings, lead, problem);
+    return !settings->lead || server_lead_config(settings, lead, problem) ||
+           settings_blame(usage, "valley", problem);
 }
 
 int shard_command(int argc, char **argv) {
@@ -44,7 +46,7 @@ int shard_command(int argc, char **argv) {
     settings_warn_of_variables(&usage);
     LeadConfig lead;
     Problem problem;
-    if (!check_shard(&settings, &lead, &problem)) {
+    if (!check_shard(&usage, &settings, &lead, &problem)) {
         complain("%s", problem.text);
         return EXIT_USAGE;
     }

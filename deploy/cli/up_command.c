@@ -99,7 +99,7 @@ static void announce(void *context) {
     (void)fflush(stdout);
 }
 
-static bool check_settings(ServerSettings *settings, Problem *problem) {
+static bool check_settings(const Usage *usage, ServerSettings *settings, Problem *problem) {
     if (settings->lan)
         text_copy(settings->listen.host, sizeof settings->listen.host, "0.0.0.0");
     if (!settings->cluster.host[0])
@@ -107,8 +107,9 @@ static bool check_settings(ServerSettings *settings, Problem *problem) {
     if (settings->listen.port + settings->gateways - 1 > UINT16_MAX)
         return FAIL(problem, "there are not %u ports from %u up", settings->gateways,
                     settings->listen.port);
-    return door_check(&settings->door, problem) &&
-           server_lead_config(settings, &(LeadConfig){0}, problem);
+    if (!server_lead_config(settings, &(LeadConfig){0}, problem))
+        return settings_blame(usage, "valley", problem);
+    return door_check(&settings->door, problem);
 }
 
 int up_command(int argc, char **argv) {
@@ -124,7 +125,7 @@ int up_command(int argc, char **argv) {
     log_start("up", settings->log_level, settings->log_format);
     settings_warn_of_variables(&cluster.usage);
     Problem problem;
-    bool usable = check_settings(settings, &problem);
+    bool usable = check_settings(&cluster.usage, settings, &problem);
     if (usable && settings->check_config)
         return config_check(&cluster.usage, FOR_UP, settings);
     if (!usable || !claim_ports(&cluster, &problem)) {

@@ -42,7 +42,9 @@ static void it_names_what_would_stop_a_server(void **state) {
     TestCluster *cluster = *state;
     scratch_write(&cluster->directory, "short", "x");
     scratch_write(&cluster->directory, "v.ini", "[valley]\nformat = 1\nbase = arena\ntress = 1\n");
+    scratch_write(&cluster->directory, "a.ini", "\nvalley = absent.ini\n");
     static const char *const cases[][2] = {
+        {"up --config a.ini", "a.ini:2: cannot read absent.ini"},
         {"up --valley v.ini", "v.ini:4: "},
         {"up --listen 0.0.0.0:7399 --gateways 2", "listen and cluster both need port 7400"},
         {"up --trusted-proxy 10.0.0.0/99", "10.0.0.0/99"},
