@@ -352,7 +352,14 @@ static bool deliver_to_self(Mesh *mesh) {
         return false;
     Wire wire = wire_reader(outbox_bytes(&mesh->delivering, mesh->delivered++));
     ClusterType type = message_type(&wire);
-    REQUIRE(mesh->owner.receive(mesh->owner.core, mesh->self.id, type, &wire));
+    if (mesh->owner.receive(mesh->owner.core, mesh->self.id, type, &wire))
+        return true;
+    /* There is no link to drop. A forged file or a faulty shard can bring this about. */
+    outbox_log(&mesh->outbox, LOG_ERROR,
+               "the lead refused its own message of type %u, so the valley's state is unsound; "
+               "restore a backup, or use another data directory",
+               type);
+    outbox_post(&mesh->outbox, POST_EXIT, EXIT_FAILURE);
     return true;
 }
 

@@ -9,6 +9,7 @@
 
 #include "proto/control.h"
 #include "proto/outbox.h"
+#include "proto/tick.h"
 
 typedef uint32_t LinkId; /* never 0, and never used twice */
 
@@ -62,3 +63,10 @@ Micros mesh_now(const Mesh *mesh);
 /* Starts a message. One to this node itself is delivered by a later poll; one to a node with no
  * link is dropped, and the owner has been or will be told that the peer is down. */
 Wire mesh_send(Mesh *mesh, NodeId to, ClusterType type);
+
+/* Likewise, for a message of tick.h. */
+static inline Wire mesh_send_stamped(Mesh *mesh, NodeId to, ClusterType type, Stamp stamp) {
+    Wire wire = mesh_send(mesh, to, type);
+    stamp_wire(&wire, &stamp);
+    return wire;
+}

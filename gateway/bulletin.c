@@ -1,9 +1,12 @@
 #include "gateway/bulletin.h"
 
+enum { RENAMED_KEPT = 2 * WHO_MAX };
+
 void bulletin_free(Bulletin *bulletin) {
     layout_free(&bulletin->layout);
     LIST_FREE(&bulletin->layout_bytes);
     LIST_FREE(&bulletin->nameplates);
+    LIST_FREE(&bulletin->renamed);
     LIST_FREE(&bulletin->seats);
     news_free(&bulletin->news);
     news_free(&bulletin->incoming);
@@ -30,7 +33,7 @@ bool bulletin_read_layout(Bulletin *bulletin, Wire *wire, bool *changed) {
     if (valid) {
         /* It opens a link, perhaps to a lead that has started over. */
         bulletin->has_news = false;
-        bulletin->nameplates.count = bulletin->seats.count = 0;
+        bulletin->nameplates.count = bulletin->renamed.count = bulletin->seats.count = 0;
         bulletin->notices[NOTICE_STANDINGS].message.count = 0;
         bulletin->notices[NOTICE_OVERVIEW].message.count = 0;
     }
@@ -76,6 +79,13 @@ static Wire new_edition(Notice *notice, ServerType type) {
     return message_start(wire_writer(&notice->message), type);
 }
 
+static void post_if_changed(Notice *notice, ServerType type, Span fields) {
+    Wire last = wire_reader(span_of(&notice->message));
+    message_type(&last);
+    if (!same_bytes(fields, last.in))
+        bytes_append(new_edition(notice, type).out, fields.data, fields.size);
+}
+
 bool bulletin_read_standings(Bulletin *bulletin, Wire *wire, bool all_time) {
     Span bytes = wire->in;
     Standings standings = {0};
@@ -83,13 +93,19 @@ bool bulletin_read_standings(Bulletin *bulletin, Wire *wire, bool all_time) {
     if (!wire_done(wire))
         return false;
     NoticeKind today = standings.final ? NOTICE_FINAL : NOTICE_STANDINGS;
-    Notice *notice = &bulletin->notices[all_time ? NOTICE_ALL_TIME : today];
-    Wire last = wire_reader(span_of(&notice->message));
-    message_type(&last);
-    if (!same_bytes(bytes, last.in))
-        bytes_append(new_edition(notice, all_time ? SERVER_ALL_TIME : SERVER_STANDINGS).out,
-                     bytes.data, bytes.size);
+    post_if_changed(&bulletin->notices[all_time ? NOTICE_ALL_TIME : today],
+                    all_time ? SERVER_ALL_TIME : SERVER_STANDINGS, bytes);
     return true;
+}
+
+bool bulletin_read_announcement(Bulletin *bulletin, Wire *wire) {
+    Span bytes = wire->in;
+    Announcement announcement = {0};
+    announcement_wire(wire, &announcement);
+    Notice *notice = &bulletin->notices[NOTICE_ANNOUNCEMENT];
+    if (wire_done(wire) && (announcement.number > 0 || notice->message.count > 0))
+        post_if_changed(notice, SERVER_ANNOUNCEMENT, bytes);
+    return wire_done(wire);
 }
 
 void bulletin_add_names(Bulletin *bulletin, const Nameplates *names) {
@@ -98,6 +114,22 @@ void bulletin_add_names(Bulletin *bulletin, const Nameplates *names) {
             *LIST_PUSH(&bulletin->nameplates) = (Nameplate){0};
         bulletin->nameplates.items[name->seat] = *name;
     }
+}
+
+void bulletin_rename(Bulletin *bulletin, const Nameplates *names) {
+    if (names->count == 0)
+        return;
+    bulletin_add_names(bulletin, names);
+    LIST_EACH (name, names) {
+        if (bulletin->renamed.count == RENAMED_KEPT)
+            LIST_REMOVE(&bulletin->renamed, 0);
+        *LIST_PUSH(&bulletin->renamed) = *name;
+    }
+    /* A seat may have been renamed again since, or have passed to somebody else. */
+    LIST_EACH (name, &bulletin->renamed)
+        *name = bulletin->nameplates.items[name->seat];
+    Wire wire = new_edition(&bulletin->notices[NOTICE_RENAMED], SERVER_NAMES);
+    names_wire(&wire, &bulletin->renamed);
 }
 
 const Nameplate *bulletin_nameplate(const Bulletin *bulletin, Seat seat) {

@@ -15,6 +15,8 @@ typedef enum {
     NOTICE_STANDINGS,
     NOTICE_ALL_TIME,
     NOTICE_OVERVIEW,
+    NOTICE_RENAMED,
+    NOTICE_ANNOUNCEMENT,
     NOTICE_COUNT
 } NoticeKind;
 
@@ -28,6 +30,7 @@ typedef struct {
     Layout layout;
     Bytes layout_bytes;    /* empty until there is one */
     Nameplates nameplates; /* by seat */
+    Nameplates renamed;    /* the latest few, for whoever was behind when they were */
 
     bool has_news;
     News news;
@@ -45,8 +48,11 @@ void bulletin_free(Bulletin *bulletin);
 bool bulletin_read_layout(Bulletin *bulletin, Wire *wire, bool *changed);
 bool bulletin_read_news(Bulletin *bulletin, Wire *wire);
 bool bulletin_read_standings(Bulletin *bulletin, Wire *wire, bool all_time);
+bool bulletin_read_announcement(Bulletin *bulletin, Wire *wire);
 
 void bulletin_add_names(Bulletin *bulletin, const Nameplates *names);
+/* Likewise, and everyone is to be told. */
+void bulletin_rename(Bulletin *bulletin, const Nameplates *names);
 
 /* Null for a seat that nobody has had. */
 const Nameplate *bulletin_nameplate(const Bulletin *bulletin, Seat seat);

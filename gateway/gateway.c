@@ -2,9 +2,11 @@
 
 #include "gateway/petitions.h"
 #include "gateway/publisher.h"
+#include "gateway/usher.h"
 
 #define PAUSED_AFTER MILLISECONDS(500)
 #define SWEEP_GAP MILLISECONDS(100)
+#define LOAD_GAP SECONDS(1)
 
 /* With more complete ticks waiting than this, the gateway is behind, and shows only the last. */
 enum { CATCH_UP_MAX = 3 };
@@ -22,7 +24,7 @@ struct Gateway {
 
     Micros flowing_until; /* when the valley counts as paused, if no tick is published first */
     Micros next_sweep_at;
-    Micros cpu; /* since its load was last reported */
+    Micros load_told_at, cpu; /* the second is since the first */
     bool draining;
 };
 
@@ -68,12 +70,14 @@ static bool receive(void *core, NodeId from, ClusterType type, Wire *wire) {
     case CLUSTER_LAYOUT:
         return read_layout(gateway, wire);
     case CLUSTER_ANSWERS:
-        return lobby_read_answers(&gateway->lobby, wire);
+        return usher_read_answers(&gateway->lobby, wire);
     case CLUSTER_NEWS:
         return read_news(gateway, wire);
     case CLUSTER_STANDINGS:
     case CLUSTER_ALL_TIME:
         return bulletin_read_standings(&gateway->bulletin, wire, type == CLUSTER_ALL_TIME);
+    case CLUSTER_ANNOUNCEMENT:
+        return bulletin_read_announcement(&gateway->bulletin, wire);
     default:
         return false;
     }
@@ -91,11 +95,17 @@ static void publish_ticks(Gateway *gateway, Micros now) {
     }
 }
 
+static void allow(uint32_t *spent, uint32_t per_s) {
+    *spent -= MIN(*spent, (uint32_t)(per_s * SWEEP_GAP / SECONDS(1)));
+}
+
 static void mind_the_time(Gateway *gateway, Guest *guest, Micros now) {
-    guest->chatter -= MIN(guest->chatter, CLIENT_MESSAGES_PER_S * SWEEP_GAP / SECONDS(1));
+    allow(&guest->chatter, CLIENT_MESSAGES_PER_S);
+    allow(&guest->roaming, ROAMING_PER_S);
+    allow(&guest->asking, ASKING_PER_S);
     if (guest->state == GUEST_SILENT) {
         if (now >= guest->opened_at + SECONDS(HELLO_WAIT_S))
-            lobby_dismiss(&gateway->lobby, guest, FAREWELL_TOO_SLOW, "no hello came in time");
+            lobby_dismiss(&gateway->lobby, guest, FAREWELL_NO_HELLO, "no hello came in time");
     } else if (guest->welcomes == 0) {
         if (now >= guest->opened_at + SECONDS(WELCOME_WAIT_S))
             lobby_dismiss(&gateway->lobby, guest, FAREWELL_RESTARTING, "the valley is not running");
@@ -105,7 +115,19 @@ static void mind_the_time(Gateway *gateway, Guest *guest, Micros now) {
     }
 }
 
+static void tell_load(Gateway *gateway, Micros now) {
+    Micros cpu_per_s = gateway->cpu * SECONDS(1) / MAX(now - gateway->load_told_at, LOAD_GAP);
+    GatewayLoad load = {(uint32_t)MIN(cpu_per_s, SECONDS(1)), gateway->lobby.watchers,
+                        gateway->draining};
+    gateway->load_told_at = now;
+    gateway->cpu = 0;
+    Wire wire = mesh_send(gateway->mesh, LEAD_NODE, CLUSTER_LOAD);
+    gateway_load_wire(&wire, &load);
+}
+
 static void sweep(Gateway *gateway, Micros now) {
+    if (now >= gateway->load_told_at + LOAD_GAP)
+        tell_load(gateway, now);
     gateway->next_sweep_at = now + SWEEP_GAP;
     LIST_EACH (guest, &gateway->lobby.connections) {
         if ((*guest)->state != GUEST_GONE)
@@ -162,6 +184,10 @@ bool gateway_ready(const Gateway *gateway) {
 GatewayCounts gateway_counts(const Gateway *gateway) {
     GatewayCounts counts = gateway->counts;
     counts.repairs = gateway->album.repairs;
+    counts.watchers = gateway->lobby.watchers;
+    memcpy(counts.farewells, gateway->lobby.farewells, sizeof counts.farewells);
+    LIST_EACH (guest, &gateway->lobby.connections)
+        counts.players += (*guest)->state != GUEST_GONE && (*guest)->seat != SEAT_NONE;
     return counts;
 }
 
@@ -188,9 +214,11 @@ void gateway_message(Gateway *gateway, ConnectionId id, Span message) {
         send_elsewhere(gateway, guest);
         return;
     }
-    const char *fault = ++guest->chatter > CLIENT_BURST_MAX
-                            ? "messages came too fast"
-                            : petitions_hear(&gateway->petitions, guest, message);
+    if (++guest->chatter > CLIENT_BURST_MAX) {
+        lobby_dismiss(&gateway->lobby, guest, FAREWELL_TOO_FAST, "messages came too fast");
+        return;
+    }
+    const char *fault = petitions_hear(&gateway->petitions, guest, message);
     if (fault) {
         gateway->counts.bad_messages++;
         lobby_dismiss(&gateway->lobby, guest, FAREWELL_BAD_MESSAGE, fault);
@@ -218,5 +246,6 @@ void gateway_drain(Gateway *gateway) {
             send_elsewhere(gateway, *guest);
     }
     lobby_flush(&gateway->lobby);
+    tell_load(gateway, mesh_now(gateway->mesh));
     outbox_post(mesh_outbox(gateway->mesh), POST_EXIT, 0);
 }

@@ -8,10 +8,10 @@
 #include "proto/player.h"
 
 enum {
-    WATCHERS_MAX = 256,  /* on one gateway */
-    HELLO_WAIT_S = 10,   /* from a connection's opening to its hello */
-    WELCOME_WAIT_S = 30, /* and to its welcome, when the lead is away */
-    SKIPPED_MAX_S = 60,  /* of snapshots skipped in a row, before a reader is given up */
+    WATCHERS_USUAL = 1000, /* on one gateway */
+    HELLO_WAIT_S = 10,     /* from a connection's opening to its hello */
+    WELCOME_WAIT_S = 30,   /* and to its welcome, when the lead is away */
+    SKIPPED_MAX_S = 60,    /* of a socket being backed up, before its reader is given up */
 };
 
 /* What a core cannot do with libc alone. */
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     MeshConfig mesh;
     GatewayHooks hooks;
-    uint32_t watchers_most;
+    uint32_t watchers_most; /* 0 lets none in */
 
     /* For measuring; all may be left zero. */
     uint64_t (*clock_ns)(void); /* times the brains */

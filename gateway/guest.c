@@ -6,6 +6,7 @@ void guest_start(Guest *guest, GuestState state) {
                      .viewport = guest->viewport,
                      .id = guest->id,
                      .ticket = guest->ticket};
+    guest->next_view = guest->view;
     viewport_clear(&guest->viewport);
 }
 
@@ -24,7 +25,8 @@ void guest_welcome(Guest *guest, Outbox *outbox, const Bulletin *bulletin, bool 
     guest->welcomes++;
     guest->outdated = guest->has_dog = false;
     guest->told = (Told){0};
-    /* The end of a day that it took no part in is not news. */
+    /* The end of a day that it took no part in is not news, nor a name that it never knew. */
+    guest->told.editions[NOTICE_RENAMED] = bulletin->notices[NOTICE_RENAMED].edition;
     guest->told.editions[NOTICE_FINAL] = bulletin->notices[NOTICE_FINAL].edition;
     viewport_clear(&guest->viewport);
 

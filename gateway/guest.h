@@ -12,6 +12,9 @@ typedef struct {
     Input ring[INPUTS_UNACKED_MAX + 1];
 } Backlog;
 
+/* What one client may cost beyond its snapshots. */
+enum { ROAMING_PER_S = 200, ROAMING_MAX = 400, ASKING_PER_S = 500, ASKING_MAX = 2500 };
+
 /* What a client has been told since its welcome, so that only changes are sent. */
 typedef struct {
     bool any_snapshot, any_score, paused;
@@ -52,7 +55,10 @@ typedef struct {
     bool outdated;     /* its last welcome no longer holds */
     bool backed_up;
     uint8_t snapshots_sent, snapshots_seen;
-    uint32_t skipped; /* snapshots, in a row */
+    uint32_t skipped; /* snapshots in a row, for a socket that is backed up */
+    View next_view;   /* becomes the view, when it has not been roaming too fast */
+    uint32_t roaming; /* chunks that have left its view, less those that time has allowed */
+    uint32_t asking;  /* seats that it has asked about, likewise */
 
     Brain *brain; /* of a house dog */
 } Guest;

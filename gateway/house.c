@@ -13,11 +13,11 @@ BrainConfig house_brain(Seat seat, HouseRules rules, float leash_m) {
                          .leash_m = leash_m};
 }
 
-Guest *house_dog_create(Seat seat, float leash_m) {
+Guest *house_dog_create(Seat seat, HouseRules rules, float leash_m) {
     Guest *dog = NEW(Guest, 1);
     guest_start(dog, GUEST_WAITING);
     dog->kind = KIND_HOUSE;
-    dog->brain = brain_create(house_brain(seat, (HouseRules){SKILL_SHARP, 50}, leash_m));
+    dog->brain = brain_create(house_brain(seat, rules, leash_m));
     return dog;
 }
 

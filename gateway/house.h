@@ -11,7 +11,7 @@ typedef LIST(SeenChunk) SeenChunks;
 BrainConfig house_brain(Seat seat, HouseRules rules, float leash_m);
 
 /* End it with guest_destroy. */
-Guest *house_dog_create(Seat seat, float leash_m);
+Guest *house_dog_create(Seat seat, HouseRules rules, float leash_m);
 
 /* What it has been told, through its last aim. The sight points into `chunks` and the rest. */
 Sight house_dog_sight(const Guest *dog, const Album *album, const Bulletin *bulletin,

@@ -1,12 +1,7 @@
 #include "gateway/lobby.h"
 
-#include "gateway/house.h"
-
 /* A quarter of a tick: inputs seldom miss their frame, and the lead gets few messages. */
 #define REQUESTS_GAP MILLISECONDS(8)
-
-/* A ticket is a connection's id, and above it a count that tells its claims apart. */
-enum { TICKET_ID_BITS = 20, TICKET_COUNTS = (1 << (32 - TICKET_ID_BITS)) - 1 };
 
 static void dismiss_house_dogs(Lobby *lobby) {
     LIST_EACH (guest, &lobby->seated) {
@@ -50,6 +45,8 @@ static void claim_seat(Lobby *lobby, Guest *guest) {
                      .has_near = guest->hello.has_near,
                      .near = guest->hello.near};
     text_copy(claim->name, sizeof claim->name, guest->hello.name);
+    text_copy(claim->code, sizeof claim->code, guest->hello.code);
+    text_copy(claim->address, sizeof claim->address, guest->address);
     if (lobby->requests.claims.count == SEATS_MAX)
         lobby_flush(lobby);
 }
@@ -115,7 +112,7 @@ Guest *lobby_connection(const Lobby *lobby, ConnectionId id) {
     return live ? lobby->connections.items[id] : NULL;
 }
 
-static void replace(Lobby *lobby, Guest *guest) {
+void lobby_replace(Lobby *lobby, Guest *guest) {
     lobby_dismiss(lobby, guest, FAREWELL_REPLACED, "this seat was resumed on another connection");
 }
 
@@ -124,14 +121,15 @@ static void replace(Lobby *lobby, Guest *guest) {
 static void fence_off(Lobby *lobby, Key token) {
     LIST_EACH (guest, &lobby->connections) {
         if ((*guest)->state >= GUEST_WAITING && key_equal((*guest)->hello.token, token))
-            replace(lobby, *guest);
+            lobby_replace(lobby, *guest);
     }
 }
 
 void lobby_hello(Lobby *lobby, Guest *guest, const Hello *hello) {
     bool watcher = hello->kind == KIND_WATCHER;
-    if (watcher && lobby->watchers == WATCHERS_MAX) {
-        lobby_dismiss(lobby, guest, FAREWELL_FULL, "this gateway has no room for more watchers");
+    if (watcher && lobby->watchers >= lobby->config->watchers_most) {
+        lobby_dismiss(lobby, guest, FAREWELL_WATCHERS,
+                      "this gateway has no room for more watchers (--max-watchers)");
         return;
     }
     guest->kind = hello->kind;
@@ -149,7 +147,7 @@ void lobby_hello(Lobby *lobby, Guest *guest, const Hello *hello) {
         admit(lobby, guest);
 }
 
-static Guest *seated_at(const Lobby *lobby, Seat seat) {
+Guest *lobby_seated(const Lobby *lobby, Seat seat) {
     return seat < lobby->seated.count ? lobby->seated.items[seat] : NULL;
 }
 
@@ -158,7 +156,7 @@ void lobby_forward(Lobby *lobby, const Guest *guest) {
         *LIST_PUSH(&lobby->with_inputs) = guest->seat;
 }
 
-static void give_back(Lobby *lobby, Parting parting) {
+void lobby_give_back(Lobby *lobby, Parting parting) {
     *LIST_PUSH(&lobby->requests.partings) = parting;
     if (lobby->requests.partings.count == SEATS_MAX)
         lobby_flush(lobby);
@@ -174,9 +172,9 @@ static void withdraw_claim(Lobby *lobby, uint32_t ticket) {
 void lobby_part(Lobby *lobby, Guest *guest, bool for_good) {
     if (guest->state == GUEST_WAITING)
         withdraw_claim(lobby, guest->ticket);
-    if (seated_at(lobby, guest->seat) == guest) {
+    if (lobby_seated(lobby, guest->seat) == guest) {
         lobby->seated.items[guest->seat] = NULL;
-        give_back(lobby, (Parting){guest->seat, guest->ticket, for_good});
+        lobby_give_back(lobby, (Parting){guest->seat, guest->ticket, for_good});
     }
     lobby->watchers -= guest->kind == KIND_WATCHER;
     guest->state = GUEST_GONE;
@@ -185,109 +183,13 @@ void lobby_part(Lobby *lobby, Guest *guest, bool for_good) {
 
 void lobby_dismiss(Lobby *lobby, Guest *guest, FarewellReason reason, const char *text) {
     Outbox *outbox = mesh_outbox(lobby->mesh);
+    lobby->farewells[reason]++;
     Farewell farewell = {.reason = (uint8_t)reason};
     text_copy(farewell.text, sizeof farewell.text, text);
     Wire wire = guest_send(guest, outbox, SERVER_FAREWELL);
     farewell_wire(&wire, &farewell);
     outbox_text(outbox, POST_PLAYER_CLOSE, guest->id, "%s", farewell.text);
     lobby_part(lobby, guest, false);
-}
-
-static void vacate(Lobby *lobby, Seat seat) {
-    Guest *guest = seated_at(lobby, seat);
-    if (!guest)
-        return;
-    lobby->seated.items[seat] = NULL;
-    if (guest->kind == KIND_HOUSE)
-        guest_destroy(guest);
-    else
-        replace(lobby, guest);
-}
-
-static void seat_guest(Lobby *lobby, Guest *guest, const Answer *answer) {
-    vacate(lobby, answer->seat);
-    while (lobby->seated.count <= answer->seat)
-        *LIST_PUSH(&lobby->seated) = NULL;
-    lobby->seated.items[answer->seat] = guest;
-    guest->state = GUEST_PLAYING;
-    guest->seat = answer->seat;
-    guest->seated_at = answer->tick;
-}
-
-static Backlog backlog_after(uint32_t applied) {
-    return (Backlog){.applied = applied, .forwarded = applied, .received = applied};
-}
-
-/* Whether the valley that the client knows goes on, and all the inputs that it lacks are here. */
-static bool can_go_on(const Guest *guest, const Answer *answer) {
-    return !guest->outdated && answer->kind == ANSWER_RESUMED && answer->seat == guest->seat &&
-           answer->tick >= guest->told.tick && answer->applied >= guest->backlog.applied &&
-           answer->applied <= guest->backlog.received;
-}
-
-static void seat_claimant(Lobby *lobby, Guest *guest, const Answer *answer) {
-    bool goes_on = can_go_on(guest, answer);
-    seat_guest(lobby, guest, answer);
-    if (goes_on) {
-        guest->backlog.applied = guest->backlog.forwarded = answer->applied;
-        lobby_forward(lobby, guest);
-        return;
-    }
-    if (answer->kind == ANSWER_SEATED) {
-        guest->hello.token = guest->spare_token;
-        guest->spare_token = (Key){{0}};
-    }
-    guest->backlog = backlog_after(answer->applied);
-    guest_welcome(guest, mesh_outbox(lobby->mesh), lobby->bulletin, answer->kind == ANSWER_RESUMED);
-}
-
-static void answer_for_house(Lobby *lobby, const Answer *answer) {
-    const Guest *tenant = seated_at(lobby, answer->seat);
-    if (answer->kind == ANSWER_SEATED || answer->kind == ANSWER_RESUMED) {
-        Guest *guest = house_dog_create(answer->seat, lobby->config->house_leash_m);
-        guest->backlog = backlog_after(answer->applied);
-        seat_guest(lobby, guest, answer);
-    } else if (tenant && tenant->kind == KIND_HOUSE) {
-        vacate(lobby, answer->seat);
-    }
-}
-
-static void answer_for_connection(Lobby *lobby, const Answer *answer) {
-    Guest *guest = lobby_connection(lobby, answer->ticket & ((1 << TICKET_ID_BITS) - 1));
-    if (guest && (guest->ticket != answer->ticket || guest->state == GUEST_SILENT ||
-                  guest->kind == KIND_WATCHER))
-        guest = NULL;
-
-    if (answer->kind == ANSWER_FULL) {
-        if (guest)
-            lobby_dismiss(lobby, guest, FAREWELL_FULL, "the valley is full");
-    } else if (answer->kind == ANSWER_EVICTED) {
-        if (guest)
-            replace(lobby, guest);
-    } else if (answer->kind == ANSWER_OVERTAKEN) {
-        if (guest)
-            lobby_dismiss(lobby, guest, FAREWELL_RESTARTING,
-                          "this gateway had fallen behind; connect again to resume");
-    } else if (!guest) {
-        /* It left while waiting. Nobody was told a new seat's token, so that is not kept. */
-        give_back(lobby, (Parting){answer->seat, answer->ticket, answer->kind == ANSWER_SEATED});
-    } else if (guest->state == GUEST_WAITING) {
-        seat_claimant(lobby, guest, answer);
-    }
-}
-
-bool lobby_read_answers(Lobby *lobby, Wire *wire) {
-    answers_wire(wire, &lobby->answers);
-    if (!wire_done(wire) || !lobby->open)
-        return false;
-    bulletin_add_names(lobby->bulletin, &lobby->answers.names);
-    LIST_EACH (answer, &lobby->answers.answers) {
-        if (answer->ticket == 0)
-            answer_for_house(lobby, answer);
-        else
-            answer_for_connection(lobby, answer);
-    }
-    return true;
 }
 
 static bool has_requests(const Lobby *lobby) {
@@ -298,7 +200,7 @@ void lobby_flush(Lobby *lobby) {
     if (!has_requests(lobby))
         return;
     LIST_EACH (seat, &lobby->with_inputs) {
-        Guest *guest = seated_at(lobby, *seat);
+        Guest *guest = lobby_seated(lobby, *seat);
         if (guest && guest->backlog.forwarded != guest->backlog.received)
             *LIST_PUSH(&lobby->requests.inputs) =
                 (SeatInputs){*seat, backlog_forward(&guest->backlog)};

@@ -5,6 +5,9 @@
 
 #include "gateway/guest.h"
 
+/* A ticket is a connection's id, and above it a count that tells its claims apart. */
+enum { TICKET_ID_BITS = 20, TICKET_COUNTS = (1 << (32 - TICKET_ID_BITS)) - 1 };
+
 typedef LIST(Guest *) Guests;
 
 typedef struct {
@@ -16,6 +19,7 @@ typedef struct {
     LIST(ConnectionId) free_ids;
     Guests seated; /* by seat, house dogs too; null where the seat is not held here */
     uint32_t watchers;
+    uint64_t farewells[FAREWELL_REASON_COUNT];
 
     bool open;      /* the lead is linked and has sent its layout */
     uint64_t boot;  /* of that lead */
@@ -49,8 +53,14 @@ void lobby_part(Lobby *lobby, Guest *guest, bool for_good);
 /* Says why, closes the connection and forgets it. Its seat is kept. */
 void lobby_dismiss(Lobby *lobby, Guest *guest, FarewellReason reason, const char *text);
 
-/* False if the message is malformed. */
-bool lobby_read_answers(Lobby *lobby, Wire *wire);
+/* Dismisses one whose seat has been resumed on another connection. */
+void lobby_replace(Lobby *lobby, Guest *guest);
+
+/* Null unless that seat is held here. */
+Guest *lobby_seated(const Lobby *lobby, Seat seat);
+
+/* Tells the lead that a seat is held here no longer. */
+void lobby_give_back(Lobby *lobby, Parting parting);
 
 /* Sends the lead what has gathered, unless it is too soon. Returns when to call again. */
 Micros lobby_poll(Lobby *lobby, Micros now);

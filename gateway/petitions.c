@@ -39,19 +39,20 @@ static const char *hear_view(Guest *guest, Wire *wire) {
     view_wire(wire, &view);
     if (!wire_done(wire))
         return "the view is malformed or too large";
-    guest->view = view;
+    guest->next_view = view;
     return NULL;
 }
 
-static const char *hear_who(Petitions *petitions, const Guest *guest, Wire *wire) {
+static const char *hear_who(Petitions *petitions, Guest *guest, Wire *wire) {
     const Lobby *lobby = petitions->lobby;
     who_wire(wire, &petitions->asked);
     if (!wire_done(wire))
         return "the list of seats is malformed or too long";
     if (guest->welcomes == 0)
         return "names were asked for before the welcome";
-    if (guest_is_behind(guest))
+    if (guest_is_behind(guest) || guest->asking + petitions->asked.count > ASKING_MAX)
         return NULL;
+    guest->asking += (uint32_t)MAX(petitions->asked.count, 1);
     petitions->names.count = 0;
     LIST_EACH (seat, &petitions->asked) {
         const Nameplate *nameplate = bulletin_nameplate(lobby->bulletin, *seat);

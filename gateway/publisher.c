@@ -22,8 +22,11 @@ static bool follow_dog(Guest *guest, const Intake *intake) {
 /* Aims the guest's viewport, and returns the header, which it is then taken to have been told. */
 static Snapshot prepare(const Publisher *publisher, Guest *guest) {
     const Bulletin *bulletin = publisher->lobby->bulletin;
+    if (guest->roaming <= ROAMING_MAX)
+        guest->view = guest->next_view;
     viewport_aim(&guest->viewport, publisher->intake->album, &guest->view,
                  guest->has_dog ? &guest->dog.place : NULL);
+    guest->roaming += (uint32_t)guest->viewport.gone.count;
 
     Told *told = &guest->told;
     Snapshot snapshot = {.tick = publisher->intake->tick,
@@ -40,7 +43,7 @@ static Snapshot prepare(const Publisher *publisher, Guest *guest) {
     }
     if (bulletin->has_news) {
         Day day = bulletin->news.day;
-        snapshot.has_day = told->day.number != day.number || told->day.ends_at != day.ends_at;
+        snapshot.has_day = !day_equal(told->day, day);
         snapshot.day = told->day = day;
     }
     told->tick = snapshot.tick;
@@ -68,12 +71,14 @@ static void send_notice(const Lobby *lobby, Guest *guest, NoticeKind kind) {
     bytes_append(wire.out, notice->message.items, notice->message.count);
 }
 
+/* One that reads but does not acknowledge is a hidden tab, and costs nothing, so it may stay. */
 static void skip(Publisher *publisher, Guest *guest) {
     publisher->counts->skipped++;
     viewport_keep(&guest->viewport, publisher->intake->album);
-    if (++guest->skipped >= SKIPPED_MAX)
+    guest->skipped = guest->backed_up ? guest->skipped + 1 : 0;
+    if (guest->skipped >= SKIPPED_MAX)
         lobby_dismiss(publisher->lobby, guest, FAREWELL_TOO_SLOW,
-                      "snapshots have not been read or acknowledged for too long");
+                      "snapshots have not been read for too long");
 }
 
 static void serve_connection(Publisher *publisher, Guest *guest) {
@@ -88,6 +93,8 @@ static void serve_connection(Publisher *publisher, Guest *guest) {
     write_snapshot(publisher, guest, &snapshot,
                    outbox_post(mesh_outbox(lobby->mesh), POST_PLAYER_SEND, guest->id));
     send_notice(lobby, guest, NOTICE_FINAL);
+    send_notice(lobby, guest, NOTICE_RENAMED);
+    send_notice(lobby, guest, NOTICE_ANNOUNCEMENT);
     if (guest->view.wants & WANT_STANDINGS)
         send_notice(lobby, guest, NOTICE_STANDINGS);
     if (guest->view.wants & WANT_ALL_TIME)

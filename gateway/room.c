@@ -1,6 +1,6 @@
 #include "gateway/room.h"
 
-#include "proto/hash.h"
+#include "gateway/seeded_hooks.h"
 
 #include <stdio.h>
 
@@ -32,24 +32,6 @@ struct Room {
     Dice tokens;
     uint64_t gateway_ns;
 };
-
-static Key new_token(void *context) {
-    Room *room = context;
-    Key token;
-    for (size_t i = 0; i < sizeof token.bytes; i++)
-        token.bytes[i] = (uint8_t)dice_roll(&room->tokens);
-    return token;
-}
-
-/* Everyone in a Room is in the same process, so there is nobody to keep a secret from. */
-static Key digest(Key secret) {
-    return secret;
-}
-
-static void clean_name(char name[NAME_CAPACITY]) {
-    for (; *name; name++)
-        *name = (unsigned char)*name < ' ' ? ' ' : *name;
-}
 
 static uint64_t gateway_clock(const Room *room, const Member *member) {
     return member->gateway && room->config.clock_ns ? room->config.clock_ns() : 0;
@@ -200,7 +182,8 @@ unsigned room_add_shard(Room *room) {
 }
 
 unsigned room_add_gateway(Room *room) {
-    GatewayConfig gateway = {.hooks = {room, new_token, digest, clean_name},
+    GatewayConfig gateway = {.hooks = seeded_hooks(&room->tokens),
+                             .watchers_most = WATCHERS_USUAL,
                              .clock_ns = room->config.clock_ns,
                              .house_snapshots = room->config.house_snapshots,
                              .house_leash_m = room->config.lead.house_within_m};
@@ -277,9 +260,13 @@ Micros room_now(const Room *room) {
 }
 
 ConnectionId room_connect(Room *room, unsigned gateway) {
+    return room_connect_from(room, gateway, "");
+}
+
+ConnectionId room_connect_from(Room *room, unsigned gateway, const char *address) {
     Member *member = living(room, true, gateway);
     empty_outbox(room, member);
-    return gateway_opened(member->gateway, "", room->now);
+    return gateway_opened(member->gateway, address, room->now);
 }
 
 void room_send(Room *room, unsigned gateway, ConnectionId id, Span message) {

@@ -48,6 +48,7 @@ Lead *room_lead(Room *room);
 
 /* A player's connection. What is sent takes effect in the next room_tick. */
 ConnectionId room_connect(Room *room, unsigned gateway);
+ConnectionId room_connect_from(Room *room, unsigned gateway, const char *address);
 void room_send(Room *room, unsigned gateway, ConnectionId id, Span message);
 void room_disconnect(Room *room, unsigned gateway, ConnectionId id);
 

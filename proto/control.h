@@ -41,6 +41,7 @@ typedef enum {
     CLUSTER_DRAIN,
     /* From a gateway to the lead: seating.h. */
     CLUSTER_REQUESTS,
+    CLUSTER_LOAD,
 
     /* To a gateway. */
     CLUSTER_FEED,
@@ -49,6 +50,7 @@ typedef enum {
     CLUSTER_NEWS,
     CLUSTER_STANDINGS,
     CLUSTER_ALL_TIME,
+    CLUSTER_ANNOUNCEMENT,
 } ClusterType;
 
 typedef enum { ROLE_SHARD, ROLE_GATEWAY, ROLE_COUNT } Role;

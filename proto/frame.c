@@ -33,11 +33,26 @@ static void delivery_wire(Wire *wire, Delivery *delivery) {
     seat_wire(wire, &delivery->seat);
 }
 
+void day_plan_wire(Wire *wire, DayPlan *plan) {
+    wire_varint(wire, &plan->next_ticks);
+    wire_bool(wire, &plan->then_hold);
+}
+
+static void amendment_wire(Wire *wire, Amendment *amendment) {
+    WIRE_ENUM(wire, &amendment->kind, AMEND_KIND_COUNT);
+    key_wire(wire, &amendment->player);
+    wire_text(wire, amendment->name, sizeof amendment->name);
+}
+
 void frame_wire(Wire *wire, Frame *frame) {
     wire_u32(wire, &frame->tick);
+    WIRE_LIST(wire, &frame->amendments, AMENDMENTS_MAX, amendment_wire);
     wire_bool(wire, &frame->dawn);
     if (frame->dawn)
         day_wire(wire, &frame->day);
+    wire_bool(wire, &frame->has_plan);
+    if (frame->has_plan)
+        day_plan_wire(wire, &frame->plan);
     WIRE_LIST(wire, &frame->leaves, SEATS_MAX, taken_seat_wire);
     WIRE_LIST(wire, &frame->steps, (size_t)SEATS_MAX * 2, step_wire);
     WIRE_LIST(wire, &frame->joins, SEATS_MAX, join_wire);
@@ -45,11 +60,13 @@ void frame_wire(Wire *wire, Frame *frame) {
 }
 
 void frame_clear(Frame *frame) {
-    frame->dawn = false;
+    frame->dawn = frame->has_plan = false;
+    frame->amendments.count = 0;
     frame->leaves.count = frame->steps.count = frame->joins.count = frame->deliveries.count = 0;
 }
 
 void frame_free(Frame *frame) {
+    LIST_FREE(&frame->amendments);
     LIST_FREE(&frame->leaves);
     LIST_FREE(&frame->steps);
     LIST_FREE(&frame->joins);

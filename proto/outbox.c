@@ -17,6 +17,8 @@ void outbox_text(Outbox *outbox, PostKind kind, uint32_t to, const char *format,
     va_end(arguments);
     Wire wire = outbox_post(outbox, kind, to);
     wire_bytes(&wire, text, strlen(text) + 1);
+    if (kind == POST_LOG)
+        bytes_append(wire.out, format, strlen(format) + 1);
 }
 
 Span outbox_bytes(const Outbox *outbox, size_t index) {

@@ -12,7 +12,7 @@ typedef enum {
     POST_PLAYER_SEND,  /* one binary WebSocket message to connection `to` */
     POST_PLAYER_CLOSE, /* close connection `to` likewise; the bytes are a reason, terminated */
     POST_DISK,         /* a DiskOperation `to`; only the lead posts these */
-    POST_LOG,          /* a terminated line; `to` is a LogLevel */
+    POST_LOG,          /* a line and the format that made it, each terminated; `to` is a LogLevel */
     POST_EXIT,         /* stop the process with status `to` */
 } PostKind;
 

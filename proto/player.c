@@ -122,6 +122,12 @@ void farewell_wire(Wire *wire, Farewell *farewell) {
     wire_text(wire, farewell->text, sizeof farewell->text);
 }
 
+Farewell farewell_from_host(FarewellReason reason, const char *words) {
+    Farewell farewell = {.reason = (uint8_t)reason};
+    text_copy(farewell.text, sizeof farewell.text, *words ? words : "the host gave no reason");
+    return farewell;
+}
+
 void nameplate_wire(Wire *wire, Nameplate *nameplate) {
     seat_wire(wire, &nameplate->seat);
     wire_u8(wire, &nameplate->tenancy);

@@ -177,6 +177,9 @@ typedef struct {
 } Farewell;
 void farewell_wire(Wire *wire, Farewell *farewell);
 
+/* For one who is kicked or banned, in the host's words if there are any. */
+Farewell farewell_from_host(FarewellReason reason, const char *words);
+
 typedef struct {
     Seat seat;
     uint8_t tenancy;

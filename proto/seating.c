@@ -10,6 +10,8 @@ static void claim_wire(Wire *wire, Claim *claim) {
     wire_bool(wire, &claim->has_near);
     vec_wire(wire, &claim->near);
     wire_text(wire, claim->name, sizeof claim->name);
+    wire_text(wire, claim->code, sizeof claim->code);
+    wire_text(wire, claim->address, sizeof claim->address);
 }
 
 static void parting_wire(Wire *wire, Parting *parting) {
@@ -43,14 +45,31 @@ static void answer_wire(Wire *wire, Answer *answer) {
     wire_varint(wire, &answer->tick);
 }
 
+static void denial_wire(Wire *wire, Denial *denial) {
+    wire_varint(wire, &denial->ticket);
+    farewell_wire(wire, &denial->farewell);
+    wire_check(wire, denial->farewell.reason < FAREWELL_REASON_COUNT);
+}
+
 void answers_wire(Wire *wire, Answers *answers) {
+    house_rules_wire(wire, &answers->house);
     names_wire(wire, &answers->names);
+    names_wire(wire, &answers->renamed);
     WIRE_LIST(wire, &answers->answers, (size_t)SEATS_MAX * 4, answer_wire);
+    WIRE_LIST(wire, &answers->denials, (size_t)SEATS_MAX * 4, denial_wire);
 }
 
 void answers_free(Answers *answers) {
     LIST_FREE(&answers->names);
+    LIST_FREE(&answers->renamed);
     LIST_FREE(&answers->answers);
+    LIST_FREE(&answers->denials);
+}
+
+void gateway_load_wire(Wire *wire, GatewayLoad *load) {
+    wire_varint(wire, &load->cpu_us_per_s);
+    wire_varint(wire, &load->watchers);
+    wire_bool(wire, &load->leaving);
 }
 
 static void flock_news_wire(Wire *wire, FlockNews *flock) {

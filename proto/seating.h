@@ -1,10 +1,11 @@
 /* seating.h: what passes between a gateway and the lead.
  * When its link comes up a gateway is sent CLUSTER_LAYOUT (a Layout), then Answers with every
  * nameplate. CLUSTER_STANDINGS (a Standings) comes every two seconds and at the end of a day, and
- * CLUSTER_ALL_TIME (another) whenever it changes. All that the lead says of a tick arrives before
- * that tick's feed from the lead's own shard. */
+ * CLUSTER_ALL_TIME (another) and CLUSTER_ANNOUNCEMENT whenever they change. All that the lead says
+ * of a tick arrives before that tick's feed from the lead's own shard. */
 #pragma once
 
+#include "proto/house.h"
 #include "proto/player.h"
 
 /* Asks for the seat that `resume` opens, or if there is none, for a new one that `token` will
@@ -17,6 +18,8 @@ typedef struct {
     bool has_near;
     Vec near;
     char name[NAME_CAPACITY];
+    char code[CODE_CAPACITY];
+    char address[PLAYER_ADDRESS_CAPACITY];
 } Claim;
 
 /* The connection has gone. It counts only while the seat is still held under that ticket. */
@@ -44,7 +47,6 @@ void requests_free(Requests *requests);
 typedef enum {
     ANSWER_SEATED, /* in a new seat; or, with ticket 0, a house dog is this gateway's to drive */
     ANSWER_RESUMED,
-    ANSWER_FULL,
     ANSWER_EVICTED,   /* the seat was resumed under another ticket, or the house dog has gone */
     ANSWER_OVERTAKEN, /* the seat's holder got it after the claim's `as_of`, and keeps it */
     ANSWER_KIND_COUNT,
@@ -60,12 +62,30 @@ typedef struct {
     Tick tick;
 } Answer;
 
+/* A claim is turned down, or the seat that it got is taken away. */
 typedef struct {
-    Nameplates names; /* of seats that were taken; apply these first */
+    uint32_t ticket;
+    Farewell farewell;
+} Denial;
+
+/* To be applied in this order. */
+typedef struct {
+    HouseRules house;
+    Nameplates names;   /* of seats that were taken */
+    Nameplates renamed; /* of seats that clients may know by another name */
     LIST(Answer) answers;
+    LIST(Denial) denials;
 } Answers;
 void answers_wire(Wire *wire, Answers *answers);
 void answers_free(Answers *answers);
+
+/* From a gateway, every second. */
+typedef struct {
+    uint32_t cpu_us_per_s;
+    uint32_t watchers;
+    bool leaving; /* it has been told to stop, so its going is no accident */
+} GatewayLoad;
+void gateway_load_wire(Wire *wire, GatewayLoad *load);
 
 typedef struct {
     uint32_t id;

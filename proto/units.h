@@ -73,3 +73,8 @@ static inline bool key_is_blank(Key key) {
 
 /* Who is behind a connection or a seat. A watcher has no seat, and a house dog no connection. */
 typedef enum { KIND_PLAYER, KIND_BOT, KIND_WATCHER, KIND_HOUSE, KIND_COUNT } Kind;
+
+static inline const char *kind_name(Kind kind) {
+    static const char *const names[KIND_COUNT] = {"player", "bot", "watcher", "house"};
+    return names[kind];
+}

@@ -39,12 +39,6 @@ struct Shard {
     bool saving;
 };
 
-static Wire send_stamped(Shard *shard, NodeId to, ClusterType type, Stamp stamp) {
-    Wire wire = mesh_send(shard->mesh, to, type);
-    stamp_wire(&wire, &stamp);
-    return wire;
-}
-
 static void let_go(Shard *shard) {
     if (shard->region)
         census_destroy(shard->census);
@@ -57,7 +51,7 @@ static void let_go(Shard *shard) {
 
 /* What was in flight is gone, so only a new epoch can mend this. */
 static void give_up_epoch(Shard *shard) {
-    send_stamped(shard, LEAD_NODE, CLUSTER_BROKEN, shard->stamp);
+    mesh_send_stamped(shard->mesh, LEAD_NODE, CLUSTER_BROKEN, shard->stamp);
     let_go(shard);
 }
 
@@ -92,7 +86,7 @@ static void send_borders(Shard *shard) {
             give_up_epoch(shard);
             return;
         }
-        Wire wire = send_stamped(shard, neighbour, CLUSTER_BORDER, shard->stamp);
+        Wire wire = mesh_send_stamped(shard->mesh, neighbour, CLUSTER_BORDER, shard->stamp);
         borders_write(region, slot, &wire);
     }
     shard->unheard = region->hears;
@@ -149,7 +143,7 @@ static void send_report(Shard *shard) {
         if (region->work[chunk] > 0)
             *LIST_PUSH(&report->work) = (ChunkWork){chunk, region->work[chunk]};
     }
-    Wire wire = send_stamped(shard, LEAD_NODE, CLUSTER_REPORT, shard->stamp);
+    Wire wire = mesh_send_stamped(shard->mesh, LEAD_NODE, CLUSTER_REPORT, shard->stamp);
     report_wire(&wire, report);
     report->cpu_us = report->wall_us = 0;
 }
@@ -158,7 +152,7 @@ static void send_piece(Shard *shard) {
     size_t size = MAX(shard->saved.count / CHECKPOINT_PIECES_MAX + 1, CHECKPOINT_PIECE_BYTES);
     size = MIN(size, shard->saved.count - shard->saved_sent);
     bool last = shard->saved_sent + size == shard->saved.count;
-    Wire wire = send_stamped(shard, LEAD_NODE, CLUSTER_CHECKPOINT, shard->saved_at);
+    Wire wire = mesh_send_stamped(shard->mesh, LEAD_NODE, CLUSTER_CHECKPOINT, shard->saved_at);
     wire_bool(&wire, &last);
     if (size > 0)
         wire_bytes(&wire, shard->saved.items + shard->saved_sent, size);
@@ -254,7 +248,7 @@ void shard_poll(Shard *shard) {
         return;
     }
     Region *region = shard->region;
-    Wire wire = send_stamped(shard, LEAD_NODE, CLUSTER_CENSUS, shard->stamp);
+    Wire wire = mesh_send_stamped(shard->mesh, LEAD_NODE, CLUSTER_CENSUS, shard->stamp);
     census_take(shard->census, region->herds, region_occupied(region), &region->dogs,
                 region->map.owners.items, region->slot, &wire);
     stopwatch_lap(shard->stopwatch, PHASE_CENSUS);
@@ -290,7 +284,7 @@ void shard_peer_down(Shard *shard, const Card *peer) {
 void shard_drain(Shard *shard) {
     shard->draining = true;
     if (mesh_peer(shard->mesh, LEAD_NODE))
-        send_stamped(shard, LEAD_NODE, CLUSTER_DRAIN, shard->stamp);
+        mesh_send_stamped(shard->mesh, LEAD_NODE, CLUSTER_DRAIN, shard->stamp);
     else
         leave(shard);
 }

@@ -115,6 +115,10 @@ void client_look(Client *client, View view) {
     client->view_due = client->welcomed;
 }
 
+void client_offer_code(Client *client, const char *code) {
+    text_copy(client->hello.code, sizeof client->hello.code, code);
+}
+
 void client_leave(Client *client) {
     client_closed(client);
     client->hello.token = (Key){{0}};

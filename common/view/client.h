@@ -58,6 +58,9 @@ void client_step(Client *client, Input input);
 
 void client_look(Client *client, View view);
 
+/* For the next connection's hello. */
+void client_offer_code(Client *client, const char *code);
+
 /* Gives the seat up. The next connection asks for a new one. */
 void client_leave(Client *client);
 

@@ -39,8 +39,7 @@ static const Setting table[] = {
     {"max-watchers", SETTING_NUMBER, FIELD(max_watchers), "N", "1000",
      "Connections without a seat, on one gateway", 0, SEATS_MAX, GATEWAYS},
     {"monitor", SETTING_ADDRESS, FIELD(monitor), "HOST:PORT", "127.0.0.1:0",
-     "Where this process serves /healthz, /readyz and /metrics",
-     .commands = FOR_LEAD | FOR_JOINER | FOR_GATEWAY},
+     "Where this process serves /healthz, /readyz and /metrics", .commands = SERVERS},
     {"cluster", SETTING_ADDRESS, FIELD(cluster), "HOST:PORT",
      .help = "Where other processes connect (default " DEFAULT_CLUSTER " in the lead, and a free "
              "port on the route to the lead in other shards)",
@@ -71,6 +70,14 @@ static const Setting table[] = {
      SEATS_MAX, LEADS},
     {"house-dogs", SETTING_NUMBER, FIELD(house_dogs), "N", "0",
      "Fill the valley up to this many dogs; they give way to players", 0, SEATS_MAX, LEADS},
+    {"house-skill", SETTING_CHOICE, FIELD(house.skill), "sharp|fair|easy|mixed", "mixed",
+     "How well the house dogs play", .commands = LEADS},
+    {"house-raiders", SETTING_NUMBER, FIELD(house.raiders_percent), "PERCENT", "50",
+     "How many of the house dogs raid other flocks", 0, 100, LEADS},
+    {"start-held", SETTING_SWITCH, FIELD(start_held),
+     .help = "A new valley waits, without sheep, for `hirsel start`", .commands = LEADS},
+    {"join-code", SETTING_TEXT, FIELD(join_code), "CODE",
+     .help = "What a player must type to get a seat", .commands = LEADS},
     {"grace", SETTING_DURATION, FIELD(grace), "TIME", "60s",
      "How long a seat outlives its connection", 0, SECONDS(3600), LEADS},
     {"simd", SETTING_CHOICE, FIELD(simd), SIMD_CHOICES, "auto",
@@ -105,9 +112,16 @@ bool server_lead_config(const ServerSettings *settings, LeadConfig *config, Prob
         .day_ticks = ticks_in(settings->day),
         .max_players = settings->max_players,
         .house_dogs = settings->house_dogs,
+        .house = settings->house,
+        .starts_held = settings->start_held,
         .grace_ticks = ticks_in(settings->grace),
         .data_cap_bytes = (uint64_t)settings->data_cap_mb * 1000000,
     };
+    const char *code = settings->join_code ? settings->join_code : "";
+    if (!code_is_fit(code))
+        return FAIL(problem, "--join-code must be %d to %d bytes long", CODE_LEAST,
+                    CODE_CAPACITY - 1);
+    text_copy(config->join_code, sizeof config->join_code, code);
     if (!valley_load(settings->valley, &config->valley, problem->text, sizeof problem->text))
         return false;
     if (settings->sheep)

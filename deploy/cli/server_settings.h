@@ -35,6 +35,9 @@ typedef struct {
     uint32_t seed, sheep, max_players, house_dogs, data_cap_mb, days;
     Texts operands;
     Micros day, grace;
+    HouseRules house;
+    bool start_held;
+    const char *join_code;
     Simd simd;
     LogLevel log_level;
     LogFormat log_format;

@@ -140,8 +140,7 @@ bool crew_discharge(Crew *crew, SlotSet busy) {
             continue;
         unsigned slot = map_slot(&crew->map, hand->card.id);
         if (slot == SHARDS_MAX) {
-            Wire wire = mesh_send(crew->mesh, hand->card.id, CLUSTER_DISMISSAL);
-            stamp_wire(&wire, &(Stamp){0});
+            mesh_send_stamped(crew->mesh, hand->card.id, CLUSTER_DISMISSAL, (Stamp){0});
             hand->dismissed = true;
         } else if (!(busy & slot_bit(slot)) && map_chunk_count(&crew->map, slot) == 0) {
             crew->map.members[slot] = 0;

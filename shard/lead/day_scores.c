@@ -7,11 +7,14 @@ void score_wire(Wire *wire, Score *score) {
     wire_text(wire, score->name, sizeof score->name);
 }
 
-Score score_for(const Join *join, uint32_t score) {
-    Score made = {key_is_blank(join->identity) ? join->token : join->identity, join->kind, score,
-                  ""};
+Key join_player(const Join *join) {
     if (join->kind == KIND_HOUSE)
-        made.player = (Key){{(uint8_t)join->seat, (uint8_t)(join->seat >> 8), join->tenancy}};
+        return (Key){{(uint8_t)join->seat, (uint8_t)(join->seat >> 8), join->tenancy}};
+    return key_is_blank(join->identity) ? join->token : join->identity;
+}
+
+Score score_for(const Join *join, uint32_t score) {
+    Score made = {join_player(join), join->kind, score, ""};
     text_copy(made.name, sizeof made.name, join->name);
     return made;
 }
@@ -19,6 +22,8 @@ Score score_for(const Join *join, uint32_t score) {
 void day_scores_wire(Wire *wire, DayScores *day) {
     wire_u64(wire, &day->run_id);
     wire_u32(wire, &day->day);
+    wire_u32(wire, &day->ticks);
+    wire_u32(wire, &day->peak_players);
     WIRE_LIST(wire, &day->scores, SEATS_MAX + DEPARTED_MAX, score_wire);
 }
 

@@ -13,6 +13,8 @@ typedef struct {
 } Score;
 typedef LIST(Score) Scores;
 void score_wire(Wire *wire, Score *score);
+/* Who has that seat, as scores and bans know them. */
+Key join_player(const Join *join);
 Score score_for(const Join *join, uint32_t score);
 
 /* One player may have several scores, from seats held at once. They add up. */
@@ -20,6 +22,7 @@ typedef struct {
     uint64_t run_id;
     uint32_t day;
     Scores scores; /* none is 0 */
+    uint32_t ticks, peak_players;
 } DayScores;
 void day_scores_wire(Wire *wire, DayScores *day);
 

@@ -52,10 +52,31 @@ void herald_standings(Herald *herald, const Ledger *ledger, bool final) {
     proclaim(herald, CLUSTER_STANDINGS);
 }
 
-void herald_all_time(Herald *herald) {
+void herald_all_time(Herald *herald, const Warden *warden) {
+    Standings shown = herald->all_time;
+    for (uint8_t place = 0; place < shown.count; place++)
+        warden_vet_name(warden, (Key){{place}}, shown.best[place].who.name);
     Wire wire = start_message(herald);
-    standings_wire(&wire, &herald->all_time);
+    standings_wire(&wire, &shown);
     proclaim(herald, CLUSTER_ALL_TIME);
+}
+
+void herald_announcement(Herald *herald) {
+    Wire wire = start_message(herald);
+    announcement_wire(&wire, &herald->announcement);
+    proclaim(herald, CLUSTER_ANNOUNCEMENT);
+}
+
+void herald_announce(Herald *herald, const char *text, Micros lasting) {
+    herald->announcement.number++;
+    text_copy(herald->announcement.text, sizeof herald->announcement.text, text);
+    herald->announced_until = mesh_now(herald->mesh) + lasting;
+    herald_announcement(herald);
+}
+
+void herald_poll(Herald *herald, Micros now) {
+    if (herald->announcement.text[0] && now >= herald->announced_until)
+        herald_announce(herald, "", 0);
 }
 
 void herald_free(Herald *herald) {

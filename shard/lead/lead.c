@@ -3,7 +3,27 @@
 /* The archive is looked at this often, even while no tick comes. */
 #define ARCHIVE_GAP MILLISECONDS(100)
 
+/* Whatever is noted next is dated now. The first thing ever is the lead's own start. */
+static Vitals *vitals_now(Lead *lead) {
+    Vitals *vitals = &lead->vitals;
+    vitals->now = mesh_now(lead->mesh);
+    vitals->tick = history_head(&lead->history);
+    vitals->day = MAX(lead->counted.day, lead->ledger.day.number);
+    if (vitals->chronicle.count == 0)
+        vitals_note(vitals, INCIDENT_LEAD_STARTED, 0);
+    return vitals;
+}
+
+static bool hear_load(Lead *lead, NodeId gateway, Wire *wire) {
+    GatewayLoad *load = vitals_gateway(&lead->vitals, gateway);
+    if (load)
+        gateway_load_wire(wire, load);
+    return load && wire_done(wire);
+}
+
 bool lead_receive(Lead *lead, NodeId from, ClusterType type, Wire *wire) {
+    if (type == CLUSTER_LOAD)
+        return hear_load(lead, from, wire);
     if (type == CLUSTER_REQUESTS)
         return !crew_find(&lead->crew, from) && desk_receive(lead->desk, from, wire);
     if (type == CLUSTER_DRAIN)
@@ -12,6 +32,8 @@ bool lead_receive(Lead *lead, NodeId from, ClusterType type, Wire *wire) {
 }
 
 Micros lead_poll(Lead *lead, Micros now) {
+    vitals_saving(vitals_now(lead), !lead->archive || archive_saving(lead->archive));
+    herald_poll(&lead->herald, now);
     Micros wake = rounds_poll(lead, now);
     bool closing = lead->round.orders.last && lead->history.kept.tick == lead->ledger.tick;
     if (lead->archive)
@@ -29,18 +51,26 @@ Micros lead_poll(Lead *lead, Micros now) {
 void lead_peer_up(Lead *lead, const Card *peer) {
     if (peer->role == ROLE_SHARD) {
         crew_add(&lead->crew, peer);
+        vitals_note(vitals_now(lead), INCIDENT_SHARD_JOINED, peer->id);
         return;
     }
     desk_add_gateway(lead->desk, peer->id);
+    vitals_add_gateway(vitals_now(lead), peer->id);
     Wire wire = mesh_send(lead->mesh, peer->id, CLUSTER_LAYOUT);
     layout_wire(&wire, &lead->setup.layout);
-    herald_all_time(&lead->herald);
+    herald_all_time(&lead->herald, lead->warden);
+    herald_announcement(&lead->herald);
 }
 
 void lead_peer_down(Lead *lead, const Card *peer) {
-    if (peer->role == ROLE_GATEWAY)
+    if (peer->role == ROLE_GATEWAY) {
         desk_remove_gateway(lead->desk, peer->id);
-    else if (crew_remove(&lead->crew, peer->id))
+        vitals_remove_gateway(vitals_now(lead), peer->id);
+        return;
+    }
+    bool drained = crew_find(&lead->crew, peer->id)->dismissed;
+    vitals_note(vitals_now(lead), drained ? INCIDENT_SHARD_DRAINED : INCIDENT_SHARD_LOST, peer->id);
+    if (crew_remove(&lead->crew, peer->id))
         rounds_break(lead, peer->id, "is gone");
 }
 
@@ -61,7 +91,7 @@ void lead_disk_result(Lead *lead, DiskOperation operation, const char *error) {
 
 void lead_show_all_time(Lead *lead, const Standings *best) {
     lead->herald.all_time = *best;
-    herald_all_time(&lead->herald);
+    herald_all_time(&lead->herald, lead->warden);
 }
 
 void lead_play(Lead *lead, Span frame) {
@@ -82,12 +112,29 @@ Ledger *lead_ledger(Lead *lead) {
     return &lead->ledger;
 }
 
+const Chronicle *lead_chronicle(const Lead *lead) {
+    return &lead->vitals.chronicle;
+}
+
+const Layout *lead_layout(const Lead *lead) {
+    return &lead->setup.layout;
+}
+
+const Map *lead_map(const Lead *lead) {
+    return &lead->crew.map;
+}
+
 void lead_status(const Lead *lead, Status *status) {
     Micros now = mesh_now(lead->mesh);
     Headcount everyone = desk_headcount(lead->desk, 0);
     *status = lead->counted;
     status->ticks_per_s = pace_ticks_per_s(&lead->pace, now);
     status->paused = pace_paused(&lead->pace, now);
+    status->slow = pace_overloaded(&lead->pace);
+    status->max_players = lead->config.max_players;
+    vitals_report(&lead->vitals, status);
+    for (FarewellReason reason = 0; reason < FAREWELL_REASON_COUNT; reason++)
+        status->refusals[reason] = desk_refusals(lead->desk, reason);
     status->saving = lead->archive && archive_saving(lead->archive);
     status->chunks_moved = lead->crew.chunks_moved;
     status->players = everyone.players;
@@ -105,10 +152,15 @@ void lead_status(const Lead *lead, Status *status) {
             .load_ms = crew_load_ms(hand),
         };
     }
-    const NodeIds *gateways = desk_gateways(lead->desk);
-    LIST_EACH (gateway, gateways)
+    LIST_EACH (known, &lead->vitals.gateways) {
+        status->watchers += known->load.watchers;
         status->gateways[status->gateway_count++] = (GatewayStatus){
-            *mesh_peer(lead->mesh, *gateway), desk_headcount(lead->desk, *gateway).players};
+            .card = *mesh_peer(lead->mesh, known->gateway),
+            .players = desk_headcount(lead->desk, known->gateway).players,
+            .watchers = known->load.watchers,
+            .load = (float)known->load.cpu_us_per_s / 1e6f,
+        };
+    }
 }
 
 static void take_up_past(Lead *lead, Past *past) {
@@ -134,6 +186,8 @@ Lead *lead_create(const LeadConfig *config, Mesh *mesh) {
     lead->config = *config;
     lead->mesh = mesh;
     lead->broken = true;
+    lead->warden = config->warden ? config->warden : &lead->own_warden;
+    lead->agenda = (Agenda){.usual_ticks = config->day_ticks, .starts_held = config->starts_held};
     lead->pace.due_at = config->starts_at;
     take_up_past(lead, config->past);
     lead->terrain = terrain_create(&lead->setup.layout);
@@ -141,8 +195,8 @@ Lead *lead_create(const LeadConfig *config, Mesh *mesh) {
                                  config->seed);
     lead->judge = judge_create(&lead->setup.layout, lead->terrain, &lead->setup.valley.marks);
     DeskRules rules = {config->max_players, config->house_dogs, config->grace_ticks,
-                       config->house_within_m};
-    lead->desk = desk_create(rules, mesh, &lead->setup.layout, lead->supply);
+                       config->house_within_m, config->house};
+    lead->desk = desk_create(rules, mesh, &lead->setup.layout, lead->supply, lead->warden);
     lead->herald = (Herald){.mesh = mesh, .gateways = desk_gateways(lead->desk)};
 
     crew_init(&lead->crew, mesh, lead->setup.layout.side);
@@ -159,6 +213,9 @@ void lead_destroy(Lead *lead) {
     layout_free(&lead->setup.layout);
     ledger_free(&lead->ledger);
     history_free(&lead->history);
+    warden_free(&lead->own_warden);
+    LIST_FREE(&lead->agenda.amendments);
+    LIST_FREE(&lead->vitals.gateways);
     crew_free(&lead->crew);
     herald_free(&lead->herald);
     frame_free(&lead->frame);

@@ -5,7 +5,11 @@
 #pragma once
 
 #include "common/mesh.h"
+#include "proto/house.h"
+#include "shard/lead/chronicle.h"
+#include "shard/lead/status.h"
 #include "shard/lead/store/past.h"
+#include "shard/lead/warden.h"
 
 typedef struct {
     Valley valley; /* `--sheep` is valley.supply.keep_loose */
@@ -13,9 +17,13 @@ typedef struct {
     uint32_t day_ticks;
     uint32_t max_players;
     uint32_t house_dogs;
+    HouseRules house;
     uint32_t grace_ticks; /* how long a seat outlives its connection */
     float house_within_m; /* if not 0, house dogs start no farther than this from the fold */
     Micros starts_at;     /* no tick comes before this */
+    bool starts_held;     /* of a new run */
+    char join_code[CODE_CAPACITY]; /* as in the settings, for whoever makes the warden */
+    Warden *warden;                /* which outlives the lead; or null, to start with no rules */
 
     /* What the data directory holds, after past_recover; or null, to save nothing. The lead takes
      * what it needs from it when it is made. */
@@ -25,45 +33,12 @@ typedef struct {
     bool playback; /* it closes no frames and saves nothing, but plays those it has or is given */
 } LeadConfig;
 
-typedef struct {
-    Card card;
-    bool working; /* it has been given a place in the map */
-    bool draining;
-    uint32_t chunks, sheep, dogs;
-    float load_ms; /* CPU per tick over the last second */
-} ShardStatus;
-
-typedef struct {
-    Card card;
-    uint32_t players, watchers;
-    float load; /* its share of one core */
-} GatewayStatus;
-
-typedef struct {
-    Tick tick; /* the last that every shard has finished; the counts below are of that tick */
-    float ticks_per_s;
-    float tick_mean_ms, tick_worst_ms; /* from closing a frame to the last report, over 10 s */
-    bool paused;
-    bool slow; /* it cannot keep up, and so takes no new player */
-    bool saving;
-    uint32_t day;
-    DayPhase phase;
-    float day_remaining_s;
-    uint32_t recoveries;
-    Micros recovering;                        /* in all of them */
-    uint64_t refusals[FAREWELL_REASON_COUNT]; /* of seats, by the lead */
-    uint64_t chunks_moved;                    /* from shard to shard, ever */
-    uint32_t players;                         /* connected seats, bots among them */
-    uint32_t bots, house_dogs;
-    uint32_t spawned, loose, home;
-    size_t shard_count, gateway_count;
-    ShardStatus shards[SHARDS_MAX]; /* the lead's own is LEAD_NODE */
-    GatewayStatus gateways[GATEWAYS_MAX];
-} Status;
-
 typedef struct Lead Lead;
 
 void lead_status(const Lead *lead, Status *status);
+const Chronicle *lead_chronicle(const Lead *lead);
+const Layout *lead_layout(const Lead *lead);
+const Map *lead_map(const Lead *lead);
 
 /* Starts moving a shard's ground to the others. Null, or else why it cannot. For LEAD_NODE it
  * plays one last tick, saves that, and posts POST_EXIT. */

@@ -5,7 +5,7 @@
 static void begin_day(Ledger *ledger, const Frame *frame) {
     ledger->day = frame->day;
     ledger->dawn_at = frame->tick;
-    ledger->next_sheep = ledger->spawned = ledger->home = 0;
+    ledger->next_sheep = ledger->spawned = ledger->home = ledger->peak_players = 0;
     ledger->flocks.all.count = ledger->departed.count = 0;
     LIST_EACH (entry, &ledger->seats)
         entry->score = 0;
@@ -42,10 +42,42 @@ static void take_seat(Ledger *ledger, const Join *join) {
                                                   .busy_at = ledger->tick};
 }
 
+static void amend_line(const Amendment *amendment, char name[NAME_CAPACITY], uint32_t *score) {
+    if (amendment->kind == AMEND_NAME)
+        text_copy(name, NAME_CAPACITY, amendment->name);
+    else
+        *score = 0;
+}
+
+void ledger_amend(Ledger *ledger, const Frame *frame) {
+    LIST_EACH (amendment, &frame->amendments) {
+        LIST_EACH (entry, &ledger->seats) {
+            if (entry->taken && key_equal(join_player(&entry->join), amendment->player))
+                amend_line(amendment, entry->join.name, &entry->score);
+        }
+        for (size_t i = ledger->departed.count; i-- > 0;) {
+            Score *left = &ledger->departed.items[i];
+            if (key_equal(left->player, amendment->player))
+                amend_line(amendment, left->name, &left->score);
+            if (left->score == 0)
+                LIST_REMOVE(&ledger->departed, i);
+        }
+    }
+}
+
+static void note_peak(Ledger *ledger) {
+    uint32_t players = 0;
+    LIST_EACH (entry, &ledger->seats)
+        players += entry->taken && entry->join.kind != KIND_HOUSE;
+    ledger->peak_players = MAX(ledger->peak_players, players);
+}
+
 void ledger_apply(Ledger *ledger, const Frame *frame) {
     ledger->tick = frame->tick;
     if (frame->dawn)
         begin_day(ledger, frame);
+    if (frame->has_plan)
+        ledger->plan = frame->plan;
     LIST_EACH (seat, &frame->leaves)
         leave_seat(ledger, *seat);
     LIST_EACH (step, &frame->steps) {
@@ -55,6 +87,8 @@ void ledger_apply(Ledger *ledger, const Frame *frame) {
     }
     LIST_EACH (join, &frame->joins)
         take_seat(ledger, join);
+    if (frame->dawn || frame->joins.count > 0)
+        note_peak(ledger);
     LIST_EACH (delivery, &frame->deliveries) {
         ledger->spawned += delivery->release.count;
         ledger->next_sheep = delivery->release.first_id + delivery->release.count;
@@ -126,10 +160,12 @@ static void seat_entry_wire(Wire *wire, SeatEntry *entry) {
 void ledger_wire(Wire *wire, Ledger *ledger) {
     wire_u32(wire, &ledger->tick);
     day_wire(wire, &ledger->day);
+    day_plan_wire(wire, &ledger->plan);
     wire_u32(wire, &ledger->dawn_at);
     wire_u32(wire, &ledger->next_sheep);
     wire_u32(wire, &ledger->spawned);
     wire_u32(wire, &ledger->home);
+    wire_u32(wire, &ledger->peak_players);
     WIRE_LIST(wire, &ledger->seats, SEATS_MAX + 1, seat_entry_wire);
     for (size_t seat = 0; seat < ledger->seats.count; seat++) {
         const SeatEntry *entry = &ledger->seats.items[seat];

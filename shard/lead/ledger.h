@@ -18,14 +18,18 @@ typedef struct {
 typedef struct {
     Tick tick;
     Day day;
+    DayPlan plan;
     Tick dawn_at;
     uint32_t next_sheep;
     uint32_t spawned, home; /* since dawn */
+    uint32_t peak_players;  /* seats of players and bots at once, likewise */
     LIST(SeatEntry) seats;  /* by Seat; the first is never taken */
     Scores departed;        /* of those who left today; each gets it back on returning */
     Flocks flocks;
 } Ledger;
 
+/* A frame goes in by these two in turn. Between them, a day that it ends has its final scores. */
+void ledger_amend(Ledger *ledger, const Frame *frame);
 void ledger_apply(Ledger *ledger, const Frame *frame);
 /* One sheep has come home. */
 void ledger_credit(Ledger *ledger, Seat mark);
@@ -34,6 +38,10 @@ void ledger_credit(Ledger *ledger, Seat mark);
 static inline SeatEntry *ledger_seat(const Ledger *ledger, Seat seat) {
     bool taken = seat < ledger->seats.count && ledger->seats.items[seat].taken;
     return taken ? &ledger->seats.items[seat] : NULL;
+}
+
+static inline bool ledger_in_play(const Ledger *ledger) {
+    return ledger->tick > 0 && ledger->day.phase == DAY_PLAYING;
 }
 
 /* Everyone who has scored today, here or gone. Replaces what the list held. */

@@ -31,3 +31,7 @@ bool pace_paused(const Pace *pace, Micros now) {
 bool pace_overloaded(const Pace *pace) {
     return pace->strain > 0.6f;
 }
+
+bool pace_at_ease(const Pace *pace) {
+    return pace->strain < 0.3f;
+}

@@ -17,3 +17,5 @@ void pace_tick(Pace *pace, Micros now);
 float pace_ticks_per_s(const Pace *pace, Micros now);
 bool pace_paused(const Pace *pace, Micros now);
 bool pace_overloaded(const Pace *pace);
+/* Well clear of that, so that one spell of it is not told as many. */
+bool pace_at_ease(const Pace *pace);

@@ -12,9 +12,7 @@ enum {
 #define TICK_DEADLINE SECONDS(5)
 
 static Wire send_stamped(Lead *lead, NodeId shard, ClusterType type) {
-    Wire wire = mesh_send(lead->mesh, shard, type);
-    stamp_wire(&wire, &(Stamp){lead->epoch, lead->ledger.tick});
-    return wire;
+    return mesh_send_stamped(lead->mesh, shard, type, (Stamp){lead->epoch, lead->ledger.tick});
 }
 
 static void send_deal(Lead *lead, NodeId shard) {
@@ -43,12 +41,14 @@ static void send_stock(Lead *lead, unsigned slot) {
 }
 
 /* Goes back to the checkpoint and deals it out. The frames since are then replayed. */
-static void begin_epoch(Lead *lead) {
+static void begin_epoch(Lead *lead, Micros now) {
     /* Epochs that follow one another with no new tick between are one recovery. */
     Tick head = history_head(&lead->history);
     bool troubled = lead->epoch++ > 0 || head > lead->history.kept.tick;
     lead->counted.recoveries += troubled && head != lead->recovered_to;
     lead->recovered_to = head;
+    if (troubled)
+        vitals_recovering(&lead->vitals, lead->live_at ? lead->live_at : now);
     lead->broken = false;
     lead->checkpoint_due_at = head;
     lead->round = (Round){0};
@@ -90,7 +90,7 @@ static bool redraw_map(Lead *lead) {
 }
 
 void rounds_end_day(Lead *lead) {
-    if (!lead->config.past || lead->ledger.tick == 0)
+    if (!lead->config.past || !ledger_in_play(&lead->ledger))
         return;
     if (lead->days.count == DAY_QUEUE_MAX) {
         outbox_log(mesh_outbox(lead->mesh), LOG_ERROR,
@@ -98,7 +98,10 @@ void rounds_end_day(Lead *lead) {
                    lead->ledger.day.number, DAY_QUEUE_MAX);
         return;
     }
-    DayScores day = {.run_id = lead->setup.run_id, .day = lead->ledger.day.number};
+    DayScores day = {.run_id = lead->setup.run_id,
+                     .day = lead->ledger.day.number,
+                     .ticks = lead->ledger.tick + 1 - lead->ledger.dawn_at,
+                     .peak_players = lead->ledger.peak_players};
     ledger_scores(&lead->ledger, &day.scores);
     Bytes bytes = {0};
     Wire wire = wire_writer(&bytes);
@@ -116,7 +119,8 @@ static bool checkpoint_is_due(const Lead *lead) {
 static void start_round(Lead *lead, bool live, Micros now) {
     Orders orders = {.live = live, .last = live && lead->stopping, .has_map = redraw_map(lead)};
     orders.checkpoint = orders.last || checkpoint_is_due(lead);
-    if (lead->frame.dawn && live && lead->ledger.tick > 0)
+    ledger_amend(&lead->ledger, &lead->frame);
+    if (lead->frame.dawn && live && ledger_in_play(&lead->ledger))
         herald_standings(&lead->herald, &lead->ledger, true);
     if (lead->frame.dawn)
         rounds_end_day(lead);
@@ -124,7 +128,8 @@ static void start_round(Lead *lead, bool live, Micros now) {
 
     Tick tick = lead->ledger.tick;
     SlotSet members = map_members(&lead->crew.map);
-    lead->round = (Round){.orders = orders, .unreported = members, .deadline = now + TICK_DEADLINE};
+    lead->round = (Round){
+        .orders = orders, .unreported = members, .began_at = now, .deadline = now + TICK_DEADLINE};
     if (tick % TICKS_PER_CENSUS == 0) {
         lead->round.uncounted = members;
         judge_begin(lead->judge);
@@ -157,12 +162,12 @@ static void close_frame(Lead *lead) {
     Frame *frame = &lead->frame;
     frame_clear(frame);
     frame->tick = ledger->tick + 1;
-    frame->dawn = frame->tick >= ledger->day.ends_at;
-    if (frame->dawn)
-        frame->day =
-            (Day){ledger->day.number + 1, frame->tick + lead->config.day_ticks, DAY_PLAYING};
+    if (!agenda_is_empty(&lead->agenda))
+        lead->settles_at = frame->tick;
+    agenda_fill(&lead->agenda, ledger, frame);
     desk_fill(lead->desk, ledger, frame, pace_overloaded(&lead->pace));
-    supply_release(lead->supply, ledger, frame);
+    if ((frame->dawn ? frame->day : ledger->day).phase == DAY_PLAYING)
+        supply_release(lead->supply, ledger, frame);
 
     lead->frame_bytes.count = 0;
     Wire wire = wire_writer(&lead->frame_bytes);
@@ -174,6 +179,10 @@ static void close_frame(Lead *lead) {
 
 static void live_tick(Lead *lead, Micros now) {
     pace_tick(&lead->pace, now);
+    lead->live_at = now;
+    vitals_playing(&lead->vitals);
+    if (pace_overloaded(&lead->pace) || pace_at_ease(&lead->pace))
+        vitals_slow(&lead->vitals, pace_overloaded(&lead->pace));
     close_frame(lead);
     desk_answer(lead->desk);
     start_round(lead, true, now);
@@ -204,6 +213,8 @@ static void finish_round(Lead *lead) {
         if (lead->archive && round->orders.live)
             archive_hash(lead->archive, hash);
     }
+    if (round->orders.live)
+        vitals_time_tick(&lead->vitals, mesh_now(lead->mesh) - round->began_at);
     if (ledger->tick < history_head(&lead->history))
         return;
     if (ledger->tick % TICKS_PER_STANDINGS == 1)
@@ -212,7 +223,11 @@ static void finish_round(Lead *lead) {
     Status *counted = &lead->counted;
     counted->tick = ledger->tick;
     counted->day = ledger->day.number;
-    counted->day_remaining_s = (float)(ledger->day.ends_at - ledger->tick) * TICK_S;
+    counted->phase = ledger->day.phase;
+    counted->day_remaining_s =
+        (float)(MAX(ledger->day.ends_at, ledger->tick) - ledger->tick) * TICK_S;
+    counted->then_hold = ledger->plan.then_hold;
+    counted->peak_players = ledger->peak_players;
     counted->spawned = ledger->spawned;
     counted->home = ledger->home;
     counted->loose = 0;
@@ -280,7 +295,7 @@ Micros rounds_poll(Lead *lead, Micros now) {
         rounds_break(lead, lead->crew.map.members[slot_from(round->unreported, 0)],
                      "missed a tick's deadline");
     if (lead->broken)
-        begin_epoch(lead);
+        begin_epoch(lead, now);
     if (round->unreported)
         return round->deadline;
     if (lead->ledger.tick < history_head(&lead->history))

@@ -1,7 +1,8 @@
 /* rounds.h: the lead's state, and how it takes the shards through ticks and epochs.
- * Only lead.c sees this, and the fault simulator. */
+ * Only lead.c and steward.c see this, and the fault simulator. */
 #pragma once
 
+#include "shard/lead/agenda.h"
 #include "shard/lead/crew.h"
 #include "shard/lead/desk.h"
 #include "shard/lead/herald.h"
@@ -9,13 +10,14 @@
 #include "shard/lead/lead.h"
 #include "shard/lead/pace.h"
 #include "shard/lead/store/archive.h"
+#include "shard/lead/vitals.h"
 
 /* The tick that the shards are working on. */
 typedef struct {
     Orders orders;
     SlotSet uncounted, unreported;
     uint64_t hash;
-    Micros deadline;
+    Micros began_at, deadline;
 } Round;
 
 struct Lead {
@@ -31,6 +33,9 @@ struct Lead {
     Judge *judge;
     Herald herald;
     Pace pace;
+    Agenda agenda;
+    Vitals vitals;
+    Warden *warden, own_warden;
     DayQueue days;
     Archive *archive; /* null if nothing is saved */
 
@@ -38,6 +43,8 @@ struct Lead {
     bool broken; /* the epoch cannot go on */
     bool stopping, stopped;
     Tick checkpoint_due_at, recovered_to;
+    Tick settles_at; /* the last whose frame carries something that the host asked for */
+    Micros live_at;  /* when the latest frame was closed */
     Round round;
     Frame frame;
     Bytes frame_bytes;
@@ -51,7 +58,7 @@ Micros rounds_poll(Lead *lead, Micros now);
 /* A shard's part in a round. False if it is malformed. */
 bool rounds_receive(Lead *lead, NodeId from, ClusterType type, Wire *wire);
 
-/* Queues the scores of the day so far, if there is a data directory and a day has begun. */
+/* Queues the scores of the day so far, if there is a data directory and a day is under way. */
 void rounds_end_day(Lead *lead);
 
 /* Gives the epoch up, because of what `shard` did. */

@@ -1,5 +1,6 @@
 /* A gateway's dealings with a lead, which may go away and come back changed. */
 #include "common/sim/dog.h"
+#include "gateway/seeded_hooks.h"
 #include "tests/support/puppets.h"
 #include "tests/support/seeded.h"
 
@@ -82,7 +83,7 @@ static void a_player_is_held_through_the_leads_restart_and_told_only_of_a_pause(
     puppets_start_lead(puppets);
     Claim claim = latest_claim(puppets);
     Key token = puppets->client.welcome.token;
-    assert_true(key_equal(claim.resume, (Key){{0, token.bytes[0]}})); /* its digest */
+    assert_true(key_equal(claim.resume, seeded_hooks(NULL).digest(token)));
     answer(puppets, (Answer){ANSWER_RESUMED, claim.ticket, SEAT, 3, 107});
     assert_forwarded(puppets, 4, 3);
     show_dog(puppets, 108, 4);

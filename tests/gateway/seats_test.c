@@ -82,10 +82,13 @@ static void watchers_are_limited_and_their_places_come_free(void **state) {
     (void)state;
     Party *party = party_create(quiet_dale());
     Hello hello = {.kind = KIND_WATCHER};
-    for (int i = 1; i < WATCHERS_MAX; i++)
+    for (int i = 1; i < WATCHERS_USUAL; i++)
         party_arrive(party, 0, hello);
     Visitor *last = party_join(party, 0, hello);
-    expect_farewell(party, party_arrive(party, 0, hello), FAREWELL_FULL, "watchers");
+    expect_farewell(party, party_arrive(party, 0, hello), FAREWELL_WATCHERS, "--max-watchers");
+    GatewayCounts counts = gateway_counts(room_gateway(party->room, 0));
+    assert_int_equal(counts.watchers, WATCHERS_USUAL);
+    assert_int_equal(counts.farewells[FAREWELL_WATCHERS], 1);
     party_drop(party, last);
     party_join(party, 0, hello);
     assert_int_equal(party_status(party).players, 0);
@@ -267,7 +270,7 @@ static void a_busy_client_stays_and_a_flood_is_sent_away(void **state) {
     }
     assert_true(visitor->connected);
     chatter(party, visitor, CLIENT_BURST_MAX + 1);
-    expect_farewell(party, visitor, FAREWELL_BAD_MESSAGE, "too fast");
+    expect_farewell(party, visitor, FAREWELL_TOO_FAST, "too fast");
     party_destroy(party);
 }
 
@@ -306,7 +309,7 @@ static void a_connection_with_no_hello_is_sent_away(void **state) {
     assert_true(silent->connected);
     party_run(party, 6);
     assert_false(silent->connected);
-    expect_farewell(party, silent, FAREWELL_TOO_SLOW, "hello");
+    expect_farewell(party, silent, FAREWELL_NO_HELLO, "hello");
     party_destroy(party);
 }
 

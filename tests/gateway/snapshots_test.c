@@ -152,8 +152,8 @@ static void a_reader_that_never_catches_up_is_sent_away(void **state) {
     (void)state;
     Party *party = party_create(party_config("dale", 30, 22));
     Visitor *mute = party_join(party, 0, (Hello){0});
-    mute->mute = true;
-    party_run(party, SKIPPED_MAX_S * TICKS_PER_S);
+    gateway_backed_up(room_gateway(party->room, 0), mute->id, true);
+    party_run(party, (SKIPPED_MAX_S - 1) * TICKS_PER_S);
     assert_true(mute->connected);
     PARTY_UNTIL(party, !mute->connected);
     assert_int_equal(mute->client.farewell.reason, FAREWELL_TOO_SLOW);

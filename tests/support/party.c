@@ -7,6 +7,7 @@ RoomConfig party_config(const char *valley, uint32_t sheep, uint32_t seed) {
     RoomConfig config = {.lead = {.seed = seed_announced(seed),
                                   .day_ticks = 600 * TICKS_PER_S,
                                   .max_players = 100,
+                                  .house = {SKILL_SHARP, 50},
                                   .grace_ticks = 60 * TICKS_PER_S},
                          .shards = 2,
                          .gateways = 1};

@@ -1,5 +1,6 @@
 #include "tests/support/puppets.h"
 
+#include "gateway/seeded_hooks.h"
 #include "tests/support/seeded.h"
 
 static const char *const addresses[] = {"lead:1", "shard:1"};
@@ -17,7 +18,7 @@ static Micros never_poll(void *core, Micros now) {
 static bool note(void *core, NodeId from, ClusterType type, Wire *wire) {
     (void)from;
     Puppets *puppets = core;
-    if (!puppets)
+    if (!puppets || type == CLUSTER_LOAD)
         return true;
     if (type == CLUSTER_WATCH) {
         watch_wire(wire, &puppets->watch);
@@ -27,19 +28,6 @@ static bool note(void *core, NodeId from, ClusterType type, Wire *wire) {
     }
     assert_true(wire_done(wire));
     return true;
-}
-
-static Key new_token(void *context) {
-    Puppets *puppets = context;
-    return (Key){{++puppets->tokens_made}};
-}
-
-static Key digest(Key secret) {
-    return (Key){{0, secret.bytes[0]}};
-}
-
-static void clean_name(char name[NAME_CAPACITY]) {
-    name[0] = '\0';
 }
 
 static void dial(Puppets *puppets, unsigned from, LinkId link, const char *address) {
@@ -154,7 +142,8 @@ Puppets *puppets_create(Hello hello) {
     *LIST_PUSH(&puppets->layout.rings) = (Ring){10, 1, 4, 1};
     *LIST_PUSH(&puppets->layout.openings) = (Vec){74, 64};
 
-    GatewayConfig config = {.hooks = {puppets, new_token, digest, clean_name}};
+    GatewayConfig config = {.hooks = seeded_hooks(&puppets->tokens),
+                            .watchers_most = WATCHERS_USUAL};
     text_copy(config.mesh.lead, sizeof config.mesh.lead, addresses[PUPPET_LEAD]);
     puppets->gateway = gateway_create(&config);
     puppets->meshes[PUPPET_GATEWAY] = gateway_mesh(puppets->gateway);

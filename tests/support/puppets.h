@@ -6,6 +6,7 @@
 #include "common/view/client.h"
 #include "gateway/gateway.h"
 #include "proto/feed.h"
+#include "proto/hash.h"
 #include "proto/seating.h"
 
 enum { PUPPET_LEAD, PUPPET_SHARD, PUPPET_GATEWAY, PUPPET_COUNT };
@@ -20,7 +21,7 @@ typedef struct {
     Mesh *meshes[PUPPET_COUNT]; /* null while stopped */
     LIST(PuppetEnd) ends;       /* 2n and 2n + 1 belong together */
     Micros now;
-    uint8_t tokens_made;
+    Dice tokens;
     Layout layout; /* four chunks across; sent whenever the lead starts */
 
     /* What the gateway has said. */

@@ -2,6 +2,7 @@
 
 #include "proto/control.h"
 #include "proto/hash.h"
+#include "proto/tick.h"
 
 #include <stdio.h>
 
@@ -97,6 +98,30 @@ static bool ledger_is_sound(Span bytes, Tick tick) {
     return sound;
 }
 
+static bool on_the_map(const Layout *layout, Vec place) {
+    float size_m = (float)(layout->side * CHUNK_M);
+    return place.x >= 0 && place.x < size_m && place.y >= 0 && place.y < size_m;
+}
+
+/* The lead deals lots out unopened, and could not go on if a shard refused one. */
+static bool lots_are_sound(Span bytes, const Layout *layout) {
+    Cargo cargo = {0};
+    Wire lots = wire_reader(bytes);
+    while (wire_has_more(&lots)) {
+        Lot lot = {0};
+        lot_wire(&lots, &lot);
+        Wire wire = wire_reader(lot.cargo);
+        cargo_wire(&wire, &cargo);
+        wire_check(&lots, wire_done(&wire));
+        LIST_EACH (sheep, &cargo.sheep)
+            wire_check(&lots, on_the_map(layout, (Vec){sheep->x, sheep->y}));
+        LIST_EACH (dog, &cargo.dogs)
+            wire_check(&lots, on_the_map(layout, dog->motion.place));
+    }
+    cargo_free(&cargo);
+    return wire_done(&lots);
+}
+
 ReadOutcome checkpoint_read(Span file, Setup *setup, Checkpoint *checkpoint) {
     Wire wire = wire_reader(file);
     ReadOutcome outcome = header_wire(&wire, checkpoint_magic, &(uint16_t){0});
@@ -111,7 +136,7 @@ ReadOutcome checkpoint_read(Span file, Setup *setup, Checkpoint *checkpoint) {
     wire_span(&wire, &lots);
     wire_u64(&wire, &checksum);
     if (!wire_done(&wire) || checksum != hash_span(body) ||
-        !ledger_is_sound(ledger, checkpoint->tick))
+        !ledger_is_sound(ledger, checkpoint->tick) || !lots_are_sound(lots, &setup->layout))
         return READ_DAMAGED;
     checkpoint->ledger.count = checkpoint->lots.count = 0;
     bytes_append(&checkpoint->ledger, ledger.data, ledger.size);

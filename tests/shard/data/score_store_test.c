@@ -27,7 +27,7 @@ static int tear_down(void **state) {
 }
 
 static bool try_put(Bench *bench, uint64_t run, uint32_t day, Score *scores, size_t count) {
-    DayScores ended = {run, day, {.items = scores, .count = count}};
+    DayScores ended = {.run_id = run, .day = day, .scores = {.items = scores, .count = count}};
     return score_store_put(bench->store, &ended, &(Problem){""});
 }
 

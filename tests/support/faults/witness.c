@@ -59,13 +59,24 @@ static void play(Witness *witness, Span frame) {
     room_tick(witness->room);
 }
 
+/* Amending twice is the same as once, so the ledger may have the frame's amendments early. */
+static DayScores day_ended_by(const Witness *witness, Ledger *ledger, Span bytes) {
+    Frame frame = {0};
+    Wire wire = wire_reader(bytes);
+    frame_wire(&wire, &frame);
+    DayScores ended = {.run_id = witness->run_id};
+    if (frame.dawn && ledger_in_play(ledger)) {
+        ledger_amend(ledger, &frame);
+        ended.day = ledger->day.number;
+        ledger_scores(ledger, &ended.scores);
+    }
+    frame_free(&frame);
+    return ended;
+}
+
 static void learn(Witness *witness, Span frame) {
-    const Ledger *ledger = lead_ledger(room_lead(witness->room));
-    Truth truth = {.ended = {witness->run_id, ledger->day.number, {0}}};
-    if (ledger->tick > 0 && ledger->tick + 1 == ledger->day.ends_at)
-        ledger_scores(ledger, &truth.ended.scores);
-    else
-        truth.ended.day = 0;
+    Ledger *ledger = lead_ledger(room_lead(witness->room));
+    Truth truth = {.ended = day_ended_by(witness, ledger, frame)};
     play(witness, frame);
 
     const Region *region = shard_region(node_shard(room_node(witness->room, 0)));

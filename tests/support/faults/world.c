@@ -1,6 +1,7 @@
 #include "tests/support/faults/world.h"
 
 #include "common/valleys/valleys.h"
+#include "gateway/seeded_hooks.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -32,6 +33,7 @@ World *world_create(uint32_t seed) {
                                .seed = seed,
                                .day_ticks = 12 * TICKS_PER_S,
                                .max_players = 6,
+                               .house = {SKILL_SHARP, 50},
                                .grace_ticks = 8 * TICKS_PER_S,
                                .data_cap_bytes = 1 << 30};
     world->dice = dice_for(seed, 0, 1);
@@ -102,23 +104,6 @@ bool world_shard_works(const World *world, unsigned host) {
     return false;
 }
 
-static Key new_token(void *context) {
-    World *world = context;
-    Key token;
-    for (size_t i = 0; i < sizeof token.bytes; i++)
-        token.bytes[i] = (uint8_t)dice_roll(&world->dice);
-    return token;
-}
-
-static Key digest(Key secret) {
-    secret.bytes[0] ^= 0xff;
-    return secret;
-}
-
-static void clean_name(char name[NAME_CAPACITY]) {
-    (void)name; /* these players choose clean ones */
-}
-
 /* Null if the data directory is refused. */
 static Node *create_lead(World *world, NodeConfig config) {
     Past past;
@@ -144,8 +129,8 @@ void world_start(World *world, unsigned host) {
     world_log(world, host, "starting");
     MeshConfig mesh = {.lead = "0", .host = "world", .pid = host};
     if (host >= FIRST_GATEWAY) {
-        process->gateway = gateway_create(
-            &(GatewayConfig){.mesh = mesh, .hooks = {world, new_token, digest, clean_name}});
+        process->gateway = gateway_create(&(GatewayConfig){
+            .mesh = mesh, .hooks = seeded_hooks(&world->dice), .watchers_most = WATCHERS_USUAL});
         process->mesh = gateway_mesh(process->gateway);
         return;
     }

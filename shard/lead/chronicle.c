@@ -1,0 +1,50 @@
+#include "shard/lead/chronicle.h"
+
+#include <stdio.h>
+
+static const struct {
+    const char *name, *words;
+} kinds[INCIDENT_KIND_COUNT] = {
+    [INCIDENT_LEAD_STARTED] = {"lead_started", "The lead started"},
+    [INCIDENT_SHARD_JOINED] = {"shard_joined", "joined"},
+    [INCIDENT_SHARD_DRAINED] = {"shard_drained", "was drained"},
+    [INCIDENT_SHARD_LOST] = {"shard_lost", "was lost"},
+    [INCIDENT_RECOVERED] = {"recovered", "The valley recovered"},
+    [INCIDENT_GATEWAY_JOINED] = {"gateway_joined", "joined"},
+    [INCIDENT_GATEWAY_DRAINED] = {"gateway_drained", "was stopped"},
+    [INCIDENT_GATEWAY_LOST] = {"gateway_lost", "was lost"},
+    [INCIDENT_SLOW] = {"slow", "The valley is running slow, and takes no new players"},
+    [INCIDENT_CAUGHT_UP] = {"caught_up", "The valley is up to speed again"},
+    [INCIDENT_NOT_SAVING] = {"not_saving", "The valley is not being saved"},
+    [INCIDENT_SAVING_AGAIN] = {"saving_again", "The valley is being saved again"},
+};
+
+void chronicle_add(Chronicle *chronicle, Incident incident) {
+    chronicle->ring[chronicle->count++ % INCIDENTS_KEPT] = incident;
+}
+
+uint64_t chronicle_first(const Chronicle *chronicle) {
+    return chronicle->count - MIN(chronicle->count, INCIDENTS_KEPT);
+}
+
+const Incident *chronicle_at(const Chronicle *chronicle, uint64_t number) {
+    return &chronicle->ring[number % INCIDENTS_KEPT];
+}
+
+const char *incident_name(IncidentKind kind) {
+    return kinds[kind].name;
+}
+
+IncidentText incident_text(const Incident *incident) {
+    IncidentText out;
+    const char *words = kinds[incident->kind].words;
+    const char *role = incident->kind < INCIDENT_GATEWAY_JOINED ? "Shard" : "Gateway";
+    if (incident->node)
+        (void)snprintf(out.text, sizeof out.text, "%s %u %s.", role, incident->node, words);
+    else if (incident->lasted)
+        (void)snprintf(out.text, sizeof out.text, "%s after %.2f s.", words,
+                       (double)incident->lasted / 1e6);
+    else
+        (void)snprintf(out.text, sizeof out.text, "%s.", words);
+    return out;
+}

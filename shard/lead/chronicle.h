@@ -1,0 +1,49 @@
+/* chronicle.h: the latest incidents: what has befallen the cluster since the lead started. */
+#pragma once
+
+#include "proto/units.h"
+
+enum { INCIDENTS_KEPT = 256 };
+
+typedef enum {
+    INCIDENT_LEAD_STARTED,
+    INCIDENT_SHARD_JOINED,
+    INCIDENT_SHARD_DRAINED,
+    INCIDENT_SHARD_LOST,
+    INCIDENT_RECOVERED,
+    INCIDENT_GATEWAY_JOINED,
+    INCIDENT_GATEWAY_DRAINED,
+    INCIDENT_GATEWAY_LOST,
+    INCIDENT_SLOW,
+    INCIDENT_CAUGHT_UP,
+    INCIDENT_NOT_SAVING,
+    INCIDENT_SAVING_AGAIN,
+    INCIDENT_KIND_COUNT,
+} IncidentKind;
+
+typedef struct {
+    IncidentKind kind;
+    NodeId node;   /* or 0 */
+    Micros lasted; /* of one that ends a trouble */
+    Micros at;
+    Tick tick;
+    uint32_t day;
+} Incident;
+
+typedef struct {
+    uint64_t count; /* ever; they are numbered from 0 */
+    Incident ring[INCIDENTS_KEPT];
+} Chronicle;
+
+void chronicle_add(Chronicle *chronicle, Incident incident);
+
+/* The number of the oldest that is still kept. */
+uint64_t chronicle_first(const Chronicle *chronicle);
+const Incident *chronicle_at(const Chronicle *chronicle, uint64_t number);
+
+/* One word, such as "shard_lost", and one sentence. */
+const char *incident_name(IncidentKind kind);
+typedef struct {
+    char text[96];
+} IncidentText;
+IncidentText incident_text(const Incident *incident);

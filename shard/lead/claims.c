@@ -1,0 +1,149 @@
+#include "shard/lead/holdings.h"
+#include "shard/lead/house_names.h"
+
+enum { JOINS_PER_FRAME = 256 };
+
+static const Farewell full = {FAREWELL_FULL, "the valley is full (--max-players)"};
+static const Farewell busy = {FAREWELL_BUSY,
+                              "the valley cannot keep up, and needs another shard (--shards)"};
+
+static void refuse(Desk *desk, NodeId gateway, const Claim *claim, Farewell why) {
+    desk->refusals[why.reason]++;
+    *LIST_PUSH(&desk->rebuffs) = (Rebuff){gateway, {claim->ticket, why}};
+}
+
+void claims_add(Desk *desk, NodeId gateway, const Claim *claim) {
+    if (desk->claims.count < SEATS_MAX)
+        *LIST_PUSH(&desk->claims) = (WaitingClaim){gateway, *claim};
+    else
+        refuse(desk, gateway, claim, busy);
+}
+
+static void hand_over(Desk *desk, Seat seat, Holding holding, AnswerKind kind) {
+    desk_evict(desk, seat);
+    holding.held_since = desk->frame->tick;
+    holding.received = holding.applied;
+    holding.credit = holding_of(desk, seat)->credit;
+    *holding_of(desk, seat) = holding;
+    reply(desk, holding.gateway,
+          (Answer){kind, holding.ticket, seat, holding.applied, desk->frame->tick});
+}
+
+/* A seat that is left in this frame is not taken again until the next. */
+static bool seat_newcomer(Desk *desk, Join join, Holding holding) {
+    while (desk->last_offered < SEATS_MAX && ledger_seat(desk->ledger, desk->last_offered + 1))
+        desk->last_offered++;
+    if (desk->last_offered == SEATS_MAX)
+        return false;
+    join.seat = ++desk->last_offered;
+    if (join.seat < desk->ledger->seats.count)
+        join.tenancy = desk->ledger->seats.items[join.seat].join.tenancy + 1;
+    if (join.kind == KIND_HOUSE)
+        house_name(join.seat, join.name);
+    *LIST_PUSH(&desk->frame->joins) = join;
+    holding.kind = join.kind;
+    hand_over(desk, join.seat, holding, ANSWER_SEATED);
+    return true;
+}
+
+static Holding holding_for(NodeId gateway, const Claim *claim) {
+    return (Holding){
+        .gateway = gateway, .ticket = claim->ticket, .address = subnet_parse(claim->address)};
+}
+
+/* The claim's own token opens a seat too: its answer may have been lost with a link. */
+static const SeatEntry *seat_opened_by(Desk *desk, const Claim *claim) {
+    LIST_EACH (entry, &desk->ledger->seats) {
+        if (entry->taken && entry->join.kind != KIND_HOUSE &&
+            (key_equal(entry->join.token, claim->resume) ||
+             key_equal(entry->join.token, claim->token)))
+            return holding_of(desk, entry->join.seat)->leaving ? NULL : entry;
+    }
+    return NULL;
+}
+
+/* A gateway that was cut off may claim for a connection that its player has since given up. That
+ * must not evict the one that took its place. */
+static void resume(Desk *desk, NodeId gateway, const Claim *claim, const SeatEntry *entry) {
+    const Holding *held = holding_of(desk, entry->join.seat);
+    if (held->gateway && held->gateway != gateway && held->held_since > claim->as_of) {
+        reply(desk, gateway, (Answer){.kind = ANSWER_OVERTAKEN, .ticket = claim->ticket});
+        return;
+    }
+    Holding holding = holding_for(gateway, claim);
+    holding.kind = entry->join.kind;
+    holding.applied = entry->applied;
+    hand_over(desk, entry->join.seat, holding,
+              key_equal(entry->join.token, claim->resume) ? ANSWER_RESUMED : ANSWER_SEATED);
+}
+
+static bool seat_claimant(Desk *desk, NodeId gateway, const Claim *claim, Join join) {
+    join.place = claim->has_near
+                     ? arrival_place(&desk->arrivals, desk->layout, desk->ledger, claim->near)
+                     : supply_place_dog(desk->supply, desk->ledger, desk->frame, 0);
+    text_copy(join.name, sizeof join.name, claim->name);
+    warden_vet_name(desk->warden, join_player(&join), join.name);
+    bool seated = seat_newcomer(desk, join, holding_for(gateway, claim));
+    desk->players += seated;
+    return seated;
+}
+
+static void answer_claim(Desk *desk, NodeId gateway, const Claim *claim, bool overloaded) {
+    const SeatEntry *entry = seat_opened_by(desk, claim);
+    Join join = {.kind = claim->kind, .token = claim->token, .identity = claim->identity};
+    Subnet address = subnet_parse(claim->address);
+    const Ban *ban =
+        warden_find_ban(desk->warden, join_player(entry ? &entry->join : &join), address);
+    Farewell why;
+    if (ban)
+        refuse(desk, gateway, claim, farewell_from_host(FAREWELL_BANNED, ban->reason));
+    else if (entry)
+        resume(desk, gateway, claim, entry);
+    else if (!warden_takes_code(desk->warden, claim->code, address, mesh_now(desk->mesh), &why))
+        refuse(desk, gateway, claim, why);
+    else if (overloaded)
+        refuse(desk, gateway, claim, busy);
+    else if (desk->players >= desk->rules.max_players || !seat_claimant(desk, gateway, claim, join))
+        refuse(desk, gateway, claim, full);
+}
+
+static void answer_claims(Desk *desk, bool overloaded) {
+    size_t count = MIN(desk->claims.count, JOINS_PER_FRAME);
+    for (size_t i = 0; i < count; i++)
+        answer_claim(desk, desk->claims.items[i].gateway, &desk->claims.items[i].claim, overloaded);
+    desk->claims.count -= count;
+    if (desk->claims.count > 0)
+        memmove(desk->claims.items, desk->claims.items + count,
+                desk->claims.count * sizeof(WaitingClaim));
+}
+
+static void keep_house_dogs(Desk *desk) {
+    if (desk->gateways.count == 0)
+        return;
+    LIST_EACH (entry, &desk->ledger->seats) {
+        if (!entry->taken || entry->join.kind != KIND_HOUSE)
+            continue;
+        const Holding *holding = holding_of(desk, entry->join.seat);
+        NodeId gateway = desk->gateways.items[entry->join.seat % desk->gateways.count];
+        if (!holding->leaving && !holding->gateway)
+            hand_over(desk, entry->join.seat,
+                      (Holding){.gateway = gateway, .kind = KIND_HOUSE, .applied = entry->applied},
+                      ANSWER_SEATED);
+    }
+    while (desk->players + desk->house_dogs < desk->rules.house_dogs &&
+           desk->frame->joins.count < JOINS_PER_FRAME) {
+        Join join = {.kind = KIND_HOUSE,
+                     .place = supply_place_dog(desk->supply, desk->ledger, desk->frame,
+                                               desk->rules.house_within_m)};
+        NodeId gateway = desk->gateways.items[desk->house_dogs % desk->gateways.count];
+        if (!seat_newcomer(desk, join, (Holding){.gateway = gateway}))
+            return;
+        desk->house_dogs++;
+    }
+}
+
+void claims_answer(Desk *desk, bool overloaded) {
+    desk->last_offered = SEAT_NONE;
+    answer_claims(desk, overloaded);
+    keep_house_dogs(desk);
+}

@@ -1,0 +1,42 @@
+#include "shard/lead/status.h"
+
+/* Both leave room for a burst, and time to start another process. */
+#define SHARD_BUSY_MS 20.0f
+#define GATEWAY_BUSY 0.7f
+
+static float mean_shard_load_ms(const Status *status) {
+    float sum_ms = 0, staying = 0;
+    for (size_t i = 0; i < status->shard_count; i++) {
+        sum_ms += status->shards[i].load_ms;
+        staying += (float)!status->shards[i].draining;
+    }
+    return sum_ms / MAX(staying, 1);
+}
+
+Hint status_hint(const Status *status) {
+    float sum = 0, busiest = 0;
+    for (size_t i = 0; i < status->gateway_count; i++) {
+        sum += status->gateways[i].load;
+        busiest = MAX(busiest, status->gateways[i].load);
+    }
+    if (status->gateway_count == 0)
+        return (Hint){"add_gateway", "There is no gateway, so nobody can play. Start one with "
+                                     "`hirsel gateway --join`."};
+    if (mean_shard_load_ms(status) > SHARD_BUSY_MS)
+        return (Hint){"add_shard", "The shards use most of each tick. Start another on a free "
+                                   "core with `hirsel shard --join`."};
+    if (sum > GATEWAY_BUSY * (float)status->gateway_count)
+        return (Hint){"add_gateway", "The gateways use most of their cores. Start another on a "
+                                     "free core with `hirsel gateway --join`."};
+    if (status->slow)
+        return (Hint){"starved", "The valley runs slow though its shards have little to do. They "
+                                 "are waiting for a core or for the network, so another process "
+                                 "on the same machine will not help."};
+    if (busiest > GATEWAY_BUSY)
+        return (Hint){"uneven_gateways", "One gateway uses most of its core while others have "
+                                         "room. Send new players to those."};
+    if (status->players * 10 >= status->max_players * 9)
+        return (Hint){"raise_max_players", "The valley is nearly full. To seat more, restart the "
+                                           "lead with a higher --max-players."};
+    return (Hint){"none", ""};
+}

@@ -1,0 +1,34 @@
+/* steward.h: does to a running valley what its host asks.
+ * Whatever changes the valley waits for the next frame, and so is journalled and replays exactly.
+ * Those that return a text give null, or else why it cannot be done. */
+#pragma once
+
+#include "shard/lead/desk.h"
+#include "shard/lead/lead.h"
+
+/* Whether the ledger is up to date and nothing else waits for a frame. Ask nothing until it is. */
+bool steward_ready(const Lead *lead);
+/* All that was asked has been journalled and played. */
+bool steward_settled(const Lead *lead);
+
+void steward_hold(Lead *lead, bool after_day);
+const char *steward_start(Lead *lead, uint32_t countdown_ticks, DayPlan plan);
+const char *steward_end(Lead *lead, bool hold);
+
+void steward_announce(Lead *lead, const char *text, Micros lasting);
+const char *steward_announcement(const Lead *lead);
+
+Warden *steward_warden(const Lead *lead);
+/* Adds the ban, and counts the seats that it takes away. */
+const char *steward_ban(Lead *lead, const Ban *ban, unsigned *expelled);
+/* Call it when the blocked words have changed. Returns how many names it changes. */
+unsigned steward_vet_names(Lead *lead);
+
+/* Null if that player has neither a seat nor a score today. */
+const char *steward_name_of(const Lead *lead, Key player);
+Holder steward_holder(const Lead *lead, Seat seat);
+
+const char *steward_rename(Lead *lead, Key player, const char *name);
+/* Each is false if there is nothing to take away. */
+bool steward_kick(Lead *lead, Key player, const char *reason);
+bool steward_strike_score(Lead *lead, Key player);

@@ -1,0 +1,79 @@
+/* warden.h: who may have a seat, and under what name: bans, given names, blocked words and the
+ * join code. None of it is in the ledger. Only its effects reach a frame, so no address does. */
+#pragma once
+
+#include "proto/player.h"
+#include "shard/lead/subnet.h"
+
+enum {
+    WARDEN_FORMAT = 1,
+    BANS_MAX = 10000,
+    GIVEN_NAMES_MAX = 10000,
+    BLOCKED_WORDS_MAX = 2000,
+    REASON_CAPACITY = 81,
+    CODE_LEAST = 4,
+    GUESSES_AT_ONCE = 30, /* from one address; after those, one a second */
+    GUESS_BUCKETS = 4096, /* which addresses share, so that many cannot guess without bound */
+};
+
+/* Of a player or of addresses; the other is blank. */
+typedef struct {
+    Key player;
+    Subnet subnet;
+    uint64_t unix_s;
+    char name[NAME_CAPACITY]; /* that the player had */
+    char reason[REASON_CAPACITY];
+} Ban;
+
+typedef struct {
+    Key player;
+    char name[NAME_CAPACITY];
+} GivenName;
+
+/* A text with everything taken out that could disguise a word. */
+typedef struct {
+    char text[2 * NAME_CAPACITY];
+} Skeleton;
+
+typedef struct {
+    char text[NAME_CAPACITY];
+    Skeleton skeleton;
+    uint64_t letters;
+} BlockedWord;
+
+/* Zeroed, it lets everyone in. */
+typedef struct {
+    Skeleton (*skeleton_of)(const char *text); /* needed for blocked words */
+    uint32_t edition;                          /* changes with anything that warden_wire carries */
+    char code[CODE_CAPACITY], code_in_settings[CODE_CAPACITY];
+    LIST(Ban) bans;
+    LIST(GivenName) names;
+    LIST(BlockedWord) words;
+    LIST(Micros) forgiven_at; /* by bucket: when its wrong guesses will all have been */
+} Warden;
+
+void warden_wire(Wire *wire, Warden *warden);
+void warden_free(Warden *warden);
+
+/* Those that add are false if the list is full, and those that remove if there is no such entry. */
+bool warden_ban(Warden *warden, const Ban *ban);
+bool warden_unban(Warden *warden, Key player, Subnet subnet);
+bool warden_give_name(Warden *warden, Key player, const char *name);
+bool warden_block(Warden *warden, const char *word);
+bool warden_unblock(Warden *warden, const char *word);
+
+/* Empty, or long enough to be worth guessing at and short enough for a hello. */
+bool code_is_fit(const char *code);
+void warden_set_code(Warden *warden, const char *code);
+/* A code that was set live stands until the one in the settings changes. */
+void warden_start_with_code(Warden *warden, const char *code);
+
+bool ban_covers(const Ban *ban, Key player, Subnet address);
+/* Null if there is none. */
+const Ban *warden_find_ban(const Warden *warden, Key player, Subnet address);
+
+/* False, with why, unless the code opens the valley or none is needed. */
+bool warden_takes_code(Warden *warden, const char *code, Subnet address, Micros now, Farewell *why);
+
+/* Rewrites the name, if that player has been given another or it holds a blocked word. */
+void warden_vet_name(const Warden *warden, Key player, char name[NAME_CAPACITY]);
