@@ -1,11 +1,12 @@
-/* layout.h: the valley as everyone is told it: its ground, and how a dog runs.
+/* layout.h: the valley as everyone is told it: its ground, its sheep and how a dog runs.
  * The lead draws it from a seed. Shards, gateways and clients get it as data, so only the lead
  * needs to know how it was drawn. */
 #pragma once
 
+#include "proto/sheep_rules.h"
 #include "proto/units.h"
 
-enum { RINGS_MAX = 32, OPENINGS_MAX = 8192, OBSTACLES_MAX = 16384 };
+enum { RINGS_MAX = 32, OPENINGS_MAX = 8192, OBSTACLES_MAX = 16384, FENCES_MAX = 64 };
 
 typedef struct {
     float arrive_per_s; /* wanted speed for each metre to the cursor */
@@ -31,21 +32,82 @@ typedef struct {
 } Obstacle;
 
 typedef struct {
+    Vec low, high;
+} Box;
+
+#define VERGE_M 2.0f /* at the ground's edge, for dogs only: they can get behind any sheep */
+#define FENCE_RADIUS_M 0.25f /* half the thickness of every straight fence */
+
+typedef enum {
+    FENCE_HURDLE, /* of a pen or its wings: dogs jump it */
+    FENCE_WALL,   /* stops dogs too, as a field's ponds do */
+    FENCE_KIND_COUNT,
+} FenceKind;
+
+typedef struct {
+    FenceKind kind;
+    Vec from, to;
+} Fence;
+
+/* A fenced rectangle with one flock, in place of the disc and its rings. All zero for a disc. */
+typedef struct {
+    Box bounds; /* the fence round it; the verge is outside */
+    Vec dog_start;
+    Vec flock_start;
+    float flock_spread_m; /* sheep start this far from there along each axis, or together if 0 */
+    uint16_t flock_count;
+    uint8_t fence_count;
+    Fence fences[FENCES_MAX]; /* inside it, the pen's among them */
+} Paddock;
+
+typedef enum {
+    GOAL_FOLD,   /* ring 0; the rest of the Goal is zero */
+    GOAL_PEN,    /* each sheep that walks in is home */
+    GOAL_CIRCLE, /* the whole flock is home once it is gathered with its centre inside */
+    GOAL_KIND_COUNT,
+} GoalKind;
+
+typedef struct {
+    GoalKind kind;
+    Vec place;      /* the middle of a pen's gate, or of a circle */
+    float radius_m; /* of a circle */
+    Vec facing;     /* of a pen, like the rest: the unit vector out through its gate */
+    float gate_m;   /* the clear width */
+    float width_m, depth_m;
+    float wing_m;
+} Goal;
+
+typedef struct {
     uint16_t side;  /* chunks along each edge of the square that holds the valley */
-    float radius_m; /* of the ground, a disc in the middle of that square */
+    float radius_m; /* of the ground, a disc in the middle of that square; or half a field */
     float band_m;   /* of trodden grass, outside the fold's fence */
     DogRules dog;
     LIST(Ring) rings;   /* from the inside out */
     LIST(Vec) openings; /* their middles, ring by ring, in order of bearing from east to south */
     LIST(Obstacle) obstacles;
+    SheepRules sheep;
+    Paddock paddock;
+    Goal goal;
 } Layout;
 
+void fence_wire(Wire *wire, Fence *fence);
+void goal_wire(Wire *wire, Goal *goal);
 void layout_wire(Wire *wire, Layout *layout);
 void layout_copy(Layout *to, const Layout *from);
 void layout_free(Layout *layout);
 
 /* The first of a ring's openings. */
 const Vec *layout_openings(const Layout *layout, size_t ring);
+
+/* A field has a paddock, a pen or a circle for its goal, and no rings. */
+static inline bool layout_is_field(const Layout *layout) {
+    return layout->paddock.flock_count > 0;
+}
+
+/* A field's sheep and its goal read the whole flock, so one shard must hold all of the ground. */
+static inline bool layout_needs_one_shard(const Layout *layout) {
+    return layout_is_field(layout);
+}
 
 static inline Vec layout_centre(const Layout *layout) {
     float middle = (float)layout->side * (CHUNK_M / 2.0f);
@@ -70,10 +132,6 @@ static inline Vec chunk_corner(int side, ChunkId chunk) {
     int column = (int)chunk % side, row = (int)chunk / side;
     return (Vec){(float)(column * CHUNK_M), (float)(row * CHUNK_M)};
 }
-
-typedef struct {
-    Vec low, high;
-} Box;
 
 /* A rectangle of chunks, edges included. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "shard/borders.h"
 
+#include "common/sim/goal.h"
 #include "common/sim/vec.h"
 
 static Slot owner_of(const Region *region, Vec place) {
@@ -38,14 +39,12 @@ static void route_sheep(Region *region, const Sheep *sheep, SlotSet among) {
     ghost_sheep(region, ghost, among);
 }
 
-static void take_in_homecomers(Region *region, ChunkId chunk) {
-    Vec centre = layout_centre(&region->layout), corner = chunk_corner(region->map.side, chunk);
-    float fold_m = region->layout.rings.items[0].radius_m;
-    if (box_distance((Box){corner, {corner.x + CHUNK_M, corner.y + CHUNK_M}}, centre) > fold_m)
+static void take_in_homecomers(Region *region, ChunkId chunk, bool whole_flock) {
+    if (!whole_flock && !goal_touches(&region->layout, chunk))
         return;
     Herd *herd = &region->herds[chunk];
     for (size_t i = herd->count; i-- > 0;) {
-        if (vec_distance(herd_place(herd, i), centre) < fold_m - HOME_DEPTH_M) {
+        if (whole_flock || goal_holds(&region->layout, herd_place(herd, i))) {
             *LIST_PUSH(&region->homes) = (Seat)herd->mark[i];
             herd_remove(herd, i);
         }
@@ -66,7 +65,6 @@ static void loosen_strays(Region *region, ChunkId chunk) {
 
 static void route_herd(Region *region, ChunkId chunk) {
     Herd *herd = &region->herds[chunk];
-    take_in_homecomers(region, chunk);
     if (!region_owns(region, chunk)) {
         for (size_t i = 0; i < herd->count; i++)
             *LIST_PUSH(&region->loose.sheep) = herd_get(herd, i);
@@ -119,8 +117,11 @@ void borders_route(Region *region, const Map *new_map) {
         parcel->sheep.count = parcel->dogs.count = 0;
     }
     region->homes.count = 0;
-    LIST_EACH (chunk, &region->occupied)
+    bool whole_flock = goal_takes_flock(&region->layout, region->herds, &region->occupied);
+    LIST_EACH (chunk, &region->occupied) {
+        take_in_homecomers(region, *chunk, whole_flock);
         route_herd(region, *chunk);
+    }
     LIST_EACH (sheep, &region->loose.sheep)
         route_sheep(region, sheep, among);
     route_dogs(region, among);

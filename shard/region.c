@@ -139,7 +139,7 @@ static void welcome(Region *region, const Frame *frame) {
             continue;
         for (unsigned i = 0; i < release->count; i++)
             *LIST_PUSH(&region->loose.sheep) =
-                sheep_born(region->config.seed, release, i, frame->tick);
+                sheep_born(&region->layout, region->config.seed, release, i, frame->tick);
     }
 }
 

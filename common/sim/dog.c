@@ -2,7 +2,27 @@
 
 #include "common/sim/vec.h"
 
+static Vec keep_off(Vec place, Vec nearest, float radius_m) {
+    Vec away = vec_sub(place, nearest);
+    float least_m = radius_m + DOG_RADIUS_M;
+    return vec_dot(away, away) < least_m * least_m ? vec_along(nearest, vec_unit(away), least_m)
+                                                   : place;
+}
+
+static Vec confine_to_field(const Layout *layout, Vec place) {
+    const Paddock *paddock = &layout->paddock;
+    LIST_EACH (obstacle, &layout->obstacles)
+        place = keep_off(place, obstacle->centre, obstacle->radius_m);
+    for (const Fence *fence = paddock->fences; fence < paddock->fences + paddock->fence_count;
+         fence++)
+        if (fence->kind == FENCE_WALL)
+            place = keep_off(place, line_nearest(fence->from, fence->to, place), FENCE_RADIUS_M);
+    return box_clamp(box_widen(paddock->bounds, VERGE_M), place);
+}
+
 Vec dog_confine(const Layout *layout, Vec place) {
+    if (layout_is_field(layout))
+        return confine_to_field(layout, place);
     Vec centre = layout_centre(layout), offset = vec_sub(place, centre);
     float limit_m = layout->radius_m - 1, distance_m = vec_length(offset);
     return distance_m > limit_m ? vec_along(centre, offset, limit_m / distance_m) : place;

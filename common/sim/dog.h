@@ -7,6 +7,8 @@
 
 enum { DOG_STEPS_MAX = 2 }; /* in one tick */
 
+#define DOG_RADIUS_M 0.5f /* on a field, where walls and ponds stop it */
+
 void dog_move(Motion *motion, const Layout *layout, Input input);
 
 /* One input, bark and all. */

@@ -2,8 +2,6 @@
 
 #include "common/sim/step/step.h"
 #include "common/sim/vec.h"
-#include "proto/hash.h"
-#include "proto/picture.h"
 
 #define ZONE_STANDING_M 7.0f
 #define ZONE_WIDEST_M 18.0f
@@ -13,8 +11,6 @@
 #define MENACE_STANDING 0.7f
 #define MENACE_PER_SPEED 0.08f
 #define MENACE_MOST 8.0f /* beyond any dog's, and within what fixed point holds */
-
-#define GOLDEN_ANGLE 2.39996323f
 
 Field *field_create(const Layout *layout, const Terrain *terrain, uint32_t seed, Simd simd) {
     size_t chunk_count = layout_chunk_count(layout);
@@ -116,27 +112,4 @@ void field_step(Field *field, const ChunkIds *chunks, const SheepGhosts *ghosts,
     LIST_EACH (block, &field->occupied)
         field->totals[*block] = (Totals){{0}};
     field->occupied.count = 0;
-}
-
-/* A new flock stands like the seeds of a sunflower, a little ruffled: evenly, and not touching. */
-Sheep sheep_born(uint32_t seed, const Release *release, unsigned index, Tick tick) {
-    uint32_t id = release->first_id + index;
-    Dice flock_dice = dice_for(seed, 1, release->first_id), dice = dice_for(seed, 2, id);
-    float bearing = dice_between(&flock_dice, 0, TURN) + GOLDEN_ANGLE * (float)index;
-    float out_m = RELEASE_RADIUS_M(index + 0.5f) - dice_between(&dice, 0, 0.15f);
-    Vec place = vec_along(release->place, vec_bearing(bearing), out_m);
-
-    uint32_t age = dice_below(&dice, 4), size = dice_below(&dice, age == 0 ? 2 : 4);
-    float stolid = 0.1f * (float)age + 0.04f * (float)size + dice_between(&dice, 0, 0.03f);
-    return (Sheep){.id = id,
-                   .x = place.x,
-                   .y = place.y,
-                   .reactivity = 1 - stolid,
-                   .born = tick,
-                   .look = age | size << LOOK_SIZE_SHIFT,
-                   .flock_root = sqrtf((float)release->count),
-                   .flock_x = release->place.x,
-                   .flock_y = release->place.y,
-                   .bell_x = release->place.x,
-                   .bell_y = release->place.y};
 }

@@ -3,6 +3,7 @@
  * any set of chunks, given ghosts of what stands round it, steps exactly as the whole would. */
 #pragma once
 
+#include "common/sim/birth.h"
 #include "common/sim/herd.h"
 #include "common/sim/simd.h"
 #include "common/sim/terrain.h"
@@ -12,7 +13,7 @@
 #define DOG_REACH_M 29.0f   /* the longest flight zone, and one pressure cell */
 #define SHEEP_LONGEST_MOVE_M 0.3f
 
-#define HOME_DEPTH_M 1.0f /* inside the fold's fence */
+#define HOME_DEPTH_M 1.0f /* inside the fold's fence, or a pen's gate */
 
 typedef LIST(ChunkId) ChunkIds;
 typedef struct Field Field;
@@ -29,7 +30,3 @@ Herd *field_herds(Field *field);
  * roughly in nanoseconds and the same on every path, is added to work[chunk]. */
 void field_step(Field *field, const ChunkIds *chunks, const SheepGhosts *ghosts,
                 const DogGhosts *dogs, Tick tick, uint32_t *work);
-
-/* The sheep at `index` of a release, unmarked and calm. All stand within RELEASE_RADIUS_M. */
-Sheep sheep_born(uint32_t seed, const Release *release, unsigned index, Tick tick);
-#define RELEASE_RADIUS_M(count) (0.8f * sqrtf((float)(count)))

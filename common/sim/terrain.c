@@ -14,17 +14,6 @@ struct Terrain {
     Ground *grounds; /* by ChunkId */
 };
 
-static float wall_distance(const Wall *wall, Vec place) {
-    Vec line = vec_sub(wall->to, wall->from), offset = vec_sub(place, wall->from);
-    float share = vec_dot(offset, line) * wall->per_length_squared;
-    return vec_length(vec_along(offset, line, -CLAMP(share, 0.0f, 1.0f))) - wall->radius_m;
-}
-
-static bool straddles(Vec from, Vec to, Vec a, Vec b) {
-    Vec line = vec_sub(to, from);
-    return (vec_cross(line, vec_sub(a, from)) > 0) != (vec_cross(line, vec_sub(b, from)) > 0);
-}
-
 static Vec cell_middle(int column, int row) {
     return (Vec){((float)column + 0.5f) * CELL_M, ((float)row + 0.5f) * CELL_M};
 }
@@ -51,8 +40,7 @@ static void part_cell(Terrain *terrain, const Wall *wall, int column, int row) {
     for (size_t way = 0; ground && way < COUNT_OF(ONWARD); way++) {
         int across = ONWARD[way][0], down = ONWARD[way][1];
         Vec here = cell_middle(column, row), next = cell_middle(column + across, row + down);
-        if (!straddles(wall->from, wall->to, here, next) ||
-            !straddles(here, next, wall->from, wall->to))
+        if (!lines_cross(wall->from, wall->to, here, next))
             continue;
         if (!ground->partings)
             ground->partings = NEW(uint8_t, (size_t)CHUNK_CELLS * CHUNK_CELLS);
@@ -124,6 +112,22 @@ static void list_gates(Terrain *terrain, ChunkId chunk) {
                 vec_along(gates[gate], vec_unit(vec_sub(centre, gates[gate])), GATE_DEPTH_M);
 }
 
+static void add_paddock(Terrain *terrain, const Paddock *paddock) {
+    for (const Fence *fence = paddock->fences; fence < paddock->fences + paddock->fence_count;
+         fence++)
+        add_wall(terrain, (Wall){.from = fence->from,
+                                 .to = fence->to,
+                                 .radius_m = FENCE_RADIUS_M,
+                                 .kind = WALL_HEDGE});
+    Box box = paddock->bounds;
+    const Vec corners[] = {box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}};
+    for (size_t corner = 0; corner < COUNT_OF(corners); corner++)
+        add_wall(terrain, (Wall){.from = corners[corner],
+                                 .to = corners[(corner + 1) % COUNT_OF(corners)],
+                                 .radius_m = FENCE_RADIUS_M,
+                                 .kind = WALL_EDGE});
+}
+
 Terrain *terrain_create(const Layout *layout) {
     Terrain *terrain = NEW(Terrain, 1);
     *terrain =
@@ -135,6 +139,10 @@ Terrain *terrain_create(const Layout *layout) {
                                  .to = obstacle->centre,
                                  .radius_m = obstacle->radius_m,
                                  .kind = WALL_OBSTACLE});
+    if (layout_is_field(layout)) {
+        add_paddock(terrain, &layout->paddock);
+        return terrain;
+    }
     Vec east = vec_add(layout_centre(layout), (Vec){layout->radius_m - VERGE_M + EDGE_RADIUS_M, 0});
     add_arc(terrain, (Wall){.from = east, .radius_m = EDGE_RADIUS_M, .kind = WALL_EDGE}, TURN);
     for (ChunkId chunk = 0; layout->rings.count && chunk < layout_chunk_count(layout); chunk++)
@@ -161,13 +169,15 @@ const Ground *terrain_ground(const Terrain *terrain, ChunkId chunk) {
 
 bool terrain_is_clear(const Terrain *terrain, Vec place, float clearance_m) {
     const Layout *layout = terrain->layout;
-    if (vec_distance(place, layout_centre(layout)) > layout->radius_m - VERGE_M)
+    if (layout_is_field(layout)
+            ? box_distance(layout->paddock.bounds, place) > 0
+            : vec_distance(place, layout_centre(layout)) > layout->radius_m - VERGE_M)
         return false;
     REQUIRE(layout->side > 0);
     ChunkRange near = chunks_under(layout->side, box_around(place, clearance_m));
     CHUNKS_EACH (chunk, layout->side, near)
         LIST_EACH (wall, &terrain->grounds[chunk].walls)
-            if (wall_distance(wall, place) < clearance_m)
+            if (line_distance(wall->from, wall->to, place) - wall->radius_m < clearance_m)
                 return false;
     return true;
 }

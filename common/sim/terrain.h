@@ -1,4 +1,4 @@
-/* terrain.h: a layout's hedges, fence, ponds and trees, sorted by chunk for quick questions. */
+/* terrain.h: a layout's hedges, fences, ponds and trees, sorted by chunk for quick questions. */
 #pragma once
 
 #include "proto/layout.h"
@@ -8,7 +8,6 @@ enum {
     CHUNK_CELLS = CHUNK_M / CELL_M,
 };
 
-#define VERGE_M 2.0f      /* at the valley's edge, for dogs only: they can get behind any sheep */
 #define WALL_REACH_M 2.5f /* from its surface, within which a sheep minds a wall */
 
 typedef enum { WALL_HEDGE, WALL_OBSTACLE, WALL_EDGE } WallKind;

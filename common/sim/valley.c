@@ -1,15 +1,11 @@
 #include "common/sim/valley.h"
 
-#include "common/sim/dog.h"
 #include "common/sim/field.h"
 #include "common/sim/vec.h"
 #include "proto/hash.h"
 
-#define LANE_M 8.0f       /* the least open ground between any two things in a sheep's way */
 #define FORECOURT_M 12.0f /* kept clear round each opening */
-#define NARROWEST_M 4.0f  /* an opening, and the hedge between two */
-#define THINNEST_M 2.0f   /* any thinner, and a census cell could hold sheep from both sides */
-enum { PLACING_TRIES = 40, FLOCK_MOST = 200 };
+enum { LEFT_OUT_MOST = 16 };
 
 static void marks_wire(Wire *wire, MarkRules *rules) {
     wire_u32(wire, &rules->claim_ticks);
@@ -37,6 +33,23 @@ static void supply_wire(Wire *wire, SupplyRules *rules) {
     wire_f32(wire, &rules->crowd_m);
 }
 
+/* With their length, so that a valley saved with fewer rules still opens. */
+static void rules_wire(Wire *wire, SheepRules *rules) {
+    Bytes bytes = {0};
+    Wire inner = wire_writer(&bytes);
+    if (!wire_reading(wire))
+        sheep_rules_wire(&inner, rules);
+    Span body = span_of(&bytes);
+    wire_span(wire, &body);
+    if (wire_reading(wire)) {
+        *rules = (SheepRules){0};
+        inner = wire_reader(body);
+        sheep_rules_wire(&inner, rules);
+        wire_check(wire, wire_done(&inner));
+    }
+    LIST_FREE(&bytes);
+}
+
 void valley_wire(Wire *wire, Valley *valley) {
     wire_text(wire, valley->name, sizeof valley->name);
     wire_f32(wire, &valley->size_m);
@@ -56,6 +69,9 @@ void valley_wire(Wire *wire, Valley *valley) {
     wire_u16(wire, &valley->dog.bark_cooldown_ticks);
     marks_wire(wire, &valley->marks);
     supply_wire(wire, &valley->supply);
+    WIRE_ENUM(wire, &valley->shape, SHAPE_COUNT);
+    plan_wire(wire, &valley->plan);
+    rules_wire(wire, &valley->sheep);
     wire_check(wire, !valley_fault(valley));
 }
 
@@ -66,6 +82,8 @@ static uint32_t scaled(uint32_t count, float by, uint32_t most) {
 }
 
 void valley_resize(Valley *valley, float size_m) {
+    if (valley->shape == SHAPE_FIELD)
+        return;
     float stretch = size_m / valley->size_m, area = stretch * stretch;
     valley->size_m = size_m;
     for (Ring *ring = valley->rings; ring < valley->rings + valley->ring_count; ring++) {
@@ -79,64 +97,6 @@ void valley_resize(Valley *valley, float size_m) {
     supply->keep_loose = scaled(supply->keep_loose, area, SHEEP_MAX);
     supply->nearest_m *= stretch;
     supply->crowd_m *= stretch;
-}
-
-static const char *rings_fault(const Valley *valley) {
-    if (valley->ring_count == 0)
-        return "the valley has no fold";
-    float inside_m = 0;
-    size_t openings = 0;
-    for (const Ring *ring = valley->rings; ring < valley->rings + valley->ring_count; ring++) {
-        float hedge_m = TURN * ring->radius_m / (float)ring->opening_count - ring->opening_m;
-        if (ring->thickness_m < THINNEST_M)
-            return "a hedge or the fold's fence is less than 2 m thick";
-        if (ring->radius_m - ring->thickness_m / 2 < inside_m + LANE_M)
-            return "each ring needs 8 m of open ground inside it";
-        if (ring->opening_count == 0 || ring->opening_m < NARROWEST_M)
-            return "each ring needs an opening at least 4 m wide";
-        if (ring->opening_m + ring->thickness_m > 2 * ring->radius_m)
-            return "an opening is wider than its ring";
-        if (hedge_m < ring->thickness_m + 1)
-            return "a ring's openings are too many or too wide to leave hedge between them";
-        inside_m = ring->radius_m + ring->thickness_m / 2;
-        openings += ring->opening_count;
-    }
-    if (inside_m + LANE_M > valley->size_m / 2)
-        return "the outermost ring needs 8 m of open ground outside it";
-    return openings > OPENINGS_MAX ? "the rings have more than 8192 openings in all" : NULL;
-}
-
-static const char *supply_fault(const Valley *valley) {
-    const SupplyRules *supply = &valley->supply;
-    if (supply->flock_least == 0 || supply->flock_most > FLOCK_MOST)
-        return "a new flock must have from 1 to 200 sheep";
-    if (supply->flock_least > supply->flock_most)
-        return "the smallest flock is larger than the largest";
-    if (supply->keep_loose > SHEEP_MAX || supply->loose_most > SHEEP_MAX)
-        return "more than 2000000 sheep would be loose";
-    if (supply->nearest_m <= valley->rings[0].radius_m ||
-        supply->nearest_m + LANE_M > valley->size_m / 2)
-        return "new flocks must come in between the fold and the valley's edge";
-    if (supply->crowd_share > 0 && supply->crowd_m < supply->nearest_m + LANE_M)
-        return "the crowd needs 8 m of ground beyond the nearest place where flocks come in";
-    return NULL;
-}
-
-const char *valley_fault(const Valley *valley) {
-    const DogRules *dog = &valley->dog;
-    if (!(valley->size_m >= 2 * CHUNK_M && valley->size_m <= VALLEY_MAX_M))
-        return "the valley must be from 64 to 8192 m across";
-    if (valley->band_m <= 0 || valley->band_m > CHUNK_M)
-        return "the fold's band must be wider than 0 and at most 32 m";
-    if ((uint64_t)valley->ponds + valley->trees > OBSTACLES_MAX)
-        return "the valley has more than 16384 ponds and trees";
-    if (dog->arrive_per_s <= 0 || dog->top_speed <= 0 || dog->acceleration <= 0)
-        return "the dog cannot move";
-    /* A shard hears only of dogs in the chunks next to its own. */
-    if (DOG_REACH_M + dog_longest_move_m(dog) >= CHUNK_M - 0.01f)
-        return "the dog's top speed must be under 44.8 m/s";
-    const char *fault = rings_fault(valley);
-    return fault ? fault : supply_fault(valley);
 }
 
 static void open_ring(Layout *layout, const Ring *ring, Dice *dice) {
@@ -170,32 +130,41 @@ static bool stands_clear(const Layout *layout, Obstacle obstacle) {
     return true;
 }
 
-/* An obstacle that finds no room is left out. */
-static void scatter(Layout *layout, ObstacleKind kind, uint32_t count, Dice *dice) {
-    static const struct {
-        float least_m, most_m;
-    } RADII[] = {[OBSTACLE_POND] = {4, 9}, [OBSTACLE_TREE] = {1, 2}};
-    for (uint32_t index = 0; index < count; index++) {
-        for (int tries = 0; tries < PLACING_TRIES; tries++) {
-            Vec bearing = vec_bearing(dice_between(dice, 0, TURN));
-            float out_m = layout->radius_m * sqrtf(dice_between(dice, 0, 1));
-            Obstacle obstacle = {kind, vec_along(layout_centre(layout), bearing, out_m),
-                                 dice_between(dice, RADII[kind].least_m, RADII[kind].most_m)};
-            if (stands_clear(layout, obstacle)) {
-                *LIST_PUSH(&layout->obstacles) = obstacle;
-                break;
-            }
+static bool place_obstacle(Layout *layout, ObstacleKind kind, Dice *dice) {
+    for (int tries = 0; tries < PLACING_TRIES; tries++) {
+        Vec bearing = vec_bearing(dice_between(dice, 0, TURN));
+        float out_m = layout->radius_m * sqrtf(dice_between(dice, 0, 1));
+        Obstacle obstacle = {kind, vec_along(layout_centre(layout), bearing, out_m),
+                             obstacle_radius_m(kind, dice)};
+        if (stands_clear(layout, obstacle)) {
+            *LIST_PUSH(&layout->obstacles) = obstacle;
+            return true;
         }
     }
+    return false;
+}
+
+/* An obstacle that finds no room is left out, and after a few of those the ground is full. */
+static void scatter(Layout *layout, ObstacleKind kind, uint32_t count, Dice *dice) {
+    for (uint32_t index = 0, left_out = 0; index < count && left_out < LEFT_OUT_MOST; index++)
+        left_out += !place_obstacle(layout, kind, dice);
 }
 
 void valley_lay_out(const Valley *valley, uint32_t seed, Layout *layout) {
+    layout->dog = valley->dog;
+    layout->sheep = valley->sheep;
+    layout->paddock = (Paddock){0};
+    layout->goal = (Goal){0};
+    layout->rings.count = layout->openings.count = layout->obstacles.count = 0;
+    Dice dice = dice_for(seed, 0, 0);
+    if (valley->shape == SHAPE_FIELD) {
+        plan_lay_out(&valley->plan, layout);
+        plan_scatter(layout, valley->plan.walls, valley->ponds, valley->trees, &dice);
+        return;
+    }
     layout->side = (uint16_t)-floorf(-valley->size_m / CHUNK_M);
     layout->radius_m = valley->size_m / 2;
     layout->band_m = valley->band_m;
-    layout->dog = valley->dog;
-    layout->rings.count = layout->openings.count = layout->obstacles.count = 0;
-    Dice dice = dice_for(seed, 0, 0);
     for (uint32_t ring = 0; ring < valley->ring_count; ring++)
         open_ring(layout, &valley->rings[ring], &dice);
     scatter(layout, OBSTACLE_POND, valley->ponds, &dice);

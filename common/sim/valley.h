@@ -1,7 +1,7 @@
 /* valley.h: a valley as a host describes it, and the layout that a seed makes of it. */
 #pragma once
 
-#include "proto/layout.h"
+#include "common/sim/plan.h"
 
 /* Times are whole ticks, or ticks per hundred sheep, so that no rounding decides a raid. */
 typedef struct {
@@ -28,8 +28,12 @@ typedef struct {
     float crowd_m;
 } SupplyRules;
 
+typedef enum { SHAPE_DISC, SHAPE_FIELD, SHAPE_COUNT } Shape;
+
+/* A field has its plan in place of the size, the band, the rings and the supply. */
 typedef struct {
     char name[NAME_CAPACITY];
+    Shape shape;
     float size_m;
     float band_m;
     uint32_t ponds, trees;
@@ -38,12 +42,14 @@ typedef struct {
     DogRules dog;
     MarkRules marks;
     SupplyRules supply;
+    SheepRules sheep;
+    Plan plan;
 } Valley;
 
 void valley_wire(Wire *wire, Valley *valley);
 
 /* Stretches the ground to `size_m`. Openings keep their width and their spacing, and the numbers
- * of sheep and obstacles follow the area. */
+ * of sheep and obstacles follow the area. A field stays as it is. */
 void valley_resize(Valley *valley, float size_m);
 
 /* Null for a valley that can be played, or else why not. */

@@ -57,6 +57,11 @@ static inline Vec vec_turn(Vec a, Vec by) {
     return (Vec){a.x * by.x - a.y * by.y, a.x * by.y + a.y * by.x};
 }
 
+/* A quarter turn, from east toward south. */
+static inline Vec vec_across(Vec a) {
+    return (Vec){-a.y, a.x};
+}
+
 /* The unit vector at a bearing, from east toward south. */
 static inline Vec vec_bearing(float radians) {
     float quarter = (radians - TURN * floorf(radians / TURN + 0.5f)) / 4, q2 = quarter * quarter;
@@ -70,8 +75,37 @@ static inline Box box_around(Vec place, float reach_m) {
     return (Box){{place.x - reach_m, place.y - reach_m}, {place.x + reach_m, place.y + reach_m}};
 }
 
+static inline Box box_widen(Box box, float by_m) {
+    return (Box){{box.low.x - by_m, box.low.y - by_m}, {box.high.x + by_m, box.high.y + by_m}};
+}
+
+/* The place in the box that is nearest. */
+static inline Vec box_clamp(Box box, Vec place) {
+    return (Vec){CLAMP(place.x, box.low.x, box.high.x), CLAMP(place.y, box.low.y, box.high.y)};
+}
+
 /* 0 inside the box. */
 static inline float box_distance(Box box, Vec place) {
-    return vec_distance(
-        place, (Vec){CLAMP(place.x, box.low.x, box.high.x), CLAMP(place.y, box.low.y, box.high.y)});
+    return vec_distance(place, box_clamp(box, place));
+}
+
+/* The place on a straight line, which may have no length, that is nearest. */
+static inline Vec line_nearest(Vec from, Vec to, Vec place) {
+    Vec line = vec_sub(to, from);
+    float along = vec_dot(vec_sub(place, from), line), whole = vec_dot(line, line);
+    return along <= 0 ? from : along >= whole ? to : vec_along(from, line, along / whole);
+}
+
+static inline float line_distance(Vec from, Vec to, Vec place) {
+    return vec_distance(place, line_nearest(from, to, place));
+}
+
+/* Whether `a` and `b` lie on opposite sides of the endless line through the other two. */
+static inline bool line_parts(Vec from, Vec to, Vec a, Vec b) {
+    Vec line = vec_sub(to, from);
+    return (vec_cross(line, vec_sub(a, from)) > 0) != (vec_cross(line, vec_sub(b, from)) > 0);
+}
+
+static inline bool lines_cross(Vec from, Vec to, Vec a, Vec b) {
+    return line_parts(from, to, a, b) && line_parts(a, b, from, to);
 }

@@ -2,67 +2,14 @@
 
 #include "common/os/embedded.h"
 #include "common/os/ini_file.h"
+#include "common/valleys/keys.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #define FORMAT "1"
 #define BUILT_IN_FOLDER "common/valleys/"
-#define HEDGE "hedge"
-
-/* How a number in the file becomes its field. */
-typedef enum { REAL, COUNT, RING_COUNT, TICKS, TICKS_PER_100 } Reading;
-
-typedef struct {
-    const char *section, *name;
-    Reading reading;
-    size_t offset, size; /* in a Valley; for a hedge's key, of the first hedge */
-    double least, most;
-} ValleyKey;
-
-#define AT(member) offsetof(Valley, member), sizeof(((Valley *)0)->member)
-
-static const ValleyKey KEYS[] = {
-    {"valley", "size_m", REAL, AT(size_m), 2 * CHUNK_M, VALLEY_MAX_M},
-    {"valley", "hedges", RING_COUNT, AT(ring_count), 0, RINGS_MAX - 1},
-    {"valley", "ponds", COUNT, AT(ponds), 0, OBSTACLES_MAX},
-    {"valley", "trees", COUNT, AT(trees), 0, OBSTACLES_MAX},
-    {"fold", "radius_m", REAL, AT(rings[0].radius_m), 9, 4000},
-    {"fold", "thickness_m", REAL, AT(rings[0].thickness_m), 2, 8},
-    {"fold", "gates", COUNT, AT(rings[0].opening_count), 1, OPENINGS_MAX},
-    {"fold", "gate_m", REAL, AT(rings[0].opening_m), 4, 200},
-    {"fold", "band_m", REAL, AT(band_m), 1, CHUNK_M},
-    {HEDGE, "radius_m", REAL, AT(rings[1].radius_m), 9, 4090},
-    {HEDGE, "thickness_m", REAL, AT(rings[1].thickness_m), 2, 8},
-    {HEDGE, "gaps", COUNT, AT(rings[1].opening_count), 1, OPENINGS_MAX},
-    {HEDGE, "gap_m", REAL, AT(rings[1].opening_m), 4, 200},
-    {"dog", "arrive_per_s", REAL, AT(dog.arrive_per_s), 0.1, 15},
-    {"dog", "top_speed", REAL, AT(dog.top_speed), 1, 40},
-    {"dog", "acceleration", REAL, AT(dog.acceleration), 1, 1000},
-    {"dog", "bark_cooldown_s", TICKS, AT(dog.bark_cooldown_ticks), 0.1, 60},
-    {"marks", "claim_s", TICKS, AT(marks.claim_ticks), 0.1, 60},
-    {"marks", "claim_s_per_sheep", TICKS_PER_100, AT(marks.claim_ticks_per_100), 0, 1},
-    {"marks", "raid_s", TICKS, AT(marks.raid_ticks), 0.1, 60},
-    {"marks", "raid_s_per_sheep", TICKS_PER_100, AT(marks.raid_ticks_per_100), 0, 1},
-    {"marks", "longest_s", TICKS, AT(marks.longest_ticks), 0.1, 600},
-    {"marks", "lead", REAL, AT(marks.lead), 1, 10},
-    {"marks", "least_pressure", REAL, AT(marks.least_pressure), 0, 2},
-    {"marks", "defence", REAL, AT(marks.defence), 0, 10},
-    {"marks", "bark_window_s", TICKS, AT(marks.bark_window_ticks), 0, 60},
-    {"marks", "bark_reach_m", REAL, AT(marks.bark_reach_m), 0, 200},
-    {"supply", "flock_least", COUNT, AT(supply.flock_least), 1, 200},
-    {"supply", "flock_most", COUNT, AT(supply.flock_most), 1, 200},
-    {"supply", "sheep_per_dog", COUNT, AT(supply.sheep_per_dog), 0, 1000},
-    {"supply", "least_dogs", COUNT, AT(supply.least_dogs), 0, SEATS_MAX},
-    {"supply", "dawn_share", REAL, AT(supply.dawn_share), 0, 1},
-    {"supply", "loose_most", COUNT, AT(supply.loose_most), 1, SHEEP_MAX},
-    {"supply", "nearest_m", REAL, AT(supply.nearest_m), 0, 4090},
-    {"supply", "keep_loose", COUNT, AT(supply.keep_loose), 0, SHEEP_MAX},
-    {"supply", "crowd_share", REAL, AT(supply.crowd_share), 0, 1},
-    {"supply", "crowd_m", REAL, AT(supply.crowd_m), 0, 4096},
-};
 
 enum { FROM_BASE = -1 };
 
@@ -70,22 +17,20 @@ typedef struct {
     Valley *valley;
     int entries;
     int name_line;
-    /* The line that set each key, or 0. Only a hedge's keys use rows after the first. */
-    int lines[RINGS_MAX - 1][COUNT_OF(KEYS)];
+    /* The line that set each key, or 0. Only the keys of a series use rows after the first. */
+    int lines[SECTION_REPEATS_MAX][VALLEY_KEYS_MAX];
 } Reader;
-
-static bool is_hedge(const ValleyKey *key) {
-    return strcmp(key->section, HEDGE) == 0;
-}
 
 static const EmbeddedFile *built_in(const char *name) {
     char path[128];
     snprintf(path, sizeof path, BUILT_IN_FOLDER "%s.ini", name);
+    for (char *letter = path; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
     return embedded_find(path);
 }
 
 static bool no_such_valley(const char *name, const char *nor, Problem *problem) {
-    char names[128] = "";
+    char names[320] = "";
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
         if (strncmp(file->path, BUILT_IN_FOLDER, strlen(BUILT_IN_FOLDER)) != 0)
             continue;
@@ -97,65 +42,55 @@ static bool no_such_valley(const char *name, const char *nor, Problem *problem) 
     return FAIL(problem, "\"%s\" is not a built-in valley (%s)%s", name, names, nor);
 }
 
-static bool set_number(Valley *valley, const ValleyKey *key, int hedge, const char *text,
-                       Problem *problem) {
-    char *end;
-    double number = strtod(text, &end);
-    bool whole = key->reading == COUNT || key->reading == RING_COUNT;
-    if (end == text || *end || !(number >= key->least && number <= key->most) ||
-        (whole && number != floor(number)))
-        return FAIL(problem, "%s must be a %s from %.7g to %.7g, not \"%s\"", key->name,
-                    whole ? "whole number" : "number", key->least, key->most, text);
-
-    if (key->reading == RING_COUNT)
-        number++; /* the fold's fence is a ring too */
-    if (key->reading == TICKS || key->reading == TICKS_PER_100)
-        number *= TICKS_PER_S * (key->reading == TICKS ? 1 : 100);
-    /* Rounding, since 0.6 s is a hair under 18 ticks. */
-    uint32_t rounded = (uint32_t)floor(number + 0.5);
-    void *field = (char *)valley + key->offset + (size_t)hedge * sizeof(Ring);
-    if (key->reading == REAL)
-        *(float *)field = (float)number;
-    else if (key->size == sizeof(uint16_t))
-        *(uint16_t *)field = (uint16_t)rounded;
-    else
-        *(uint32_t *)field = rounded;
-    return true;
+static bool no_such_key(const IniEntry *entry, const char *section, Problem *problem) {
+    Suggestion key = {.word = entry->key}, heading = {.word = section};
+    const char *home = NULL;
+    bool known_section = false;
+    for (const ValleyKey *each = VALLEY_KEYS; each < VALLEY_KEYS + VALLEY_KEY_COUNT; each++) {
+        suggestion_offer(&heading, each->section);
+        if (strcmp(each->section, section) == 0) {
+            known_section = true;
+            suggestion_offer(&key, each->name);
+        } else if (!home && strcmp(each->name, entry->key) == 0) {
+            home = each->section;
+        }
+    }
+    if (strcmp(section, "valley") == 0) {
+        suggestion_offer(&key, "name");
+        suggestion_offer(&key, "base");
+    }
+    if (!known_section && heading.nearest)
+        return FAIL(problem, "there is no section [%s]; did you mean [%s]?", section,
+                    heading.nearest);
+    if (!known_section)
+        return FAIL(problem, "there is no section [%s]", section);
+    problem_set(problem, "[%s] has no key \"%s\"", entry->section, entry->key);
+    if (key.nearest)
+        return FAIL(problem, "%s; did you mean %s?", problem->text, key.nearest);
+    return home && FAIL(problem, "%s; [%s] has one", problem->text, home);
 }
 
-static bool read_number(Reader *reader, const IniEntry *entry, Problem *problem) {
-    const char *section = entry->section;
-    long hedge = 0;
-    if (strncmp(section, HEDGE, strlen(HEDGE)) == 0) {
+static bool read_key(Reader *reader, const IniEntry *entry, Problem *problem) {
+    const Series *series = series_named(entry->section);
+    const char *section = series ? series->name : entry->section;
+    long number = 1;
+    if (series) {
         char *end;
-        long number = strtol(section + strlen(HEDGE), &end, 10);
-        if (*end || number < 1 || number >= RINGS_MAX)
-            return FAIL(problem, "[%s] should be from [hedge 1] to [hedge %d]", section,
-                        RINGS_MAX - 1);
-        section = HEDGE;
-        hedge = number - 1;
+        number = strtol(entry->section + strlen(section), &end, 10);
+        if (*end || number < 1 || number > series->most)
+            return FAIL(problem, "[%s] should be from [%s 1] to [%s %d]", entry->section, section,
+                        section, series->most);
     }
-    bool known_section = false;
-    Suggestion suggestion = {.word = entry->key};
-    for (const ValleyKey *key = KEYS; key < KEYS + COUNT_OF(KEYS); key++) {
-        if (strcmp(key->section, section) != 0)
+    for (const ValleyKey *key = VALLEY_KEYS; key < VALLEY_KEYS + VALLEY_KEY_COUNT; key++) {
+        if (strcmp(key->section, section) != 0 || strcmp(key->name, entry->key) != 0)
             continue;
-        known_section = true;
-        suggestion_offer(&suggestion, key->name);
-        if (strcmp(key->name, entry->key) != 0)
-            continue;
-        int *line = &reader->lines[hedge][key - KEYS];
+        int *line = &reader->lines[number - 1][key - VALLEY_KEYS];
         if (*line > 0)
             return FAIL(problem, "%s is already set on line %d", key->name, *line);
         *line = entry->line;
-        return set_number(reader->valley, key, (int)hedge, entry->value, problem);
+        return valley_key_set(key, (int)number - 1, entry->value, reader->valley, problem);
     }
-    if (suggestion.nearest)
-        return FAIL(problem, "[%s] has no key \"%s\"; did you mean %s?", entry->section, entry->key,
-                    suggestion.nearest);
-    if (known_section)
-        return FAIL(problem, "[%s] has no key \"%s\"", entry->section, entry->key);
-    return FAIL(problem, "there is no section [%s]", entry->section);
+    return no_such_key(entry, section, problem);
 }
 
 static bool read_name(Reader *reader, const IniEntry *entry, Problem *problem) {
@@ -185,9 +120,9 @@ static bool read_base(Reader *reader, const char *name, Problem *problem) {
     if (!ini_file_parse(name, file->contents, read_entry, &base, problem))
         return false;
     reader->name_line = FROM_BASE;
-    for (size_t hedge = 0; hedge < COUNT_OF(base.lines); hedge++)
-        for (size_t key = 0; key < COUNT_OF(KEYS); key++)
-            reader->lines[hedge][key] = base.lines[hedge][key] ? FROM_BASE : 0;
+    for (size_t row = 0; row < COUNT_OF(base.lines); row++)
+        for (size_t key = 0; key < VALLEY_KEY_COUNT; key++)
+            reader->lines[row][key] = base.lines[row][key] ? FROM_BASE : 0;
     return true;
 }
 
@@ -208,25 +143,40 @@ static bool read_entry(void *context, const IniEntry *entry, Problem *problem) {
         return read_base(reader, entry->value, problem);
     if (is_heading(entry, "name"))
         return read_name(reader, entry, problem);
-    return read_number(reader, entry, problem);
+    return read_key(reader, entry, problem);
+}
+
+/* A key must be set where it is needed, and a file may not set one that would do nothing. */
+static bool check_key(const Reader *reader, const ValleyKey *key, const char *file,
+                      Problem *problem) {
+    const Series *series = series_named(key->section);
+    bool applies = valley_key_applies(key, reader->valley);
+    int count = series ? series->count(reader->valley) : 1;
+    for (int row = 0; row < SECTION_REPEATS_MAX; row++) {
+        int line = reader->lines[row][key - VALLEY_KEYS];
+        if (line > 0 && !applies)
+            return FAIL(problem, "%s:%d: %s does nothing without %s", file, line, key->name,
+                        key->models ? "another model of sheep" : key->scope->needs);
+        if (line > 0 && series && row >= count)
+            return FAIL(problem, "%s:%d: this is %s %d, but %s = %d", file, line, series->name,
+                        row + 1, series->counted_by, count);
+        if (line || !applies || key->optional || row >= count)
+            continue;
+        if (series)
+            return FAIL(problem, "%s: [%s %d] needs %s", file, key->section, row + 1, key->name);
+        return FAIL(problem, "%s: [%s] needs %s", file, key->section, key->name);
+    }
+    return true;
 }
 
 static bool check_whole(const Reader *reader, const char *file, Problem *problem) {
     if (!reader->name_line)
         return FAIL(problem, "%s: [valley] needs name", file);
-    int hedges = (int)reader->valley->ring_count - 1;
-    for (const ValleyKey *key = KEYS; key < KEYS + COUNT_OF(KEYS); key++) {
-        if (!is_hedge(key) && !reader->lines[0][key - KEYS])
-            return FAIL(problem, "%s: [%s] needs %s", file, key->section, key->name);
-        for (int hedge = 0; is_hedge(key) && hedge < RINGS_MAX - 1; hedge++) {
-            int line = reader->lines[hedge][key - KEYS];
-            if (hedge < hedges && !line)
-                return FAIL(problem, "%s: [hedge %d] needs %s", file, hedge + 1, key->name);
-            if (hedge >= hedges && line > 0)
-                return FAIL(problem, "%s:%d: this is hedge %d, but [valley] has hedges = %d", file,
-                            line, hedge + 1, hedges);
-        }
-    }
+    for (const ValleyKey *key = VALLEY_KEYS; key < VALLEY_KEYS + VALLEY_KEY_COUNT; key++)
+        if (!check_key(reader, key, file, problem))
+            return false;
+    if (reader->valley->shape == SHAPE_FIELD)
+        reader->valley->supply = (SupplyRules){0}; /* a base's */
     const char *fault = valley_fault(reader->valley);
     return !fault || FAIL(problem, "%s: %s", file, fault);
 }
@@ -241,7 +191,7 @@ static bool read_valley(const char *name_or_path, Reader *reader, Problem *probl
 }
 
 bool valley_load(const char *name_or_path, Valley *valley, char *error, size_t error_capacity) {
-    memset(valley, 0, sizeof *valley);
+    valley_keys_reset(valley);
     Reader reader = {.valley = valley};
     Problem problem;
     if (!read_valley(name_or_path, &reader, &problem) ||

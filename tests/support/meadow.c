@@ -44,7 +44,7 @@ void meadow_destroy(Meadow *meadow) {
 void meadow_release(Meadow *meadow, Vec place, uint16_t count) {
     Release release = {meadow->sheep_count, count, place};
     for (unsigned index = 0; index < count; index++) {
-        Sheep sheep = sheep_born(meadow->seed, &release, index, meadow->tick);
+        Sheep sheep = sheep_born(&meadow->layout, meadow->seed, &release, index, meadow->tick);
         Vec stands = {sheep.x, sheep.y};
         if (!terrain_is_clear(meadow->terrain, stands, 0.5f))
             continue;

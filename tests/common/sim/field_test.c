@@ -209,7 +209,7 @@ static void a_new_flock_is_varied_and_stands_apart_within_its_radius(void **stat
     Vec places[200];
     float least = 1, most = 0;
     for (unsigned index = 0; index < release.count; index++) {
-        Sheep sheep = sheep_born(seed, &release, index, 9);
+        Sheep sheep = sheep_born(&(Layout){0}, seed, &release, index, 9);
         places[index] = (Vec){sheep.x, sheep.y};
         assert_int_equal(sheep.id, release.first_id + index);
         assert_true(vec_distance(places[index], release.place) <= RELEASE_RADIUS_M(index + 1));

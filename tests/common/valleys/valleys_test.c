@@ -112,7 +112,7 @@ static void an_unknown_name_lists_the_valleys_and_a_missing_file_says_so(void **
     Valley valley;
     char error[ERROR_CAPACITY];
     assert_false(valley_load("moor", &valley, error, sizeof error));
-    assert_non_null(strstr(error, "arena, crowd, dale"));
+    assert_non_null(strstr(error, "crowd, dale"));
     assert_false(valley_load("no/such.ini", &valley, error, sizeof error));
     assert_non_null(strstr(error, "cannot read no/such.ini"));
 }
