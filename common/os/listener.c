@@ -10,6 +10,7 @@ struct Listener {
     uv_poll_t poll;
     uv_timer_t rest;
     ListenerEvents events;
+    int closed_handles;
 };
 
 static void on_readable(uv_poll_t *poll, int status, int events);
@@ -54,17 +55,14 @@ Listener *listener_start(uv_loop_t *loop, Address *address, ListenerEvents event
     return listener;
 }
 
-static void on_rest_closed(uv_handle_t *handle) {
-    free(handle->data);
-}
-
-static void on_poll_closed(uv_handle_t *handle) {
+static void on_handle_closed(uv_handle_t *handle) {
     Listener *listener = handle->data;
-    uv_close((uv_handle_t *)&listener->rest, on_rest_closed);
+    if (++listener->closed_handles == 2)
+        free(listener);
 }
 
 void listener_stop(Listener *listener) {
-    uv_timer_stop(&listener->rest);
-    uv_close((uv_handle_t *)&listener->poll, on_poll_closed);
+    uv_close((uv_handle_t *)&listener->rest, on_handle_closed);
+    uv_close((uv_handle_t *)&listener->poll, on_handle_closed);
     close(listener->descriptor);
 }

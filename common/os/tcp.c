@@ -29,6 +29,7 @@ struct Tcp {
     Bytes waiting;    /* behind that */
     size_t discarded; /* since the owner let go */
     bool overflowed;
+    int closed_handles;
     Tls *tls;
     void (*gone)(void *context);
     void *gone_context;
@@ -38,8 +39,10 @@ static uv_stream_t *stream_of(Tcp *tcp) {
     return (uv_stream_t *)&tcp->handle;
 }
 
-static void on_timer_closed(uv_handle_t *handle) {
+static void on_handle_closed(uv_handle_t *handle) {
     Tcp *tcp = handle->data;
+    if (++tcp->closed_handles < 2)
+        return;
     if (tcp->events)
         tcp->events->closed(tcp->owner, tcp->why);
     if (tcp->gone)
@@ -50,19 +53,14 @@ static void on_timer_closed(uv_handle_t *handle) {
     free(tcp);
 }
 
-static void on_stream_closed(uv_handle_t *handle) {
-    Tcp *tcp = handle->data;
-    uv_close((uv_handle_t *)&tcp->timer, on_timer_closed);
-}
-
 /* The owner hears of it later, from the loop. */
 static void drop(Tcp *tcp, const char *why) {
     if (tcp->state == STATE_GONE)
         return;
     tcp->state = STATE_GONE;
     tcp->why = why;
-    uv_timer_stop(&tcp->timer);
-    uv_close((uv_handle_t *)&tcp->handle, on_stream_closed);
+    uv_close((uv_handle_t *)&tcp->timer, on_handle_closed);
+    uv_close((uv_handle_t *)&tcp->handle, on_handle_closed);
 }
 
 static bool survives(Tcp *tcp, int result) {

@@ -227,7 +227,6 @@ static void a_token_is_told_to_its_player_alone(void **state) {
     assert_true(shows(&holder.received, token));
     assert_false(shows(&other.received, token));
     assert_false(shows(&heard, token));
-    uv_run(&loop, UV_RUN_DEFAULT);
     process_close_loop(&loop);
     client_free(&holder.client);
     client_free(&other.client);

@@ -38,9 +38,9 @@ static int set_up(void **state) {
 static int tear_down(void **state) {
     (void)state;
     http_server_stop(server);
-    uv_run(&loop, UV_RUN_DEFAULT);
+    process_close_loop(&loop);
     LIST_FREE(&answer);
-    return uv_loop_close(&loop);
+    return 0;
 }
 
 static void ask_in_two(const char *request, size_t split) {
