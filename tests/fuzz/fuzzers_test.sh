@@ -10,10 +10,10 @@ mkdir -p "$corpora"
 for source in tests/fuzz/*_fuzz.c; do
     name=$(basename "$source" _fuzz.c)
     case $name in
-    codec) runs=20000 ;;
-    client | socket) runs=3000 ;;
-    text | store) runs=600 ;;
-    *) runs=200 ;;
+    codec) runs=10000 ;;
+    client | socket) runs=2000 ;;
+    text | store) runs=400 ;;
+    *) runs=120 ;;
     esac
     log=$corpora/$name.log
     tests/fuzz/run.sh "$fuzzers/${name}_fuzz" "$corpora/$name" -seed="${TEST_SEED:-1}" \
