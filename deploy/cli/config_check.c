@@ -2,6 +2,7 @@
 
 #include "common/os/process.h"
 #include "common/os/secret.h"
+#include "common/valleys/valleys.h"
 
 #include <errno.h>
 #include <ifaddrs.h>
@@ -91,6 +92,13 @@ static bool check_secret(const ServerSettings *settings, Problem *problem) {
     if (!settings->secret_file && access(path, F_OK) != 0)
         return true;
     return secret_read(path, &(Secret){0}, problem);
+}
+
+bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadConfig *lead,
+                     Problem *problem) {
+    if (!valley_load(settings->valley, &lead->valley, problem->text, sizeof problem->text))
+        return settings_blame(usage, "valley", problem);
+    return server_lead_config(settings, lead, problem);
 }
 
 int config_check(const Usage *usage, unsigned role, const ServerSettings *settings) {

@@ -4,6 +4,10 @@
 
 #include "deploy/cli/server_settings.h"
 
+/* server_lead_config, but a fault in the valley also names the variable or line that chose it. */
+bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadConfig *lead,
+                     Problem *problem);
+
 /* For settings that have passed their command's own checks; `role` is one FOR_ bit. Prints the
  * settings and their sources, or a complaint, and returns the exit status. */
 int config_check(const Usage *usage, unsigned role, const ServerSettings *settings);

@@ -27,8 +27,7 @@ static bool check_shard(const Usage *usage, const ServerSettings *settings, Lead
     if (settings->advertise &&
         !address_parse_or_host(settings->advertise, 0, &(Address){0}, problem))
         return FAIL(problem, "--advertise: %s", problem->text);
-    return !settings->lead || server_lead_config(settings, lead, problem) ||
-           settings_blame(usage, "valley", problem);
+    return !settings->lead || config_for_lead(usage, settings, lead, problem);
 }
 
 int shard_command(int argc, char **argv) {

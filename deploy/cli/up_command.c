@@ -107,9 +107,8 @@ static bool check_settings(const Usage *usage, ServerSettings *settings, Problem
     if (settings->listen.port + settings->gateways - 1 > UINT16_MAX)
         return FAIL(problem, "there are not %u ports from %u up", settings->gateways,
                     settings->listen.port);
-    if (!server_lead_config(settings, &(LeadConfig){0}, problem))
-        return settings_blame(usage, "valley", problem);
-    return door_check(&settings->door, problem);
+    return config_for_lead(usage, settings, &(LeadConfig){0}, problem) &&
+           door_check(&settings->door, problem);
 }
 
 int up_command(int argc, char **argv) {

@@ -1,3 +1,4 @@
+#include "common/valleys/keys.h"
 #include "common/valleys/valleys.h"
 #include "tests/support/cluster.h"
 #include "tests/support/waiting.h"
@@ -8,15 +9,29 @@ static Program print(const TestCluster *cluster, const char *arguments) {
     return program;
 }
 
-static Bytes encoded(const char *name_or_path) {
+static Valley load(const char *name_or_path) {
     Valley valley;
     Problem problem;
     if (!valley_load(name_or_path, &valley, problem.text, sizeof problem.text))
         fail_msg("%s", problem.text);
-    Bytes bytes = {0};
-    Wire wire = wire_writer(&bytes);
-    valley_wire(&wire, &valley);
-    return bytes;
+    return valley;
+}
+
+/* A valley also holds what its base gave to keys that mean nothing in it. */
+static void assert_same_keys(const Valley *own, const Valley *copy, const char *text) {
+    assert_string_equal(own->name, copy->name);
+    for (const ValleyKey *key = VALLEY_KEYS; key < VALLEY_KEYS + VALLEY_KEY_COUNT; key++) {
+        const Series *series = series_named(key->section);
+        Problem start;
+        problem_set(&start, "\n%s = ", key->name);
+        for (int i = 0; valley_key_applies(key, own) && i < (series ? series->count(own) : 1);
+             i++) {
+            size_t offset = key->offset + (series ? (size_t)i * series->stride : 0);
+            if (memcmp((const char *)own + offset, (const char *)copy + offset, key->size) != 0 ||
+                !strstr(text, start.text))
+                fail_msg("%s lost [%s] %s", own->name, key->section, key->name);
+        }
+    }
 }
 
 static void every_listed_valley_prints_whole_and_loads_as_itself(void **state) {
@@ -29,11 +44,8 @@ static void every_listed_valley_prints_whole_and_loads_as_itself(void **state) {
         Program printed = print(cluster, name);
         assert_null(strstr(printed.out, "\nbase ="));
         Path file = scratch_write(&cluster->directory, "printed.ini", printed.out);
-        Bytes own = encoded(name), copy = encoded(file.text);
-        assert_int_equal(own.count, copy.count);
-        assert_memory_equal(own.items, copy.items, own.count);
-        LIST_FREE(&own);
-        LIST_FREE(&copy);
+        Valley own = load(name), copy = load(file.text);
+        assert_same_keys(&own, &copy, printed.out);
         program_free(&printed);
     }
     json_decref(report);

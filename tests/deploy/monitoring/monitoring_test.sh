@@ -12,7 +12,7 @@ scratch=$(mktemp -d)
 "$hirsel" up --shards 2 --listen 127.0.0.1:0 --cluster 127.0.0.1:0 --admin 127.0.0.1:0 \
     --data "$scratch/data" --log-format json >"$scratch/out" 2>"$scratch/log" &
 cluster=$!
-trap 'kill "$cluster" || true; wait "$cluster" || true; cat "$scratch/log"; rm -rf "$scratch"' EXIT
+trap 'kill "$cluster" 2>/dev/null || true; wait "$cluster" || true; cat "$scratch/log"; rm -rf "$scratch"' EXIT
 
 fail() {
     echo "FAILED: $*"
@@ -69,3 +69,7 @@ names "$root/docs/monitoring.md" | diff - "$scratch/served" ||
 grep -ohE 'reason="[a-z_]+"' "$shipped/alerts.yml" | while read -r label; do
     grep -qF "$label" "$scratch/pages" || fail "no figure has $label"
 done
+
+kill "$cluster"
+wait "$cluster"
+jq -es 'all(.time and .level and .event != "other")' "$scratch/log"
