@@ -166,10 +166,21 @@ static int32_t in_units(float value) {
     return (int32_t)(value * CENSUS_UNITS);
 }
 
+static Vec slanted(Vec place) {
+    return (Vec){place.x + place.y, place.x - place.y};
+}
+
+static Box box_with(Box box, Vec place) {
+    return (Box){{MIN(box.low.x, place.x), MIN(box.low.y, place.y)},
+                 {MAX(box.high.x, place.x), MAX(box.high.y, place.y)}};
+}
+
 static Piece sum_run(const Herd *herd, Run run) {
     Vec first = herd_place(herd, run.from);
-    Piece part = {
-        .count = run.to - run.from, .lowest_id = herd->id[run.from], .box = {first, first}};
+    Piece part = {.count = run.to - run.from,
+                  .lowest_id = herd->id[run.from],
+                  .box = {first, first},
+                  .slant = {slanted(first), slanted(first)}};
     uint32_t bell = run.from;
     float liveliest = herd->reactivity[bell];
     for (uint32_t i = run.from; i < run.to; i++) {
@@ -180,8 +191,8 @@ static Piece sum_run(const Herd *herd, Run run) {
         part.velocity.y += in_units(herd->velocity_y[i]);
         part.push.x += in_units(herd->felt_x[i]);
         part.push.y += in_units(herd->felt_y[i]);
-        part.box = (Box){{MIN(part.box.low.x, place.x), MIN(part.box.low.y, place.y)},
-                         {MAX(part.box.high.x, place.x), MAX(part.box.high.y, place.y)}};
+        part.box = box_with(part.box, place);
+        part.slant = box_with(part.slant, slanted(place));
         bell = herd->reactivity[i] > liveliest ? i : bell;
         liveliest = MAX(liveliest, herd->reactivity[i]);
     }

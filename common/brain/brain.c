@@ -1,16 +1,19 @@
 #include "common/brain/brain.h"
 
 #include "common/brain/choose.h"
+#include "common/brain/knack.h"
 #include "common/brain/raid.h"
 #include "common/brain/route.h"
+#include "common/brain/traffic.h"
 #include "common/sim/dog.h"
 
 /* Flock summaries change once a census, so a dog looks that often and only steers in between. */
 enum { LOOK_TICKS = TICKS_PER_CENSUS, LOOKS_PER_CHOICE = 5 };
 
 static const float EASE = 0.45f; /* the share of a change of course made in one thought */
+static const float BELL_SHARE = 0;
 static const float SURVEY_M = 24;
-static const float RAID_S = 12, GRUDGE_S = 30, FETCH_S = 25, SHUN_S = 30, STUCK_S = 45;
+static const float GRUDGE_S = 30, FETCH_S = 25, SHUN_S = 30, STUCK_S = 45;
 
 static const float STANDOFF_M = 5.5f, OPENING_STANDOFF_M = 4.5f, CLAIM_STANDOFF_M = 4;
 static const float NEAR_OPENING_M = 15, CONTEST_M = 12;
@@ -27,6 +30,9 @@ typedef struct {
     float nearest_home_m;
     Route route;
     Drive drive;
+    Traffic traffic;
+    float fumble;
+    bool rests;
 } Job;
 
 /* Everything that a dawn wipes. */
@@ -41,18 +47,21 @@ typedef struct {
 
 struct Brain {
     BrainConfig config;
+    Knack knack;
     Dice dice;
     Scene scene;
     Tick tick;
     uint32_t day;
     Mind mind;
     Move move;
+    Huddle huddle; /* that the move is about */
     Vec eased;
 };
 
 Brain *brain_create(BrainConfig config) {
     Brain *brain = NEW(Brain, 1);
     brain->config = config;
+    brain->knack = knack_for(config.skill);
     brain->dice = dice_for(config.seed, 0, 0);
     brain->move.reason = "wait";
     return brain;
@@ -67,6 +76,11 @@ void brain_destroy(Brain *brain) {
 
 const char *brain_reason(const Brain *brain) {
     return brain->move.reason;
+}
+
+Intent brain_intent(const Brain *brain) {
+    return (Intent){brain->move.reason, brain->move.target, brain->huddle.centre,
+                    brain->huddle.radius_m};
 }
 
 static Job job_start(const SeenFlock *flock, Tick ends_at) {
@@ -124,7 +138,7 @@ static Move idle(Brain *brain) {
     const Scene *scene = &brain->scene;
     bool is_leashed = brain->config.leash_m > 0;
     if (brain->tick < mind->rest_until)
-        return (Move){.reason = "wait"};
+        return (Move){.target = scene->dog, .reason = "wait"};
     if (!mind->has_post)
         mind->post = choose_post(scene, &brain->dice, brain->config.leash_m);
     mind->has_post = vec_distance(scene->dog, mind->post) > 3;
@@ -138,7 +152,7 @@ static Move idle(Brain *brain) {
 static Move fetch(Brain *brain, const SeenFlock *straggler, const SeenFlock *flock) {
     Scene *scene = &brain->scene;
     Job *job = &brain->mind.fetch;
-    Huddle huddle = scene_huddle(scene, straggler);
+    Huddle huddle = brain->huddle = scene_huddle(scene, straggler);
     Push push = {.way = route_way(&job->route, scene, &huddle),
                  .standoff_m = OPENING_STANDOFF_M,
                  .reason = "fetch"};
@@ -160,11 +174,17 @@ static Move work(Brain *brain, const SeenFlock *flock, bool replans) {
     Scene *scene = &brain->scene;
     Mind *mind = &brain->mind;
     Job *job = &mind->job;
-    Huddle huddle = scene_huddle(scene, flock);
+    Huddle huddle = brain->huddle = scene_huddle(scene, flock);
     note_progress(job, scene, &huddle);
-    if (replans)
+    if (replans) {
         route_plan(&job->route, scene, &huddle);
-    Push push = {.way = route_way(&job->route, scene, &huddle), .reason = "drive"};
+        job->fumble = dice_between(&brain->dice, -brain->knack.fumble, brain->knack.fumble);
+        job->rests = dice_between(&brain->dice, 0, 1) < brain->knack.rest_share;
+    }
+    Vec way = vec_unit(vec_turn(route_way(&job->route, scene, &huddle), (Vec){1, job->fumble}));
+    Push push = {.way = way,
+                 .aside = vec_scale(vec_sub(huddle.bell, huddle.centre), BELL_SHARE),
+                 .reason = "drive"};
     bool is_at_opening = vec_distance(huddle.centre, job->route.opening) < NEAR_OPENING_M;
     push.standoff_m = is_at_opening ? OPENING_STANDOFF_M : STANDOFF_M;
 
@@ -172,17 +192,20 @@ static Move work(Brain *brain, const SeenFlock *flock, bool replans) {
         job->marked = true;
         mind->has_post = false;
         job->raid_until = 0;
-        drive_mind_traffic(&job->drive, scene, flock, job->route.opening, &push);
+        drive_collect(&huddle, &push);
+        traffic_mind(&job->traffic, scene, flock, job->route.opening, &push);
     } else {
         push.standoff_m = CLAIM_STANDOFF_M;
         push.reason = "claim";
     }
     Move move = drive_flock(&job->drive, scene, &huddle, push);
+    if (job->rests && huddle.mine > 0 && huddle.nearest_m < CONTEST_M)
+        move = (Move){.target = scene->dog, .reason = "watch"};
 
     bool is_contested =
         huddle.mine == 0 && flock->owner != SEAT_NONE && huddle.nearest_m < CONTEST_M;
     if (is_contested && job->raid_until == 0)
-        job->raid_until = brain->tick + ticks_in(job->marked ? GRUDGE_S : RAID_S);
+        job->raid_until = brain->tick + ticks_in(job->marked ? GRUDGE_S : brain->knack.raid_s);
     if (is_contested && job->drive.flank_side == 0 && (brain->config.raider || job->marked))
         move = raid_press(scene, &huddle, job->drive.velocity);
     if (job->raid_until != 0 && brain->tick > job->raid_until) {
@@ -203,6 +226,7 @@ static Move look(Brain *brain) {
     Scene *scene = &brain->scene;
     Mind *mind = &brain->mind;
     bool chooses = (mind->looks++ + brain->config.seed) % LOOKS_PER_CHOICE == 0;
+    brain->huddle = (Huddle){0};
     Box box = box_around(scene->dog, chooses ? VIEW_MAX_M : SURVEY_M);
     scene_survey(scene, mind->job.active ? box_holding(box, mind->job.place) : box);
 
@@ -243,6 +267,7 @@ Input brain_think(Brain *brain, const Sight *sight) {
         /* Each dog keeps to a phase of its own, so that a thousand do not all look at once. */
         mind->look_at = sight->tick + LOOK_TICKS - (sight->tick + brain->config.seed) % LOOK_TICKS;
         brain->move = look(brain);
+        brain->move.velocity = vec_cap(brain->move.velocity, brain->knack.top_speed);
     }
     brain->eased = vec_along(brain->eased, vec_sub(brain->move.velocity, brain->eased), EASE);
     if (vec_length(brain->eased) < 0.01f)
@@ -251,7 +276,7 @@ Input brain_think(Brain *brain, const Sight *sight) {
     Vec velocity = brain->eased;
     if (brain->config.leash_m > 0)
         velocity = hold_leash(&brain->scene, velocity, brain->config.leash_m);
-    bool barks = raid_barks(&mind->guard, sight, &brain->dice);
+    bool barks = raid_barks(&mind->guard, sight, brain->knack.lapse_share, &brain->dice);
     return dog_aim(vec_scale(velocity, 1 / sight->layout->dog.arrive_per_s),
                    barks ? BUTTON_BARK : 0);
 }

@@ -22,3 +22,13 @@ Input brain_think(Brain *brain, const Sight *sight);
 
 /* What it is doing, in a word or two. */
 const char *brain_reason(const Brain *brain);
+
+/* As of its last look, for a page to draw. */
+typedef struct {
+    const char *reason;
+    Vec target; /* where it means to stand */
+    Vec flock_centre;
+    float flock_radius_m; /* 0 with no sheep in hand */
+} Intent;
+
+Intent brain_intent(const Brain *brain);

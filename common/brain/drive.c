@@ -2,15 +2,15 @@
 
 #include "common/brain/route.h"
 
-enum { PATIENCE_LOOKS = 40, STRAYS_MOST = 3 };
-static const float TRAFFIC_LOOKOUT_M = 14, QUEUE_GAP_M = 8, QUEUE_STANDOFF_M = 9;
 static const float FLANK_FROM_COSINE = 0.62f;  /* 0.9 rad off station */
 static const float FLANK_UNTIL_COSINE = 0.94f; /* 0.35 rad */
 static const float FLANK_BERTH_M = 10;
 static const float PASSING_BERTH_M = 12;
 static const float STALLED_SPEED = 0.9f;
 static const float LEAN_MOST_M = 5;
+static const float GATHERED_M = 1.5f, GATHERED_M_PER_ROOT = 0.8f;
 static const float CLOSING_PER_S = 1.2f;
+static const float MANNERS_M = 1.5f; /* it never presses in on a sheep that is this near */
 
 /* Returns the seconds since the last look. */
 static float watch_flock(Drive *drive, const Huddle *huddle, Tick tick) {
@@ -51,7 +51,7 @@ static Vec round_flocks(const Scene *scene, Vec velocity, Vec to) {
 
 Move drive_travel(const Scene *scene, Vec to, float speed, const char *reason) {
     Vec velocity = vec_cap(vec_scale(vec_sub(to, scene->dog), CLOSING_PER_S), speed);
-    return (Move){round_flocks(scene, velocity, to), reason};
+    return (Move){round_flocks(scene, velocity, to), to, reason};
 }
 
 /* Pushes against half of the flock's drift, so that it comes round sooner. */
@@ -60,7 +60,7 @@ static Vec over_correct(Vec way, Vec velocity) {
     return vec_unit(vec_turn(way, (Vec){1, -0.5f * drift}));
 }
 
-static Move flank(const Drive *drive, const Scene *scene, const Huddle *huddle) {
+static Vec flank(const Drive *drive, const Scene *scene, const Huddle *huddle) {
     Vec inward = vec_sub(huddle->centre, scene->dog);
     float distance_m = vec_length(inward), circle_m = huddle->radius_m + FLANK_BERTH_M;
     /* From outside the circle, along a tangent to it; from inside, spiralling out. */
@@ -70,7 +70,23 @@ static Move flank(const Drive *drive, const Scene *scene, const Huddle *huddle) 
     Vec velocity = vec_scale(way, pace(huddle->nearest_m));
     /* In a crowd, giving every neighbour a berth would leave no way round at all. */
     bool is_circling = distance_m < circle_m + PASSING_BERTH_M;
-    return (Move){is_circling ? velocity : round_flocks(scene, velocity, huddle->centre), "flank"};
+    return is_circling ? velocity : round_flocks(scene, velocity, huddle->centre);
+}
+
+/* It may back off from a sheep or walk round one, but slows to nothing before it would touch. */
+static Vec mind_manners(const Scene *scene, const Huddle *huddle, Vec velocity) {
+    Vec toward = vec_unit(vec_sub(huddle->nearest, scene->dog));
+    float excess = vec_dot(velocity, toward) - 2 * MAX(huddle->nearest_m - MANNERS_M, 0);
+    return excess > 0 ? vec_along(velocity, toward, -excess) : velocity;
+}
+
+void drive_collect(const Huddle *huddle, Push *push) {
+    Vec out = vec_sub(huddle->farthest, huddle->centre);
+    if (huddle->radius_m > GATHERED_M + GATHERED_M_PER_ROOT * sqrtf((float)huddle->count) &&
+        vec_dot(out, push->way) < 0) {
+        push->aside = out;
+        push->reason = "collect";
+    }
 }
 
 Move drive_flock(Drive *drive, const Scene *scene, const Huddle *huddle, Push push) {
@@ -83,13 +99,16 @@ Move drive_flock(Drive *drive, const Scene *scene, const Huddle *huddle, Push pu
         drive->flank_side = 0;
     else if (alignment < FLANK_FROM_COSINE && (drive->flank_side == 0 || alignment > -0.5f))
         drive->flank_side = side;
-    if (drive->flank_side != 0) {
-        drive->lean_m = 0;
-        return flank(drive, scene, huddle);
-    }
 
     float back_m = scene_extent_m(scene, huddle, behind) + push.standoff_m - drive->lean_m;
-    Vec to_station = vec_sub(vec_along(huddle->centre, behind, back_m), scene->dog);
+    Vec station = vec_along(vec_add(huddle->centre, push.aside), behind,
+                            back_m - vec_dot(push.aside, behind));
+    if (drive->flank_side != 0) {
+        drive->lean_m = 0;
+        return (Move){mind_manners(scene, huddle, flank(drive, scene, huddle)), station, "flank"};
+    }
+
+    Vec to_station = vec_sub(station, scene->dog);
     float off_station_m = vec_length(to_station);
 
     /* A stopped dog's zone shrinks, so a stall would last for ever if it did not close in. */
@@ -100,41 +119,6 @@ Move drive_flock(Drive *drive, const Scene *scene, const Huddle *huddle, Push pu
     Vec velocity = vec_cap(vec_along(vec_scale(drive->velocity, 0.8f), to_station, CLOSING_PER_S),
                            pace(huddle->nearest_m));
     if (off_station_m > PASSING_BERTH_M)
-        return (Move){round_flocks(scene, velocity, huddle->centre), "run out"};
-    return (Move){velocity, push.reason};
-}
-
-static Pick first_in_the_way(const Scene *scene, const SeenFlock *flock, Vec way) {
-    Pick first = {.score = -TRAFFIC_LOOKOUT_M};
-    LIST_EACH (other, &scene->flocks) {
-        Vec offset = vec_sub(other->place, flock->place);
-        float touching_m = flock->radius_m + other->radius_m;
-        if (other->owner != scene->sight->seat && other->count > STRAYS_MOST &&
-            vec_dot(offset, way) > 0 && fabsf(vec_cross(way, offset)) < touching_m + 2)
-            pick_offer(&first, other, touching_m - vec_length(offset));
-    }
-    return first;
-}
-
-void drive_mind_traffic(Drive *drive, const Scene *scene, const SeenFlock *flock, Vec opening,
-                        Push *push) {
-    Pick first = first_in_the_way(scene, flock, push->way);
-    const SeenFlock *other = first.flock;
-    if (!other) {
-        drive->queued_looks = 0;
-        return;
-    }
-    if (other->owner == SEAT_NONE || scene_rivals(scene, other->place, other->radius_m + 7) == 0) {
-        Vec round = route_skirt(push->way, vec_sub(other->place, flock->place),
-                                flock->radius_m + other->radius_m + 3);
-        push->way = vec_unit(vec_along(push->way, round, 2));
-        push->reason = "go round";
-        return;
-    }
-    /* The nearer to the opening goes first, so two dogs never wait for each other. */
-    bool gives_way = -first.score < QUEUE_GAP_M &&
-                     vec_distance(other->place, opening) < vec_distance(flock->place, opening);
-    if (gives_way && drive->queued_looks++ < PATIENCE_LOOKS)
-        *push = (Push){
-            .way = push->way, .standoff_m = QUEUE_STANDOFF_M, .waits = true, .reason = "queue"};
+        return (Move){round_flocks(scene, velocity, huddle->centre), station, "run out"};
+    return (Move){mind_manners(scene, huddle, velocity), station, push.reason};
 }

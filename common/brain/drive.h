@@ -6,6 +6,7 @@
 /* What a dog means to do until it next looks. */
 typedef struct {
     Vec velocity;
+    Vec target; /* where that is taking it */
     const char *reason;
 } Move;
 
@@ -16,11 +17,11 @@ typedef struct {
     Vec centre, velocity;
     float lean_m;     /* closer than the standoff, because the flock has stalled */
     float flank_side; /* 1 or -1 while circling, else 0 */
-    unsigned queued_looks;
 } Drive;
 
 typedef struct {
     Vec way;          /* a unit direction */
+    Vec aside;        /* from the flock's centre to the point to keep behind */
     float standoff_m; /* behind the rearmost sheep */
     bool waits;       /* the flock is meant to stand, so the dog does not lean on it */
     const char *reason;
@@ -28,10 +29,8 @@ typedef struct {
 
 Move drive_flock(Drive *drive, const Scene *scene, const Huddle *huddle, Push push);
 
-/* Flocks that touch become one, so this changes a push to go round a stranger's flock, or to wait
- * behind it. */
-void drive_mind_traffic(Drive *drive, const Scene *scene, const SeenFlock *flock, Vec opening,
-                        Push *push);
+/* Changes a push to tuck in the farthest sheep, if the flock has spread and she is not leading. */
+void drive_collect(const Huddle *huddle, Push *push);
 
 /* Runs to a place at up to `speed`, round any flock in between. */
 Move drive_travel(const Scene *scene, Vec to, float speed, const char *reason);

@@ -1,6 +1,6 @@
 #include "common/brain/raid.h"
 
-enum { PRIZE_LEAST = 8, MISSES_PER_100 = 8 };
+enum { PRIZE_LEAST = 8 };
 static const float RAID_FROM_M = 45;
 static const float BARK_FROM_M = 24;
 static const float RUN_BACK_FROM_M = 160;
@@ -18,14 +18,14 @@ Move raid_press(const Scene *scene, const Huddle *huddle, Vec flock_velocity) {
     Vec bearing = vec_unit(vec_sub(scene->dog, huddle->centre));
     Vec station = vec_along(huddle->centre, bearing, scene_extent_m(scene, huddle, bearing) + 2);
     Vec velocity = vec_along(flock_velocity, vec_sub(station, scene->dog), 1.2f);
-    return (Move){vec_cap(velocity, 4), "raid"};
+    return (Move){vec_cap(velocity, 4), station, "raid"};
 }
 
-bool raid_barks(Guard *guard, const Sight *sight, Dice *dice) {
+bool raid_barks(Guard *guard, const Sight *sight, float lapse_share, Dice *dice) {
     if (!sight->alert || sight->tick < guard->bark_at ||
         vec_distance(sight->alert->place, sight->dog.place) > BARK_FROM_M)
         return false;
-    bool misses = dice_below(dice, 100) < MISSES_PER_100;
+    bool misses = dice_between(dice, 0, 1) < lapse_share;
     guard->bark_at =
         sight->tick + (misses ? ticks_in(LAPSE_S) : sight->layout->dog.bark_cooldown_ticks + 2u);
     return !misses;

@@ -17,7 +17,7 @@ typedef struct {
 
 /* Whether to bark now. An owner who never missed would never be robbed, so this one sometimes
  * looks the other way. */
-bool raid_barks(Guard *guard, const Sight *sight, Dice *dice);
+bool raid_barks(Guard *guard, const Sight *sight, float lapse_share, Dice *dice);
 
 /* Whether there is a raid on the dog's sheep that it must run to, and can. */
 bool raid_calls_back(const Sight *sight);

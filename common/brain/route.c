@@ -1,7 +1,7 @@
 #include "common/brain/route.h"
 
 static const float WORTH_SWITCHING_M = 10;
-static const float POND_LOOKOUT_M = 25;
+static const float POND_LOOKOUT_M = 25, ONWARD = 1;
 
 size_t route_rings_inside(const Layout *layout, float from_fold_m) {
     size_t count = 0;
@@ -30,7 +30,7 @@ static float way_length_m(const Layout *layout, size_t ring, Vec from, Vec openi
     if (ring == 0 || layout->rings.items[ring - 1].opening_count == 0)
         return length_m;
     Vec next = layout_openings(layout, ring - 1)[nearest_opening(layout, ring - 1, opening)];
-    return length_m + vec_distance(opening, next);
+    return length_m + ONWARD * vec_distance(opening, next);
 }
 
 static void choose_opening(Route *route, const Layout *layout, Vec from, bool keeps_ring) {

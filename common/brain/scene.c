@@ -6,7 +6,8 @@ static const float HUDDLE_MOST_M = 14;   /* one dog has no hold on more than thi
 void scene_open(Scene *scene, const Sight *sight) {
     scene->sight = sight;
     scene->dog = sight->dog.place;
-    scene->fold = layout_centre(sight->layout);
+    scene->fold =
+        layout_is_field(sight->layout) ? sight->layout->goal.place : layout_centre(sight->layout);
 }
 
 void scene_free(Scene *scene) {
@@ -43,14 +44,6 @@ static const SeenChunk *sweep_next(Sweep *sweep) {
     return NULL;
 }
 
-static float distance_squared(Vec a, Vec b) {
-    return vec_dot(vec_sub(a, b), vec_sub(a, b));
-}
-
-static bool is_within(Vec a, Vec b, float reach_m) {
-    return distance_squared(a, b) < reach_m * reach_m;
-}
-
 void scene_survey(Scene *scene, Box box) {
     scene->flocks.count = 0;
     Sweep sweep = sweep_start(scene->sight, box);
@@ -64,7 +57,6 @@ void scene_survey(Scene *scene, Box box) {
                 .place = flock_place(sweep.corner, track),
                 .radius_m = track->traits[FLOCK_RADIUS],
                 .owner = track->traits[FLOCK_OWNER],
-
             };
         }
     }
@@ -86,24 +78,6 @@ const SeenFlock *scene_flock_at(const Scene *scene, Vec place) {
     return pick.flock;
 }
 
-/* Sheep do not say which flock they are in, so any inside its circle is taken for a member. */
-static uint32_t gather_sheep(Scene *scene, Vec middle, float reach_m) {
-    uint32_t mine = 0;
-    Sweep sweep = sweep_start(scene->sight, box_around(middle, reach_m));
-    for (const SeenChunk *seen; (seen = sweep_next(&sweep));) {
-        if (!seen->animals)
-            continue;
-        LIST_EACH (track, &seen->animals->sheep) {
-            Vec place = animal_place(sweep.corner, track);
-            if (is_within(place, middle, reach_m)) {
-                *LIST_PUSH(&scene->sheep) = place;
-                mine += track->traits[SHEEP_MARK] == scene->sight->seat;
-            }
-        }
-    }
-    return mine;
-}
-
 static Vec sheep_centre(const Scene *scene) {
     int64_t x = 0, y = 0;
     LIST_EACH (place, &scene->sheep) {
@@ -114,33 +88,72 @@ static Vec sheep_centre(const Scene *scene) {
                      1 / ((float)scene->sheep.count * ANIMAL_UNITS_PER_M));
 }
 
+/* Sheep do not say which flock they are in, so any inside its circle is taken for a member. */
+static void gather_sheep(Scene *scene, Vec middle, float reach_m, Huddle *huddle) {
+    uint32_t bell_id = UINT32_MAX;
+    Sweep sweep = sweep_start(scene->sight, box_around(middle, reach_m));
+    for (const SeenChunk *seen; (seen = sweep_next(&sweep));) {
+        if (!seen->animals)
+            continue;
+        LIST_EACH (track, &seen->animals->sheep) {
+            Vec place = animal_place(sweep.corner, track);
+            if (!is_within(place, middle, reach_m))
+                continue;
+            *LIST_PUSH(&scene->sheep) = place;
+            huddle->mine += track->traits[SHEEP_MARK] == scene->sight->seat;
+            if (track->traits[SHEEP_LOOK] & LOOK_BELL && track->id < bell_id) {
+                bell_id = track->id;
+                huddle->bell = place;
+            }
+        }
+    }
+    huddle->count = (uint32_t)scene->sheep.count;
+    huddle->centre = huddle->count ? sheep_centre(scene) : middle;
+    if (bell_id == UINT32_MAX)
+        huddle->bell = huddle->centre;
+}
+
+/* An order of places, to settle ties by. */
+static bool comes_first(Vec a, Vec b) {
+    return a.x < b.x || (a.x == b.x && a.y < b.y);
+}
+
 Huddle scene_huddle(Scene *scene, const SeenFlock *flock) {
     float radius_m = MIN(flock->radius_m, HUDDLE_MOST_M);
     Vec middle = vec_add(flock->place,
                          vec_cap(vec_sub(scene->dog, flock->place), flock->radius_m - radius_m));
     scene->sheep.count = 0;
-    uint32_t mine = gather_sheep(scene, middle, radius_m + SUMMARY_LAG_M);
-    if (scene->sheep.count == 0)
+    Huddle huddle = {0};
+    gather_sheep(scene, middle, radius_m + SUMMARY_LAG_M, &huddle);
+    if (huddle.count == 0)
         return (Huddle){.count = flock->count,
                         .mine = flock->owner == scene->sight->seat ? flock->count : 0,
                         .centre = middle,
                         .radius_m = radius_m,
+                        .farthest = middle,
+                        .bell = middle,
+                        .nearest = middle,
                         .nearest_m = vec_distance(scene->dog, middle) - radius_m,
                         .outermost_m = vec_distance(scene->fold, middle) + radius_m};
 
-    Vec centre = sheep_centre(scene);
-    float widest = 0, nearest = FAR_M, outermost = 0;
+    float widest = -1, nearest = FAR_M, outermost = 0;
     LIST_EACH (place, &scene->sheep) {
-        widest = MAX(widest, distance_squared(*place, centre));
-        nearest = MIN(nearest, distance_squared(*place, scene->dog));
+        float out = distance_squared(*place, huddle.centre);
+        if (out > widest || (out == widest && comes_first(*place, huddle.farthest))) {
+            widest = out;
+            huddle.farthest = *place;
+        }
         outermost = MAX(outermost, distance_squared(*place, scene->fold));
+        float apart = distance_squared(*place, scene->dog);
+        if (apart < nearest || (apart == nearest && comes_first(*place, huddle.nearest))) {
+            nearest = apart;
+            huddle.nearest = *place;
+        }
     }
-    return (Huddle){.count = (uint32_t)scene->sheep.count,
-                    .mine = mine,
-                    .centre = centre,
-                    .radius_m = sqrtf(widest),
-                    .nearest_m = sqrtf(nearest),
-                    .outermost_m = sqrtf(outermost)};
+    huddle.radius_m = sqrtf(widest);
+    huddle.nearest_m = sqrtf(nearest);
+    huddle.outermost_m = sqrtf(outermost);
+    return huddle;
 }
 
 float scene_extent_m(const Scene *scene, const Huddle *huddle, Vec direction) {

@@ -29,7 +29,10 @@ typedef struct {
     uint32_t mine; /* that wear this dog's mark */
     Vec centre;
     float radius_m;
-    float nearest_m;   /* to the dog */
+    Vec farthest;      /* the sheep that is that far from the centre */
+    Vec bell;          /* the bellwether, or the centre if she is not seen */
+    Vec nearest;       /* the sheep that is nearest the dog */
+    float nearest_m;   /* from there */
     float outermost_m; /* from the middle of the fold */
 } Huddle;
 
@@ -71,6 +74,14 @@ static inline bool pick_would_take(const Pick *pick, const SeenFlock *flock, flo
 static inline void pick_offer(Pick *pick, const SeenFlock *flock, float score) {
     if (pick_would_take(pick, flock, score))
         *pick = (Pick){score, flock};
+}
+
+static inline float distance_squared(Vec a, Vec b) {
+    return vec_dot(vec_sub(a, b), vec_sub(a, b));
+}
+
+static inline bool is_within(Vec a, Vec b, float reach_m) {
+    return distance_squared(a, b) < reach_m * reach_m;
 }
 
 static inline Tick ticks_in(float seconds) {

@@ -72,14 +72,29 @@ static void name_newcomers(Heirs *heirs, FoundFlocks *found, Flocks *old, Tick t
     }
 }
 
+/* A piece's two boxes make an octagon that holds every sheep. This is its farthest corner. */
+static float radius_m(const Piece *whole, Vec centre) {
+    Box box = whole->box, slant = whole->slant;
+    const Vec corners[] = {
+        {box.high.x, slant.high.x - box.high.x}, {box.high.x, box.high.x - slant.high.y},
+        {box.low.x, slant.low.x - box.low.x},    {box.low.x, box.low.x - slant.low.y},
+        {slant.high.x - box.high.y, box.high.y}, {slant.low.y + box.high.y, box.high.y},
+        {slant.low.x - box.low.y, box.low.y},    {slant.high.y + box.low.y, box.low.y},
+    };
+    float farthest = 0;
+    for (size_t i = 0; i < COUNT_OF(corners); i++) {
+        Vec offset = vec_sub(corners[i], centre);
+        farthest = MAX(farthest, vec_dot(offset, offset));
+    }
+    return sqrtf(farthest);
+}
+
 static void measure(Found *found) {
     const Piece *whole = &found->whole;
     Vec centre = sum_over(whole->place, (float)whole->count);
-    Vec corner = {MAX(centre.x - whole->box.low.x, whole->box.high.x - centre.x),
-                  MAX(centre.y - whole->box.low.y, whole->box.high.y - centre.y)};
     found->flock.count = whole->count;
     found->flock.centre = centre;
-    found->flock.radius_m = vec_length(corner);
+    found->flock.radius_m = radius_m(whole, centre);
 }
 
 /* The index of the flock that this one makes for: its parent's heir, or else itself. */

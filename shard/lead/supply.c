@@ -17,7 +17,7 @@ enum {
 #define IN_SIGHT_M 25.0f
 #define NEAR_LEAST_M 12.0f
 #define NEAR_MOST_M 20.0f
-#define FLOCKS_APART_M 18.0f /* from a new flock's centre to another's edge */
+#define FLOCKS_APART_M 22.0f /* from a new flock's centre to another's edge */
 #define WALL_CLEARANCE_M 2.0f
 #define EDGE_M 12.0f
 
@@ -109,6 +109,8 @@ static bool find_quiet(Supply *supply, float within_m, float radius_m, Vec *quie
 }
 
 Vec supply_place_dog(Supply *supply, const Ledger *ledger, const Frame *frame, float within_m) {
+    if (layout_is_field(supply->layout))
+        return supply->layout->paddock.dog_start;
     survey(supply, ledger, frame);
     Vec place = layout_centre(supply->layout);
     find_quiet(supply, within_m, 0, &place);
@@ -169,12 +171,16 @@ static bool place_flock(Supply *supply, Delivery *delivery) {
     return true;
 }
 
+static int64_t loose_sheep(const Ledger *ledger, const Frame *frame) {
+    return frame->dawn ? 0 : MAX((int64_t)ledger->spawned - ledger->home, 0);
+}
+
 /* A share of the day's sheep comes at dawn and the rest evenly. However many have come, the valley
  * is never left empty. The answer is negative while flocks have been sent ahead of their time. */
 static int64_t sheep_due(const SupplyRules *rules, const Ledger *ledger, const Frame *frame,
                          uint32_t dogs) {
     int64_t spawned = frame->dawn ? 0 : ledger->spawned;
-    int64_t loose = frame->dawn ? 0 : spawned - ledger->home;
+    int64_t loose = loose_sheep(ledger, frame);
     float ration = (float)MAX(dogs, rules->least_dogs) * (float)rules->sheep_per_dog;
     float gone = frame->dawn ? 0
                              : (float)(frame->tick - ledger->dawn_at) /
@@ -227,14 +233,20 @@ static void release_early(Supply *supply, const Ledger *ledger, Frame *frame) {
 }
 
 void supply_release(Supply *supply, const Ledger *ledger, Frame *frame) {
+    if (layout_is_field(supply->layout)) {
+        if (frame->dawn)
+            *LIST_PUSH(&frame->deliveries) = (Delivery){.release = field_release(supply->layout)};
+        return;
+    }
     const SupplyRules *rules = supply->rules;
     bool counted = frame->dawn || ledger->tick % TICKS_PER_CENSUS == 0;
-    int64_t loose = frame->dawn ? 0 : (int64_t)ledger->spawned - ledger->home;
+    int64_t loose = loose_sheep(ledger, frame);
     if (counted)
         supply->crowd_since_census = 0;
     if (rules->keep_loose > loose)
         release_sheep(supply, ledger, frame, rules->keep_loose - loose);
-    if (rules->keep_loose || !counted || rules->loose_most - loose < rules->flock_least)
+    bool is_over = rules->dawn_share == 1 && !frame->dawn && ledger->spawned > 0;
+    if (rules->keep_loose || !counted || is_over || rules->loose_most - loose < rules->flock_least)
         return;
 
     uint32_t dogs = 0, people = 0;

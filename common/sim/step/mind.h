@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/sim/step/chunk.h"
+#include "common/sim/temperament.h"
 
 #define FEAR_FROM_THREAT 0.45f
 #define FEAR_THREAT_SPAN 0.3f
@@ -23,15 +24,21 @@
 
 #define FLOCK_PULL 1.2f
 #define LOCAL_PULL 0.3f
-#define BELL_PULL 0.5f /* much more, and a big flock stalls when she is at its rear */
+#define BELL_PULL 1.5f
+#define BELL_ROOM 0.3f /* of the room that the other pulls leave, so that they follow her closely  \
+                        */
+#define BELL_FOLLOWING 6.0f  /* the root of the count above which her pull thins out */
+#define ATTENTION_SWING 0.8f /* of the pulls to the flock and to its neighbours */
+
+#define FLIGHTY_THREAT 1.15f /* any more, and a dog at a walk would start a panic */
 
 #define GRAZE_SPEED 0.45f
 #define GRAZE_SHARE 0.12f
 
-enum { SQUEEZE_TICKS = 15, WAVER_TICKS = 20, GRAZE_TICKS = 45 };
+enum { SQUEEZE_TICKS = 15, WAVER_TICKS = 20, ATTENTION_TICKS = 10, GRAZE_TICKS = 45 };
 
 /* Each use of chance has its own stream. */
-typedef enum { CHANCE_BOLT, CHANCE_WAVER, CHANCE_GRAZE } Chance;
+typedef enum { CHANCE_BOLT, CHANCE_WAVER, CHANCE_GRAZE, CHANCE_ATTENTION } Chance;
 
 INLINE Words scramble(Words bits) {
     bits = (bits ^ bits >> 16) * 0x7feb352du;
@@ -57,6 +64,11 @@ INLINE Floats either_way(Words bits, int group) {
 
 INLINE Vecs any_direction(Words bits) {
     return unit((Vecs){either_way(bits, 0), either_way(bits, 1)});
+}
+
+INLINE Mask has_temperament(const Herd *herd, size_t at, Temperament temperament) {
+    return (INTS(herd->look, at) & LOOK_TEMPERAMENT_MASK << LOOK_TEMPERAMENT_SHIFT) ==
+           (int32_t)temperament << LOOK_TEMPERAMENT_SHIFT;
 }
 
 /* A sheep that is pressed from all sides holds on for a moment, adding up what little push is left.
@@ -87,14 +99,16 @@ static inline void take_fright(const Chunk *chunk) {
     Herd *herd = chunk->herd;
     SHEEP_EACH (at, mind, chunk) {
         INTS(herd->bolt_ticks, at) = most_ints(INTS(herd->bolt_ticks, at) - 1, ints(0));
-        Mask terrified = (mind->threat > BOLT_THREAT) & (INTS(herd->bolt_ticks, at) == 0);
+        Floats threat = pick(has_temperament(herd, at, TEMPERAMENT_FLIGHTY),
+                             mind->threat * FLIGHTY_THREAT, mind->threat);
+        Mask terrified = (threat > BOLT_THREAT) & (INTS(herd->bolt_ticks, at) == 0);
         INTS(herd->squeezed_ticks, at) =
             pick_ints(terrified, (Ints)(WORDS(herd->squeezed_ticks, at) + 1), ints(0));
         if (any(terrified))
             start_bolts(chunk, at, terrified);
 
         Floats fear = FLOATS(herd->fear, at);
-        Floats target = most(saturate((mind->threat - FEAR_FROM_THREAT) * (1 / FEAR_THREAT_SPAN)),
+        Floats target = most(saturate((threat - FEAR_FROM_THREAT) * (1 / FEAR_THREAT_SPAN)),
                              FEAR_CAUGHT * mind->local.most_fear);
         Floats rise = (target - fear) * FLOATS(herd->reactivity, at) * (FEAR_RISE_PER_S * TICK_S);
         fear = pick(target > fear, fear + rise, most(fear - FEAR_FALL_PER_S * TICK_S, target));
@@ -104,9 +118,11 @@ static inline void take_fright(const Chunk *chunk) {
     }
 }
 
-/* The flock's share of the push is what moves the sheep that no dog reaches. */
+/* The flock's share of the push is what moves the sheep that no dog reaches. An old ewe who is
+ * not afraid takes a whole stare to become alert, and hardly moves until she is. */
 static inline void take_notice(const Chunk *chunk) {
     Herd *herd = chunk->herd;
+    float yielding = TICK_S / MAX(chunk->field->layout->sheep.stare_s, TICK_S);
     SHEEP_EACH (at, mind, chunk) {
         Vecs drive =
             times(vecs_at(herd->felt_x, herd->felt_y, at), 3.0f * FLOATS(herd->reactivity, at));
@@ -116,8 +132,13 @@ static inline void take_notice(const Chunk *chunk) {
                                 vecs_at(herd->bolt_x, herd->bolt_y, at), drive);
         Floats cause = most(3.0f * FLOATS(herd->pressure, at), FLOATS(herd->fear, at));
         cause = most(cause, root(dot(mind->drive, mind->drive)));
-        store(herd->alert, at,
-              most(saturate(2.0f * cause), FLOATS(herd->alert, at) - ALERT_FALL_PER_S * TICK_S));
+        Floats was = FLOATS(herd->alert, at);
+        Floats alert = most(saturate(2.0f * cause), was - ALERT_FALL_PER_S * TICK_S);
+        Mask stubborn =
+            has_temperament(herd, at, TEMPERAMENT_OLD_EWE) & (FLOATS(herd->fear, at) == 0.0f);
+        alert = pick(stubborn, least(alert, was + yielding), alert);
+        mind->drive = times(mind->drive, pick(stubborn, alert * alert, floats(1)));
+        store(herd->alert, at, alert);
     }
 }
 
@@ -143,7 +164,7 @@ static inline void follow(const Chunk *chunk) {
 }
 
 /* It fades to nothing inside the ground that so many sheep need. */
-INLINE Vecs pull(Vecs place, Vecs toward, Floats root_of_count, float weight) {
+INLINE Vecs pull(Vecs place, Vecs toward, Floats root_of_count, Floats weight) {
     Vecs offset = minus(toward, place);
     Floats room_m = 0.5f * root_of_count;
     Mask outside = dot(offset, offset) > room_m * room_m;
@@ -151,6 +172,29 @@ INLINE Vecs pull(Vecs place, Vecs toward, Floats root_of_count, float weight) {
         return VECS_ZERO;
     Floats distance = length(offset);
     return times(offset, only(outside, weight * saturate((distance - room_m) * 0.5f) / distance));
+}
+
+/* A sheep's attention swings between the flock and its neighbours three times a second, so a
+ * driven flock's edge keeps loosening and closing. The bellwether draws only the sheep behind her:
+ * if she drew those ahead too, a big flock would stall whenever she was at its rear. */
+INLINE Vecs company(const Chunk *chunk, size_t at, const Minds *mind, Vecs place) {
+    const Herd *herd = chunk->herd;
+    Floats flock_root = FLOATS(herd->flock_root, at);
+    Floats swing =
+        ATTENTION_SWING * either_way(roll(chunk, at, CHANCE_ATTENTION, ATTENTION_TICKS), 0);
+    Vecs pulls = pull(place, vecs_at(herd->flock_x, herd->flock_y, at), flock_root,
+                      FLOCK_PULL * (1.0f + swing));
+    pulls =
+        plus(pulls, pull(place, mind->local.centre, mind->local.root, LOCAL_PULL * (1.0f - swing)));
+    Vecs to_bell =
+        pull(place, vecs_at(herd->bell_x, herd->bell_y, at), BELL_ROOM * flock_root, floats(1));
+    pulls = along(pulls, to_bell,
+                  BELL_PULL * least(BELL_FOLLOWING / flock_root, floats(1)) *
+                      saturate(2.0f * dot(to_bell, mind->drive)));
+    Floats cohesion = pick(has_temperament(herd, at, TEMPERAMENT_LEADER),
+                           floats(NATURES[TEMPERAMENT_LEADER].cohesion), floats(1));
+    return times(pulls, pick(has_temperament(herd, at, TEMPERAMENT_LONER),
+                             floats(NATURES[TEMPERAMENT_LONER].cohesion), cohesion));
 }
 
 INLINE Vecs toward_nearest_gate(const Ground *ground, Vecs place) {
@@ -167,12 +211,7 @@ INLINE Vecs toward_nearest_gate(const Ground *ground, Vecs place) {
 INLINE Vecs alert_wish(const Chunk *chunk, size_t at, const Minds *mind) {
     const Herd *herd = chunk->herd;
     Vecs place = vecs_at(herd->x, herd->y, at), outward;
-    Floats flock_root = FLOATS(herd->flock_root, at);
-    Vecs pulls = pull(place, vecs_at(herd->flock_x, herd->flock_y, at), flock_root, FLOCK_PULL);
-    pulls = plus(pulls, pull(place, mind->local.centre, mind->local.root, LOCAL_PULL));
-    pulls =
-        plus(pulls, pull(place, vecs_at(herd->bell_x, herd->bell_y, at), flock_root, BELL_PULL));
-    Vecs wish = along(times(mind->drive, mind->top_speed), pulls,
+    Vecs wish = along(times(mind->drive, mind->top_speed), company(chunk, at, mind, place),
                       FLOATS(herd->alert, at) * (1.0f + FLOATS(herd->fear, at)));
     if (!chunk->ground->gates.count)
         return wish;

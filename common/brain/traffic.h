@@ -1,0 +1,13 @@
+/* traffic.h: keeping a flock apart from other dogs' flocks, since any that touch become one. */
+#pragma once
+
+#include "common/brain/drive.h"
+
+/* Starts zeroed. */
+typedef struct {
+    Tick queue_until; /* or 0, while nothing is in the way */
+} Traffic;
+
+/* Changes a push to go round a stranger's flock, or to wait behind it. */
+void traffic_mind(Traffic *traffic, const Scene *scene, const SeenFlock *flock, Vec opening,
+                  Push *push);

@@ -1,0 +1,16 @@
+/* arena_day.h: what a day among house dogs came to. */
+#pragma once
+
+#include "loadtest/trials/arena_match.h"
+
+typedef struct {
+    double sheep, home_percent, home_per_dog;
+    double scorers_percent, mean_score; /* of house dogs */
+    double busy_percent;                /* of the day, for which a dog owned a flock */
+    double largest_flock;
+    /* A marking is a flock that passes to the dog whose ring was filling; a theft, from a dog. */
+    double markings, thefts_percent;
+} DayFigures;
+
+/* Plays the rest of the day. */
+DayFigures day_play(Match *match);

@@ -1,0 +1,47 @@
+/* arena_drivers.h: the ways of playing that the arena's trials compare. Each is a Driver. */
+#pragma once
+
+#include "common/brain/brain.h"
+#include "common/brain/drive.h"
+#include "common/brain/route.h"
+#include "loadtest/trials/arena_match.h"
+#include "proto/hash.h"
+
+enum { LATE_SNAPSHOTS = 6 }; /* 400 ms */
+
+/* What any of them remembers. Start it with driving_start. */
+typedef struct {
+    Brain *brain;
+    Dice dice;
+    unsigned thoughts;
+
+    Vec cursors[LATE_SNAPSHOTS], slip;
+
+    Scene scene;
+    Route route;
+    Drive drive;
+    bool charging;
+    uint32_t sheep; /* the one being steered, plus 1 */
+    double drift;   /* the sines of the angles by which a steered flock was off its way, summed */
+    unsigned walking_thoughts; /* how many */
+    float speed;               /* of an approach */
+} Driving;
+
+Driving driving_start(uint32_t seed, Skill skill);
+void driving_free(Driving *driving);
+
+/* The brain. */
+Driver driver_careful;
+/* The brain's cursor, 400 ms late and 2 m off, a new way each second. */
+Driver driver_late;
+
+/* Gets well behind the flock, sprints at it, and does so again. */
+Driver driver_charging;
+/* Runs straight at the flock at `speed`, and stops 4 m short of the nearest sheep. */
+Driver driver_approaching;
+
+/* These drive the flock home alike, but each keeps behind a different point of it. */
+Driver driver_steering_bellwether, driver_steering_another, driver_steering_centre;
+
+/* Stands where it is. */
+Driver driver_waiting;

@@ -1,0 +1,94 @@
+#include "loadtest/trials/arena_match.h"
+
+#include "common/valleys/valleys.h"
+
+LeadConfig match_config(const char *valley, uint32_t seed) {
+    LeadConfig config = {.seed = seed,
+                         .day_ticks = MATCH_DAY_S * TICKS_PER_S,
+                         .max_players = SEATS_MAX,
+                         .grace_ticks = TICKS_PER_S};
+    char error[256];
+    bool loaded = valley_load(valley, &config.valley, error, sizeof error);
+    REQUIRE(loaded);
+    return config;
+}
+
+void match_stock_at_dawn(LeadConfig *config, uint32_t dogs, uint32_t sheep_per_dog) {
+    SupplyRules *supply = &config->valley.supply;
+    supply->least_dogs = dogs;
+    supply->sheep_per_dog = sheep_per_dog;
+    supply->dawn_share = 1;
+}
+
+static void on_message(void *context, unsigned gateway, ConnectionId id, Span message) {
+    (void)gateway, (void)id;
+    Match *match = context;
+    Wire wire = wire_writer(&match->unread);
+    wire_span(&wire, &message);
+}
+
+Match *match_start(const LeadConfig *config) {
+    Match *match = NEW(Match, 1);
+    match->room = room_create(&(RoomConfig){.lead = *config,
+                                            .shards = 1,
+                                            .gateways = 1,
+                                            .listener = {.context = match, .message = on_message}});
+    match->ledger = lead_ledger(room_lead(match->room));
+    for (int ticks = 0; match->ledger->flocks.all.count == 0; ticks++) {
+        REQUIRE(ticks < TICKS_PER_S);
+        room_tick(match->room);
+    }
+    return match;
+}
+
+void match_end(Match *match) {
+    room_destroy(match->room);
+    if (match->driver)
+        client_free(&match->client);
+    LIST_FREE(&match->unread);
+    free(match);
+}
+
+void match_seat_guest(Match *match, Vec place, Driver *driver, void *context) {
+    match->driver = driver;
+    match->context = context;
+    client_init(&match->client, &(Hello){.kind = KIND_BOT, .has_near = true, .near = place},
+                (View){.width_m = VIEW_WIDTH_M, .height_m = VIEW_HEIGHT_M});
+    match->connection = room_connect(match->room, 0);
+    client_opened(&match->client, NULL);
+}
+
+uint32_t match_guest_score(const Match *match) {
+    const SeatEntry *guest = ledger_seat(match->ledger, match->client.welcome.seat);
+    REQUIRE(guest != NULL);
+    return guest->score;
+}
+
+static void serve_guest(Match *match) {
+    Client *client = &match->client;
+    Span message;
+    Sight sight;
+    for (Wire wire = wire_reader(span_of(&match->unread)); wire_has_more(&wire);) {
+        wire_span(&wire, &message);
+        Heard heard = client_receive(client, message);
+        REQUIRE(heard != HEARD_NONSENSE && heard != HEARD_FAREWELL);
+        if (heard == HEARD_SNAPSHOT && client_sight(client, &sight))
+            match->input = match->driver(match->context, &sight);
+    }
+    match->unread.count = 0;
+    for (; client_inputs_due(client) > 0; match->input.buttons = 0)
+        client_step(client, match->input);
+    while (client_next_message(client, &message))
+        room_send(match->room, 0, match->connection, message);
+}
+
+bool match_play(Match *match) {
+    if (match->ledger->tick + TICKS_PER_CENSUS >= match->ledger->day.ends_at)
+        return false;
+    for (int tick = 0; tick < TICKS_PER_CENSUS; tick++) {
+        room_tick(match->room);
+        if (match->driver)
+            serve_guest(match);
+    }
+    return true;
+}

@@ -1,0 +1,44 @@
+/* arena_match.h: one day of the real game in a Room, for the trials that play it.
+ * Besides house dogs it seats one guest, which sees through a real client and answers with inputs.
+ * Figures are read from the lead's ledger, which no dog sees. */
+#pragma once
+
+#include "common/view/client.h"
+#include "gateway/room.h"
+
+enum { MATCH_DAY_S = 600 };
+
+/* Called once a snapshot. */
+typedef Input Driver(void *context, const Sight *sight);
+
+typedef struct {
+    Room *room;
+    const Ledger *ledger;
+
+    Driver *driver; /* null until the guest is seated */
+    void *context;
+    Client client;
+    ConnectionId connection;
+    Bytes unread; /* spans */
+    Input input;
+} Match;
+
+/* A day on a built-in valley, to change before it starts. */
+LeadConfig match_config(const char *valley, uint32_t seed);
+
+/* Has that many sheep come at dawn, or up to a flock more, and none later. */
+void match_stock_at_dawn(LeadConfig *config, uint32_t dogs, uint32_t sheep_per_dog);
+
+/* Returns once the first census has found the dawn's flocks. */
+Match *match_start(const LeadConfig *config);
+void match_end(Match *match);
+
+void match_seat_guest(Match *match, Vec place, Driver *driver, void *context);
+uint32_t match_guest_score(const Match *match);
+
+/* Plays up to the next census. False, with nothing played, if the day would end first. */
+bool match_play(Match *match);
+
+static inline double match_seconds(const Match *match) {
+    return (double)(match->ledger->tick - match->ledger->dawn_at) / TICKS_PER_S;
+}
