@@ -1,8 +1,9 @@
 #include "proto/layout.h"
 
+/* Never so small that dividing by it would overflow. */
 static void length_wire(Wire *wire, float *metres) {
     wire_f32(wire, metres);
-    wire_check(wire, *metres > 0 && *metres <= VALLEY_MAX_M);
+    wire_check(wire, *metres >= 0.1f && *metres <= VALLEY_MAX_M);
 }
 
 static void ring_wire(Wire *wire, Ring *ring) {
@@ -102,9 +103,14 @@ static bool inside(Box box, Vec place, float margin_m) {
            place.y >= box.low.y + margin_m && place.y <= box.high.y - margin_m;
 }
 
+static Box square_of(const Layout *layout) {
+    float side_m = (float)(layout->side * CHUNK_M);
+    return (Box){{0, 0}, {side_m, side_m}};
+}
+
 static bool field_is_sane(const Layout *layout) {
     const Paddock *paddock = &layout->paddock;
-    Box square = {{0, 0}, {(float)(layout->side * CHUNK_M), (float)(layout->side * CHUNK_M)}};
+    Box square = square_of(layout);
     for (const Fence *fence = paddock->fences; fence < paddock->fences + paddock->fence_count;
          fence++)
         if (!inside(square, fence->from, 0) || !inside(square, fence->to, 0))
@@ -118,6 +124,12 @@ static bool field_is_sane(const Layout *layout) {
 }
 
 static bool disc_is_sane(const Layout *layout) {
+    LIST_EACH (opening, &layout->openings)
+        if (!inside(square_of(layout), *opening, 0))
+            return false;
+    LIST_EACH (ring, &layout->rings)
+        if (ring->radius_m > layout->radius_m)
+            return false;
     return layout->rings.count > 0 && layout->sheep.model == MODEL_GRID &&
            layout->goal.kind == GOAL_FOLD && layout->paddock.fence_count == 0;
 }

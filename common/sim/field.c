@@ -1,5 +1,6 @@
 #include "common/sim/field.h"
 
+#include "common/sim/exact/exact.h"
 #include "common/sim/step/step.h"
 #include "common/sim/vec.h"
 
@@ -24,7 +25,8 @@ Field *field_create(const Layout *layout, const Terrain *terrain, uint32_t seed,
                      .herds = NEW(Herd, chunk_count),
                      .surroundings = NEW(Surroundings, chunk_count),
                      .blocks_across = blocks_across,
-                     .totals = NEW(Totals, (size_t)blocks_across * (size_t)blocks_across)};
+                     .totals = NEW(Totals, (size_t)blocks_across * (size_t)blocks_across),
+                     .mob = mob_create(layout, terrain, seed)};
     return field;
 }
 
@@ -46,6 +48,7 @@ void field_destroy(Field *field) {
     LIST_FREE(&field->sorted_x);
     LIST_FREE(&field->sorted_y);
     LIST_FREE(&field->walls);
+    mob_destroy(field->mob);
     free(field);
 }
 
@@ -90,6 +93,10 @@ static void deal_zones(Field *field, const DogGhosts *dogs) {
 
 void field_step(Field *field, const ChunkIds *chunks, const SheepGhosts *ghosts,
                 const DogGhosts *dogs, Tick tick, uint32_t *work) {
+    if (field->layout->sheep.model != MODEL_GRID) {
+        mob_step(field->mob, field->herds, chunks, dogs, tick);
+        return;
+    }
     LIST_EACH (chunk, chunks)
         field->surroundings[*chunk].stepping = field->herds[*chunk].count > 0;
     deal_zones(field, dogs);

@@ -1,6 +1,7 @@
 /* field.h: sheep on a terrain, and their step.
  * A sheep's next state depends only on the last tick's sheep and dogs within the reaches below, so
- * any set of chunks, given ghosts of what stands round it, steps exactly as the whole would. */
+ * any set of chunks, given ghosts of what stands round it, steps exactly as the whole would.
+ * That holds for MODEL_GRID. The other models must be given every chunk that holds sheep. */
 #pragma once
 
 #include "common/sim/birth.h"

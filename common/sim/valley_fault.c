@@ -74,8 +74,8 @@ static const char *supply_fault(const Valley *valley) {
 static const char *disc_fault(const Valley *valley) {
     if (!(valley->size_m >= 2 * CHUNK_M && valley->size_m <= VALLEY_MAX_M))
         return "the valley must be from 64 to 8192 m across";
-    if (valley->band_m <= 0 || valley->band_m > CHUNK_M)
-        return "the fold's band must be wider than 0 and at most 32 m";
+    if (valley->band_m < 1 || valley->band_m > CHUNK_M)
+        return "the fold's band must be from 1 to 32 m wide";
     if (valley->sheep.model != MODEL_GRID)
         return "sheep that use exact neighbours need shape = field";
     const char *fault = rings_fault(valley);
@@ -92,7 +92,7 @@ static const char *field_fault(const Valley *valley) {
 }
 
 static const char *dog_fault(const DogRules *dog) {
-    if (dog->arrive_per_s <= 0 || dog->top_speed <= 0 || dog->acceleration <= 0)
+    if (dog->arrive_per_s < 0.1f || dog->top_speed < 1 || dog->acceleration < 1)
         return "the dog cannot move";
     if (dog->arrive_per_s > TICKS_PER_S || dog->acceleration > VALLEY_MAX_M)
         return "the dog answers the cursor faster than a tick can show";

@@ -64,4 +64,6 @@ struct Field {
     LIST(int32_t) slots;
     LIST(float) sorted_x, sorted_y;
     LIST(const Wall *) walls;
+
+    struct Mob *mob; /* in place of all that, where sheep know their exact neighbours */
 };

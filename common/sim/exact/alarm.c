@@ -1,0 +1,20 @@
+/* Fear: a sheep's own, or caught from the most frightened of its neighbours with a loss. */
+#include "common/sim/exact/exact.h"
+
+#define FEAR_LEAST 0.002f
+
+void catch_alarm(Mob *mob) {
+    const SheepRules *rules = mob->rules;
+    LIST_EACH (member, &mob->members) {
+        float worst = 0;
+        for (int rank = 0; rank < member->neighbour_count; rank++)
+            worst = MAX(worst, mob->members.items[member->neighbours[rank]].fear);
+        float own = MIN(rules->fright * member->pressure, 1.0f);
+        float target = member->rooted ? 0 : MAX(own, rules->alarm * worst);
+        float per_s = target > member->fear ? rules->alarm_per_s * member->liveliness
+                                            : rules->calm_per_s * member->nature->calming;
+        float fear = member->fear + (target - member->fear) * per_s * TICK_S;
+        member->next_fear = fear < FEAR_LEAST ? 0 : MIN(fear, 1.0f);
+        member->herd->fear[member->at] = member->next_fear;
+    }
+}
