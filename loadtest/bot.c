@@ -9,26 +9,33 @@ enum { RAIDER_EVERY = 4, FOLD_START_M = 140 };
 /* Evenly over the ground between the fold's band and FOLD_START_M. */
 static Vec place_near_fold(const Layout *layout, Dice *dice) {
     float outer_m = MIN(FOLD_START_M, layout->radius_m);
-    float inner_m = MIN(layout->rings.items[0].radius_m + layout->band_m, outer_m);
+    float fold_m = layout->rings.count ? layout->rings.items[0].radius_m : 0; /* a field has none */
+    float inner_m = MIN(fold_m + layout->band_m, outer_m);
     float distance_m = sqrtf(dice_between(dice, inner_m * inner_m, outer_m * outer_m));
     return vec_along(layout_centre(layout), vec_bearing(dice_between(dice, 0, TURN)), distance_m);
 }
 
-void bot_init(Bot *bot, uint32_t index, const Plan *plan, const Layout *layout, Tally *tally) {
-    Dice dice = dice_for(plan->seed, 0, index);
+void bot_init(Bot *bot, uint32_t index, const Plan *plan, const Layout *layout, Tally *tally,
+              Waits *waits) {
+    Dice dice = dice_for(plan->seed ^ plan->tag, 0, index);
     bool at_fold = plan->scenario == SCENARIO_FOLD;
     *bot = (Bot){
         .brain = brain_create((BrainConfig){.seed = dice_roll(&dice),
                                             .raider = index % RAIDER_EVERY == RAIDER_EVERY - 1,
                                             .leash_m = at_fold ? FOLD_LEASH_M : 0}),
         .tally = tally,
+        .waits = waits,
         .decodes_alone = plan->decode_all || index % LONE_DECODER_EVERY == 0,
         .lost_at = NEVER,
     };
     Hello hello = {.kind = KIND_BOT, .has_near = at_fold};
+    text_copy(hello.code, sizeof hello.code, plan->code ? plan->code : "");
     if (at_fold)
         hello.near = place_near_fold(layout, &dice);
-    snprintf(hello.name, sizeof hello.name, "bot %u", index + 1);
+    if (plan->tag)
+        (void)snprintf(hello.name, sizeof hello.name, "bot %06x-%u", plan->tag >> 8, index + 1);
+    else
+        (void)snprintf(hello.name, sizeof hello.name, "bot %u", index + 1);
     View view = {.width_m = VIEW_WIDTH_M, .height_m = VIEW_HEIGHT_M, .wants = WANT_STANDINGS};
     client_init(&bot->client, &hello, view);
 }
@@ -49,7 +56,8 @@ void bot_closed(Bot *bot, Micros now) {
     client_closed(&bot->client);
 }
 
-void bot_refused(Bot *bot) {
+void bot_refused(Bot *bot, const char *reason, const char *text) {
+    rebuffs_note(&bot->tally->rebuffs, reason, text, 1);
     bot->tally->refused += !bot->refused;
     bot->refused = true;
 }
@@ -121,11 +129,11 @@ static void note_view(Bot *bot, const Sight *sight) {
 }
 
 static void note_snapshot(Bot *bot, Micros now) {
-    Waits *waits = &bot->tally->measures.waits;
+    bot->tally->tick = MAX(bot->tally->tick, bot->client.latest.tick);
     account(bot, now);
     if (now >= bot->untimed_until)
-        timing_snapshot(&bot->timing, waits, now);
-    timing_applied(&bot->timing, waits, bot->client.prediction.applied, now);
+        timing_snapshot(&bot->timing, bot->waits, now);
+    timing_applied(&bot->timing, bot->waits, bot->client.prediction.applied, now);
     Sight sight;
     if (client_sight(&bot->client, &sight)) {
         note_score(bot, &sight);
@@ -149,7 +157,8 @@ Heard bot_receive(Bot *bot, Span message, size_t wire_size, Micros now) {
     else if (heard == HEARD_SNAPSHOT)
         note_snapshot(bot, now);
     else if (heard == HEARD_FAREWELL && !bot->seated)
-        bot_refused(bot);
+        bot_refused(bot, farewell_name(client->farewell.reason), client->farewell.text);
+    tally->bytes += wire_size;
     if (now >= bot->untimed_until)
         bot->bytes += wire_size;
     return heard;
@@ -167,7 +176,7 @@ void bot_act(Bot *bot, Micros now) {
 
 void bot_excuse(Bot *bot, Micros now, Micros until) {
     account(bot, now);
-    timing_stop(&bot->timing, &bot->tally->measures.waits, now);
+    timing_stop(&bot->timing, bot->waits, now);
     bot->untimed_until = until;
 }
 
@@ -183,7 +192,9 @@ void bot_start_measuring(Bot *bot, Micros now) {
 }
 
 void bot_stop_measuring(Bot *bot, Micros now) {
-    bot_excuse(bot, now, NEVER);
+    account(bot, now);
+    Timing cut_short = bot->timing;
+    timing_stop(&cut_short, bot->waits, now);
     if (bot->timed > 0)
         histogram_add(&bot->tally->measures.bits_per_s,
                       (uint64_t)((double)bot->bytes * 8 * SECONDS(1) / (double)bot->timed));

@@ -13,6 +13,7 @@ typedef struct {
     Client client;
     Brain *brain;
     Tally *tally;
+    Waits *waits;
     bool decodes_alone;
 
     Timing timing;
@@ -27,12 +28,13 @@ typedef struct {
 } Bot;
 
 /* `layout` is the valley's, which the fold scenario needs before the bot can ask for a place. */
-void bot_init(Bot *bot, uint32_t index, const Plan *plan, const Layout *layout, Tally *tally);
+void bot_init(Bot *bot, uint32_t index, const Plan *plan, const Layout *layout, Tally *tally,
+              Waits *waits);
 void bot_free(Bot *bot);
 
 void bot_opened(Bot *bot, Gallery *shared);
 void bot_closed(Bot *bot, Micros now);
-void bot_refused(Bot *bot);
+void bot_refused(Bot *bot, const char *reason, const char *text);
 
 /* `wire_size` includes the message's framing. */
 Heard bot_receive(Bot *bot, Span message, size_t wire_size, Micros now);
@@ -47,4 +49,5 @@ void bot_excuse(Bot *bot, Micros now, Micros until);
 void bot_leave(Bot *bot, Micros now);
 
 void bot_start_measuring(Bot *bot, Micros now);
+/* Counts the waits that are still open, at their length so far. The bot plays on. */
 void bot_stop_measuring(Bot *bot, Micros now);

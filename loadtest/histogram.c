@@ -42,3 +42,27 @@ uint64_t histogram_percentile(const Histogram *histogram, unsigned percent) {
 double histogram_mean(const Histogram *histogram) {
     return histogram->count ? (double)histogram->sum / (double)histogram->count : 0;
 }
+
+static size_t next_in_use(const Histogram *histogram, size_t bucket) {
+    while (bucket < HISTOGRAM_BUCKETS && histogram->buckets[bucket] == 0)
+        bucket++;
+    return bucket;
+}
+
+void histogram_wire(Wire *wire, Histogram *histogram) {
+    wire_u64(wire, &histogram->count);
+    wire_u64(wire, &histogram->sum);
+    wire_u64(wire, &histogram->max);
+    uint32_t least = 0;
+    for (uint64_t left = histogram->count; left > 0 && !wire->failed;) {
+        uint32_t bucket = wire_reading(wire) ? 0 : (uint32_t)next_in_use(histogram, least);
+        wire_varint(wire, &bucket);
+        wire_check(wire, bucket >= least && bucket < HISTOGRAM_BUCKETS);
+        if (wire->failed)
+            return;
+        wire_u64(wire, &histogram->buckets[bucket]);
+        wire_check(wire, histogram->buckets[bucket] <= left);
+        left -= histogram->buckets[bucket];
+        least = bucket + 1;
+    }
+}

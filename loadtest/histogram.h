@@ -2,7 +2,7 @@
  * Buckets are log-linear and the same in every histogram, so merging two loses nothing. */
 #pragma once
 
-#include "proto/memory.h"
+#include "proto/wire.h"
 
 enum {
     HISTOGRAM_PRECISION_BITS = 8,
@@ -24,3 +24,11 @@ void histogram_merge(Histogram *into, const Histogram *from);
  * largest sample. Both give 0 when there are no samples. */
 uint64_t histogram_percentile(const Histogram *histogram, unsigned percent);
 double histogram_mean(const Histogram *histogram);
+
+/* Carries only the buckets in use. Read into an empty histogram. */
+void histogram_wire(Wire *wire, Histogram *histogram);
+
+/* Of a histogram of microseconds. */
+static inline double histogram_ms(const Histogram *micros, unsigned percent) {
+    return (double)histogram_percentile(micros, percent) / 1000;
+}

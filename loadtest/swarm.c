@@ -4,36 +4,128 @@
 #include "common/os/process.h"
 #include "loadtest/swarm_member.h"
 
+#include <inttypes.h>
+
 enum {
     SWEEP_MS = 20,
     WAKES_PER_SWEEP_MAX = 100, /* so that a crowd of dials does not hold up those who play */
     GOING_HOME_MS = 2000,
 };
 
+/* The time since the timeline was last added to, and the running counts as they then stood. */
+typedef struct {
+    Micros began, playing;
+    Micros cpu;
+    uint64_t bytes, disconnects;
+} Stretch;
+
 typedef struct {
     const SwarmConfig *config;
-    Tally *result;
+    SwarmRecord *record;
     Venue venue;
-    LIST(Member) members;
+    LIST(Member) members; /* with room for all from the start, since they must not move */
+    uint32_t bots;        /* the members so far, less the flooders */
     uv_timer_t timer;
     StopSignals signals;
-    bool measuring;
-    Micros phase_began, swept_at, progress_due; /* the last counts from the phase's beginning */
-    Micros cpu_before;
+
+    Phase phase;
+    Micros started_at, phase_began, phase_length, swept_at;
+    Micros progress_due; /* from the phase's beginning */
+    uint64_t tick_before;
+    Stretch stretch;
+    Samples samples;
 } Swarm;
 
 static Micros cpu_used(void) {
     return clock_thread_cpu_ns() / 1000;
 }
 
-static void start_measuring(Swarm *swarm, Micros now) {
+static void write_samples(Swarm *swarm) {
+    if (swarm->phase == PHASE_MEASURING)
+        LIST_EACH (sample, &swarm->samples)
+            (void)fprintf(swarm->config->samples, "%zu,%s,%" PRIu64 "\n",
+                          swarm->record->steps.count + 1, sample->is_gap ? "gap" : "input_latency",
+                          sample->length);
+    swarm->samples.count = 0;
+}
+
+/* Bots count each wait once, in the venue; it reaches both the tally and the timeline from here. */
+static void end_stretch(Swarm *swarm, Micros now) {
+    Tally *tally = &swarm->venue.tally;
+    Waits *fresh = &swarm->venue.fresh;
+    Lookout *lookout = swarm->config->lookout;
+    Stretch past = swarm->stretch;
+    swarm->stretch = (Stretch){now, 0, cpu_used(), tally->bytes, tally->disconnects};
+    Moment moment = {.span = now - past.began,
+                     .playing = past.playing,
+                     .cpu = swarm->stretch.cpu - past.cpu,
+                     .bytes = tally->bytes - past.bytes,
+                     .disconnects = tally->disconnects - past.disconnects};
+    if (lookout)
+        SWAP(moment.server, lookout->fresh);
+    if (swarm->phase != PHASE_WAITING)
+        timeline_add(&swarm->record->timeline, past.began - swarm->started_at, moment, fresh);
+
+    waits_merge(&tally->measures.waits, fresh);
+    server_load_merge(&tally->measures.server, &moment.server);
+    tally->measures.cpu += moment.cpu;
+    write_samples(swarm);
+    *fresh = (Waits){.raw = fresh->raw};
+}
+
+static void begin_phase(Swarm *swarm, Phase phase, Micros now, Micros length) {
+    swarm->phase = phase;
+    swarm->phase_began = now;
+    swarm->phase_length = length;
+    swarm->progress_due = 0;
+    swarm->venue.stalling = phase == PHASE_MEASURING;
+    swarm->venue.going_home = phase == PHASE_GOING_HOME;
+    swarm->tick_before = swarm->venue.tally.tick;
     memset(&swarm->venue.tally.measures, 0, sizeof(Measures));
     LIST_EACH (member, &swarm->members)
         bot_start_measuring(&member->bot, now);
-    swarm->measuring = true;
-    swarm->phase_began = now;
-    swarm->progress_due = 0;
-    swarm->cpu_before = cpu_used();
+}
+
+static Role role_of(const Plan *plan, uint32_t index) {
+    bool stalls = (index + 1) * plan->stall_percent / 100 > index * plan->stall_percent / 100;
+    return stalls ? ROLE_STALLER : ROLE_PLAYER;
+}
+
+/* Ramps end by the timetable, however late they begin, so that several swarms keep in step. */
+static void start_ramp(Swarm *swarm, Micros now) {
+    const Plan *plan = &swarm->config->plan;
+    size_t steps = swarm->record->steps.count;
+    Micros ends_at = swarm->started_at + steps * (plan->ramp + plan->duration) + plan->ramp;
+    Micros length = ends_at - MIN(now, ends_at);
+    uint32_t joining = plan->step ? MIN(plan->step, plan->bots - swarm->bots) : plan->bots;
+    for (uint32_t i = 0; i < joining; i++, swarm->bots++)
+        member_init(LIST_PUSH(&swarm->members), &swarm->venue, swarm->bots,
+                    role_of(plan, swarm->bots), now + length * i / joining);
+    for (uint32_t i = 0; steps == 0 && i < plan->flooders; i++)
+        member_init(LIST_PUSH(&swarm->members), &swarm->venue, plan->bots + i, ROLE_FLOODER,
+                    now + length);
+    begin_phase(swarm, PHASE_RAMPING, now, length);
+}
+
+static void start_measuring(Swarm *swarm, Micros now) {
+    swarm->venue.stalling = true;
+    LIST_EACH (member, &swarm->members)
+        member_misbehave(member, now);
+    end_stretch(swarm, now);
+    begin_phase(swarm, PHASE_MEASURING, now, swarm->config->plan.duration);
+}
+
+static void end_step(Swarm *swarm, Micros now) {
+    Tally *tally = &swarm->venue.tally;
+    LIST_EACH (member, &swarm->members)
+        bot_stop_measuring(&member->bot, now);
+    end_stretch(swarm, now);
+    tally->measures.ticks = tally->tick - swarm->tick_before;
+    tally->thrown_out = swarm->venue.aside.disconnects;
+    tally->ramped = swarm->phase == PHASE_MEASURING;
+    Step *step = LIST_PUSH(&swarm->record->steps);
+    step->bots = swarm->bots;
+    step->tally = *tally;
 }
 
 /* The timer's lateness is how long a snapshot could have lain unread. */
@@ -43,27 +135,30 @@ static void account(Swarm *swarm, Micros now) {
     histogram_add(&measures->lag_us, lag);
     measures->lagging += lag > SNAPSHOT_LATE ? lag : 0;
     measures->elapsed = now - swarm->phase_began;
-    LIST_EACH (member, &swarm->members)
+    LIST_EACH (member, &swarm->members) {
+        if (member->role == ROLE_FLOODER)
+            continue;
         if (member->state == MEMBER_WAITING || member->state == MEMBER_JOINING)
             measures->missing += passed;
+        else if (member->state == MEMBER_PLAYING)
+            swarm->stretch.playing += passed;
+    }
+    if (swarm->tick_before == 0) /* no snapshot had come when the phase began */
+        swarm->tick_before = swarm->venue.tally.tick;
     swarm->swept_at = now;
 }
 
 static void go_home(Swarm *swarm, Micros now) {
-    Measures *measures = &swarm->venue.tally.measures;
-    LIST_EACH (member, &swarm->members)
-        bot_stop_measuring(&member->bot, now);
-    measures->cpu = cpu_used() - swarm->cpu_before;
-    *swarm->result = swarm->venue.tally;
-    swarm->result->ramped = swarm->measuring;
-    swarm->venue.going_home = true;
-    swarm->phase_began = now;
+    begin_phase(swarm, PHASE_GOING_HOME, now, MILLISECONDS(GOING_HOME_MS));
+    swarm->venue.fresh.raw = NULL;
+    if (swarm->config->lookout)
+        lookout_stop(swarm->config->lookout);
     LIST_EACH (member, &swarm->members)
         member_go_home(member, now);
 }
 
 static void see_home(Swarm *swarm, Micros now) {
-    if (now - swarm->phase_began < MILLISECONDS(GOING_HOME_MS))
+    if (now - swarm->phase_began < swarm->phase_length)
         LIST_EACH (member, &swarm->members)
             if (member->state != MEMBER_HOME)
                 return;
@@ -72,63 +167,105 @@ static void see_home(Swarm *swarm, Micros now) {
     uv_timer_stop(&swarm->timer);
 }
 
+static void end_phase(Swarm *swarm, Micros now) {
+    const SwarmConfig *config = swarm->config;
+    if (swarm->phase == PHASE_WAITING) {
+        end_stretch(swarm, now);
+        start_ramp(swarm, now);
+    } else if (swarm->phase == PHASE_RAMPING) {
+        start_measuring(swarm, now);
+    } else {
+        end_step(swarm, now);
+        if (config->step_held(config->context, swarm->record) && swarm->bots < config->plan.bots)
+            start_ramp(swarm, now);
+        else
+            go_home(swarm, now);
+    }
+}
+
 static void wake_members(Swarm *swarm, Micros now) {
     unsigned woken = 0;
-    LIST_EACH (member, &swarm->members)
+    LIST_EACH (member, &swarm->members) {
         if (member->wake_at <= now && woken++ < WAKES_PER_SWEEP_MAX)
             member_wake(member, now);
+        if (member->role != ROLE_PLAYER)
+            member_misbehave(member, now);
+    }
+}
+
+static void mark_seconds(Swarm *swarm, Micros now) {
+    Micros second = (now - swarm->started_at) / SECONDS(1);
+    if (second == (swarm->stretch.began - swarm->started_at) / SECONDS(1))
+        return;
+    end_stretch(swarm, now);
+    if (swarm->config->lookout)
+        lookout_ask(swarm->config->lookout, &swarm->venue.loop);
 }
 
 static void show_progress(Swarm *swarm, Micros now) {
-    Progress progress = {swarm->measuring, now - swarm->phase_began, 0, &swarm->venue.tally};
+    Progress progress = {.phase = swarm->phase,
+                         .elapsed = now - swarm->phase_began,
+                         .length = swarm->phase_length,
+                         .bots = swarm->bots,
+                         .tally = &swarm->venue.tally};
     if (progress.elapsed < swarm->progress_due)
         return;
     swarm->progress_due = SECONDS(progress.elapsed / SECONDS(1) + 1);
     LIST_EACH (member, &swarm->members)
-        progress.seated += member->bot.seated;
-    swarm->config->progress(&swarm->config->plan, &progress);
+        progress.seated += member->bot.seated && member->role != ROLE_FLOODER;
+    swarm->config->progress(&progress);
 }
 
 static void on_sweep(uv_timer_t *timer) {
     Swarm *swarm = timer->data;
-    const Plan *plan = &swarm->config->plan;
     Micros now = clock_now();
-    if (swarm->venue.going_home) {
+    if (swarm->phase == PHASE_GOING_HOME) {
         see_home(swarm, now);
         return;
     }
     account(swarm, now);
-    if (swarm->measuring && now - swarm->phase_began >= plan->duration) {
-        go_home(swarm, now);
-        return;
+    if (swarm->phase != PHASE_WAITING)
+        mark_seconds(swarm, now);
+    if (now - swarm->phase_began >= swarm->phase_length)
+        end_phase(swarm, now);
+    if (swarm->phase != PHASE_GOING_HOME) {
+        wake_members(swarm, now);
+        show_progress(swarm, now);
     }
-    if (!swarm->measuring && now - swarm->phase_began >= plan->ramp)
-        start_measuring(swarm, now);
-    wake_members(swarm, now);
-    show_progress(swarm, now);
 }
 
 static void on_stop(void *context) {
     Swarm *swarm = context;
-    if (swarm->venue.going_home)
+    if (swarm->phase == PHASE_GOING_HOME)
         return;
     Micros now = clock_now();
     swarm->venue.tally.interrupted = true;
     account(swarm, now);
+    end_step(swarm, now);
     go_home(swarm, now);
 }
 
 static void gather(Swarm *swarm) {
     const SwarmConfig *config = swarm->config;
-    LIST_ZERO(&swarm->venue.targets, config->url_count);
+    Venue *venue = &swarm->venue;
+    venue->plan = &config->plan;
+    venue->layout = config->layout;
+    venue->fresh.raw = config->samples ? &swarm->samples : NULL;
+    if (config->samples)
+        (void)fputs("step,figure,microseconds\n", config->samples);
+    LIST_ZERO(&venue->targets, config->url_count);
     for (size_t i = 0; i < config->url_count; i++)
-        swarm->venue.targets.items[i].url = config->urls[i];
-    LIST_RESIZE(&swarm->members, config->plan.bots);
-    swarm->phase_began = swarm->swept_at = clock_now();
-    swarm->cpu_before = cpu_used();
-    for (uint32_t i = 0; i < config->plan.bots; i++)
-        member_init(&swarm->members.items[i], &swarm->venue, i, config->layout,
-                    swarm->phase_began + config->plan.ramp * i / config->plan.bots);
+        venue->targets.items[i].url = config->urls[i];
+    LIST_RESERVE(&swarm->members, config->plan.bots + config->plan.flooders);
+
+    Micros now = clock_now(), wall = clock_read_ns(CLOCK_REALTIME) / 1000;
+    SwarmRecord *record = swarm->record;
+    *record = (SwarmRecord){.plan = config->plan, .started_at = MAX(config->start_at, wall)};
+    *LIST_PUSH(&record->tags) = config->plan.tag;
+    swarm->started_at = now + (record->started_at - wall);
+    swarm->swept_at = now;
+    swarm->stretch = (Stretch){.began = now, .cpu = cpu_used()};
+    begin_phase(swarm, PHASE_WAITING, now, swarm->started_at - now);
 }
 
 static void disperse(Swarm *swarm) {
@@ -138,14 +275,14 @@ static void disperse(Swarm *swarm) {
         gallery_free(&target->gallery);
     LIST_FREE(&swarm->members);
     LIST_FREE(&swarm->venue.targets);
+    LIST_FREE(&swarm->samples);
 }
 
-void swarm_run(const SwarmConfig *config, Tally *result) {
+void swarm_run(const SwarmConfig *config, SwarmRecord *record) {
     Swarm *swarm = NEW(Swarm, 1);
     uv_loop_t *loop = &swarm->venue.loop;
     swarm->config = config;
-    swarm->result = result;
-    swarm->venue.plan = &config->plan;
+    swarm->record = record;
     REQUIRE(uv_loop_init(loop) == 0);
     gather(swarm);
 

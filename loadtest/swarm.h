@@ -1,13 +1,18 @@
-/* swarm.h: runs the bots of a load test, over real WebSockets, on one thread. */
+/* swarm.h: runs the bots of a load test, over real WebSockets, on one thread.
+ * A run is one or more steps. In each, more bots join over the ramp, and then all are measured. */
 #pragma once
 
-#include "common/os/address.h"
-#include "loadtest/tally.h"
+#include "loadtest/lookout.h"
+#include "loadtest/swarm_record.h"
+
+#include <stdio.h>
+
+typedef enum { PHASE_WAITING, PHASE_RAMPING, PHASE_MEASURING, PHASE_GOING_HOME } Phase;
 
 typedef struct {
-    bool measuring;
-    Micros elapsed; /* of the ramp, or of the measurement */
-    uint32_t seated;
+    Phase phase;
+    Micros elapsed, length; /* of the phase */
+    uint32_t seated, bots;
     const Tally *tally;
 } Progress;
 
@@ -16,9 +21,16 @@ typedef struct {
     const Url *urls;
     size_t url_count;
     const Layout *layout; /* needed in the fold scenario */
-    /* Called as the ramp and the measurement begin, and after each whole second of them. */
-    void (*progress)(const Plan *plan, const Progress *progress);
+    Micros start_at;      /* since 1970; 0 for at once */
+    Lookout *lookout;     /* optional */
+    FILE *samples;        /* optional: gets every measured gap and latency, as CSV */
+
+    /* Called as each phase begins, and after each whole second of it. */
+    void (*progress)(const Progress *progress);
+    /* Says whether to go on from the record's last step to the next. */
+    bool (*step_held)(void *context, const SwarmRecord *record);
+    void *context;
 } SwarmConfig;
 
 /* Returns when the plan is done, or at SIGINT or SIGTERM, having given the seats up. */
-void swarm_run(const SwarmConfig *config, Tally *result);
+void swarm_run(const SwarmConfig *config, SwarmRecord *record);

@@ -23,8 +23,13 @@ static void enter(Member *member, MemberState state, Micros wake_at) {
 }
 
 static void play(Member *member, Micros now) {
-    bool churning = member->venue->plan->scenario == SCENARIO_CHURN;
+    bool churning = member->venue->plan->scenario == SCENARIO_CHURN && member->role == ROLE_PLAYER;
+    flood_start(&member->flood, now);
     enter(member, MEMBER_PLAYING, churning ? now + some_time(member, 200, 20000) : NEVER);
+}
+
+static bool has_stalled_for_good(const Member *member) {
+    return member->role == ROLE_STALLER && member->state == MEMBER_STALLED;
 }
 
 static void flush(Member *member) {
@@ -50,8 +55,13 @@ static void leave(Member *member, Micros now) {
 /* Tries the next gateway, at a random time so that a crowd does not all dial at once. */
 static void lose_connection(Member *member, const char *why, Micros now) {
     Venue *venue = member->venue;
-    venue->tally.disconnects += member->bot.seated;
-    text_escape(venue->tally.trouble, sizeof venue->tally.trouble, why);
+    Tally *tally = member->bot.tally;
+    if (has_stalled_for_good(member)) {
+        member_abandon(member);
+        return;
+    }
+    tally->disconnects += member->bot.seated;
+    text_escape(tally->trouble, sizeof tally->trouble, why);
     disconnect(member, now);
     member->target = (member->target + 1) % venue->targets.count;
     uint32_t delay_ms = RETRY_FIRST_MS << MIN(member->failures, RETRY_DOUBLINGS_MAX);
@@ -73,12 +83,23 @@ static size_t framed_size(size_t size) {
     return size + (size < 126 ? 2 : size <= UINT16_MAX ? 4 : 10);
 }
 
+/* To keep trying would defy the host, or count as guessing the code. */
+static bool is_final(unsigned farewell) {
+    return farewell == FAREWELL_CODE_NEEDED || farewell == FAREWELL_CODE_WRONG ||
+           farewell == FAREWELL_GUESSING || farewell == FAREWELL_KICKED ||
+           farewell == FAREWELL_BANNED;
+}
+
 static void on_message(void *owner, Span message) {
     Member *member = owner;
+    if (member->role == ROLE_FLOODER && member->bot.seated)
+        return; /* it reads, so that only its flooding is held against it, but decodes nothing */
     Micros now = clock_now();
     Heard heard = bot_receive(&member->bot, message, framed_size(message.size), now);
     if (heard == HEARD_FAREWELL) {
         lose_connection(member, member->bot.client.farewell.text, now);
+        if (is_final(member->bot.client.farewell.reason))
+            member_abandon(member);
     } else if (heard == HEARD_NONSENSE) {
         lose_connection(member, "the gateway sent a message that makes no sense", now);
     } else if (heard == HEARD_WELCOME && member->venue->going_home) {
@@ -93,12 +114,22 @@ static void on_message(void *owner, Span message) {
     }
 }
 
+/* An HTTP error is a refusal by the gateway or a proxy; a dial that fails is nobody's. */
+static void note_refusal(Member *member, const char *why) {
+    const char *status = strstr(why, "HTTP ");
+    if (!status)
+        return;
+    const char *body = strstr(status, ": ");
+    char reason[sizeof "HTTP 429"];
+    text_copy(reason, sizeof reason, status);
+    bot_refused(&member->bot, reason, body ? body + 2 : why);
+}
+
 static void on_closed(void *owner, const char *why) {
     Member *member = owner;
     member->socket = NULL;
-    /* An HTTP error is a refusal by the gateway or a proxy; a dial that fails is nobody's. */
-    if (!member->opened && strstr(why, "HTTP"))
-        bot_refused(&member->bot);
+    if (!member->opened)
+        note_refusal(member, why);
     lose_connection(member, why, clock_now());
 }
 
@@ -138,19 +169,22 @@ static void follow_whim(Member *member, Micros now) {
     }
 }
 
-void member_init(Member *member, Venue *venue, uint32_t index, const Layout *layout,
-                 Micros join_at) {
+void member_init(Member *member, Venue *venue, uint32_t index, Role role, Micros join_at) {
     *member = (Member){
+        .role = role,
         .state = MEMBER_AWAY,
         .wake_at = join_at,
         .venue = venue,
-        .dice = dice_for(venue->plan->seed, 1, index),
+        .dice = dice_for(venue->plan->seed ^ venue->plan->tag, 1, index),
         .whims = index,
+        .flood = {.kind = index % FLOOD_KIND_COUNT, .frames_per_s = venue->plan->flood_rate},
     };
     /* Shifted after each round of lone decoders, so that every gateway gets its share of them. */
     size_t targets = venue->targets.count;
     member->target = (index + (targets % 2 ? 0 : index / LONE_DECODER_EVERY)) % targets;
-    bot_init(&member->bot, index, venue->plan, layout, &venue->tally);
+    bool aside = role == ROLE_FLOODER;
+    bot_init(&member->bot, index, venue->plan, venue->layout, aside ? &venue->aside : &venue->tally,
+             aside ? &venue->aside.measures.waits : &venue->fresh);
 }
 
 void member_wake(Member *member, Micros now) {
@@ -164,7 +198,25 @@ void member_wake(Member *member, Micros now) {
     }
 }
 
+void member_misbehave(Member *member, Micros now) {
+    Venue *venue = member->venue;
+    if (member->state != MEMBER_PLAYING)
+        return;
+    if (member->role == ROLE_STALLER && venue->stalling) {
+        venue->tally.stalled++;
+        enter(member, MEMBER_STALLED, NEVER);
+        bot_excuse(&member->bot, now, NEVER);
+        websocket_set_reading(member->socket, false);
+    } else if (member->role == ROLE_FLOODER) {
+        venue->tally.flooded += flood_pour(&member->flood, member->socket, now);
+    }
+}
+
 void member_go_home(Member *member, Micros now) {
+    /* A goodbye would not be heard on a connection that has been misused. */
+    if (has_stalled_for_good(member) ||
+        (member->role == ROLE_FLOODER && member->state == MEMBER_PLAYING))
+        disconnect(member, now);
     bool holds_seat = !key_is_blank(member->bot.client.hello.token);
     if (member->bot.seated) {
         leave(member, now);

@@ -3,6 +3,7 @@
 
 #include "gateway/websocket.h"
 #include "loadtest/bot.h"
+#include "loadtest/flood.h"
 
 typedef struct {
     Url url;
@@ -13,10 +14,16 @@ typedef struct {
 typedef struct {
     uv_loop_t loop;
     const Plan *plan;
+    const Layout *layout; /* in the fold scenario */
     LIST(Target) targets;
     Tally tally;
+    Waits fresh;     /* since they were last added to the tally and the timeline */
+    Tally aside;     /* what the flooders count, which is no part of the figures */
+    bool stalling;   /* the stallers' time has come */
     bool going_home; /* connect only to give a seat up */
 } Venue;
+
+typedef enum { ROLE_PLAYER, ROLE_STALLER, ROLE_FLOODER } Role;
 
 typedef enum {
     MEMBER_AWAY,    /* by its own choice; it dials at `wake_at` */
@@ -28,6 +35,7 @@ typedef enum {
 } MemberState;
 
 typedef struct {
+    Role role;
     MemberState state;
     Micros wake_at;
     Venue *venue;
@@ -36,16 +44,19 @@ typedef struct {
     size_t target;
     unsigned failures; /* in a row */
     unsigned whims;    /* picks its next in churn */
+    Flood flood;
     Dice dice;
     Bot bot;
 } Member;
 
 /* The member must not move afterwards. */
-void member_init(Member *member, Venue *venue, uint32_t index, const Layout *layout,
-                 Micros join_at);
+void member_init(Member *member, Venue *venue, uint32_t index, Role role, Micros join_at);
 
 /* Call once `wake_at` has come. */
 void member_wake(Member *member, Micros now);
+
+/* A staller or flooder that has a seat does what it came for. Call it often. */
+void member_misbehave(Member *member, Micros now);
 
 /* Gives its seat up, first resuming it if need be. The venue must be going home. */
 void member_go_home(Member *member, Micros now);

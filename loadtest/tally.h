@@ -1,20 +1,37 @@
-/* tally.h: what a swarm is asked to do, and everything that it counts while doing it. */
+/* tally.h: what a swarm is asked to do, and everything that it counts while doing it.
+ * The tallies of swarms that ran side by side merge into that of one larger swarm. */
 #pragma once
 
+#include "loadtest/rebuffs.h"
 #include "loadtest/timing.h"
 
 typedef enum { SCENARIO_SPREAD, SCENARIO_FOLD, SCENARIO_CHURN, SCENARIO_COUNT } Scenario;
+const char *scenario_name(Scenario scenario);
 
 enum { FOLD_LEASH_M = 150, FOLD_SHEEP_MIN = 1000 };
 
 typedef struct {
     Scenario scenario;
-    uint32_t bots, seed;
-    Micros ramp, duration;
-    bool decode_all; /* no bot shares a gallery */
+    uint32_t bots; /* in all, or at the last step */
+    uint32_t step; /* bots added at a time; 0 for all at once */
+    uint32_t seed;
+    uint32_t tag;          /* tells it from other swarms with that seed; 0 if it is alone */
+    Micros ramp, duration; /* of each step */
+    uint32_t stall_percent, flooders, flood_rate;
+    bool decode_all;  /* no bot shares a gallery */
+    const char *code; /* to join with, or null */
 } Plan;
 
-/* Starts again when the ramp ends. */
+/* Sums over samples of the lead's status. Each is of the busiest shard or gateway. */
+typedef struct {
+    uint64_t samples, paused;
+    uint64_t milliticks_per_s, shard_load_us;
+    uint64_t gateway_samples, gateway_cpu_permille;
+} ServerLoad;
+void server_load_merge(ServerLoad *into, const ServerLoad *from);
+void server_load_wire(Wire *wire, ServerLoad *load);
+
+/* Starts again when a ramp ends. */
 typedef struct {
     Micros elapsed;
     Waits waits;
@@ -24,22 +41,40 @@ typedef struct {
 
     uint64_t sights, sights_near_fold, sheep_seen, dogs_seen;
     uint64_t sheep_sampled, sheep_moving;
+    uint64_t ticks; /* that snapshots showed passing */
+    ServerLoad server;
 
     /* The swarm's own health. */
     Histogram lag_us;
     Micros lagging, cpu;
 } Measures;
 
-/* Over the whole run, ramp included. */
+/* Over the whole run so far, ramps included. */
 typedef struct {
-    uint32_t joined, refused, scorers; /* bots, each counted once */
+    uint64_t joined, refused, scorers; /* bots, each counted once */
     uint64_t disconnects, resumed, seats_lost, protocol_errors;
-    uint64_t leaves, drops, stalls; /* on purpose */
+    uint64_t leaves, drops, stalls;        /* on purpose, in churn */
+    uint64_t stalled, flooded, thrown_out; /* bots; frames; times that a flooder was */
     uint64_t verified, mismatches, corrections;
-    uint64_t scored;
-    uint32_t dawns, day;
+    uint64_t bytes, scored;
+    uint64_t dawns, day, tick;
     Histogram resume_us;
+    Rebuffs rebuffs;
     bool ramped, interrupted;
     char trouble[200]; /* why a connection last ended or was refused; safe to print */
     Measures measures;
 } Tally;
+
+/* If one swarm measured for less time than the other, its bots count as missing for the rest. The
+ * swarm's own health is that of the worse. */
+void tally_merge(Tally *into, uint32_t into_bots, const Tally *from, uint32_t from_bots);
+
+/* Read into a zeroed tally. */
+void tally_wire(Wire *wire, Tally *tally);
+
+double tally_missing_share(const Plan *plan, const Tally *tally);
+
+/* 0 when there is no whole. */
+static inline double ratio(uint64_t part, uint64_t whole) {
+    return whole ? (double)part / (double)whole : 0;
+}

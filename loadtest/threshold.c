@@ -89,6 +89,11 @@ double report_figure(json_t *report, const char *key) {
     return json_is_true(figure) ? 1 : json_number_value(figure);
 }
 
+const char *report_text(json_t *report, const char *key) {
+    const char *rest;
+    return json_string_value(follow(report, key, &rest));
+}
+
 bool threshold_holds(const Threshold *threshold, json_t *report) {
     double figure = report_figure(report, threshold->key);
     if (figure == threshold->limit)

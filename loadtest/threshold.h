@@ -13,6 +13,7 @@ typedef struct {
     bool below, equal, above; /* which outcomes pass */
     double limit;
 } Threshold;
+typedef LIST(Threshold) Thresholds;
 
 /* The key must name a number or a boolean in `sample`, a report like the one to be judged. */
 bool threshold_parse(Threshold *threshold, const char *text, json_t *sample, Problem *problem);
@@ -21,3 +22,5 @@ bool threshold_holds(const Threshold *threshold, json_t *report);
 
 /* The figure at a dotted key. True is 1 and false is 0. */
 double report_figure(json_t *report, const char *key);
+/* The text at a dotted key; null if there is none. */
+const char *report_text(json_t *report, const char *key);

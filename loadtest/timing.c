@@ -1,5 +1,18 @@
 #include "loadtest/timing.h"
 
+void waits_merge(Waits *into, const Waits *from) {
+    histogram_merge(&into->gap_us, &from->gap_us);
+    histogram_merge(&into->latency_us, &from->latency_us);
+    into->snapshots += from->snapshots;
+    into->late_snapshots += from->late_snapshots;
+}
+
+static void add_sample(Waits *waits, Sample sample) {
+    histogram_add(sample.is_gap ? &waits->gap_us : &waits->latency_us, sample.length);
+    if (waits->raw)
+        *LIST_PUSH(waits->raw) = sample;
+}
+
 static uint64_t moments_by(const Timing *timing, Micros now) {
     return (now - timing->started_at) * TICKS_PER_S / SECONDS(1) + 1;
 }
@@ -7,12 +20,12 @@ static uint64_t moments_by(const Timing *timing, Micros now) {
 static void settle(Timing *timing, Waits *waits, uint64_t until, Micros now) {
     for (; timing->settled < until; timing->settled++) {
         Micros due_at = timing->started_at + SECONDS(timing->settled) / TICKS_PER_S;
-        histogram_add(&waits->latency_us, now - due_at);
+        add_sample(waits, (Sample){.length = now - due_at});
     }
 }
 
 static void end_gap(Timing *timing, Waits *waits, Micros now) {
-    histogram_add(&waits->gap_us, now - timing->snapshot_at);
+    add_sample(waits, (Sample){.is_gap = true, .length = now - timing->snapshot_at});
     waits->late_snapshots += now - timing->snapshot_at > SNAPSHOT_LATE;
     timing->snapshot_at = now;
 }

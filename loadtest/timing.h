@@ -10,11 +10,20 @@
 
 #define SNAPSHOT_LATE MILLISECONDS(100)
 
+typedef struct {
+    bool is_gap; /* or else a latency */
+    Micros length;
+} Sample;
+typedef LIST(Sample) Samples;
+
 /* What every bot's timing adds to. */
 typedef struct {
     Histogram gap_us, latency_us;
     uint64_t snapshots, late_snapshots;
+    Samples *raw; /* if set, it gets each sample too */
 } Waits;
+
+void waits_merge(Waits *into, const Waits *from);
 
 /* Starts zeroed, and stopped. Due moments are numbered from `started_at`. */
 typedef struct {

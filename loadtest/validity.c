@@ -1,5 +1,7 @@
 #include "loadtest/validity.h"
 
+#include <inttypes.h>
+
 /* A slow server leaves the swarm's loop idle and punctual, and a machine that is merely busy makes
  * it late by a few time slices, so neither comes near these. */
 #define LAG_MAX MILLISECONDS(500)
@@ -15,7 +17,7 @@
 #define SWARM_ADVICE "give it a core of its own, or use fewer bots"
 #define FOLD_ADVICE "the fold scenario needs a server started with --valley crowd"
 
-static bool swarm_kept_up(const Measures *measures, Problem *reason) {
+bool validity_swarm_kept_up(const Measures *measures, Problem *reason) {
     double lagging = ratio(measures->lagging, measures->elapsed);
     double cpu = ratio(measures->cpu, measures->elapsed);
     if (measures->lag_us.max > LAG_MAX)
@@ -31,9 +33,9 @@ static bool swarm_kept_up(const Measures *measures, Problem *reason) {
 }
 
 static bool bots_were_there(const Plan *plan, const Tally *tally, Problem *reason) {
-    double missing = ratio(tally->measures.missing, tally->measures.elapsed * plan->bots);
+    double missing = tally_missing_share(plan, tally);
     if (tally->joined < plan->bots)
-        problem_set(reason, "only %u of %u bots got a seat", tally->joined, plan->bots);
+        problem_set(reason, "only %" PRIu64 " of %u bots got a seat", tally->joined, plan->bots);
     else if (missing > MISSING_SHARE_MAX)
         problem_set(reason, "bots were without a seat for %.0f%% of the time", 100 * missing);
     else if (tally->measures.waits.gap_us.count == 0)
@@ -60,9 +62,16 @@ static bool fold_was_crowded(const Measures *measures, Problem *reason) {
     return true;
 }
 
+static bool strangers_were_there(const Plan *plan, const Tally *tally, Problem *reason) {
+    if (plan->flooders > 0 && tally->flooded == 0)
+        return FAIL(reason, "no flooder ever got a seat to flood from");
+    return true;
+}
+
 bool validity_judge(const Plan *plan, const Tally *tally, Problem *reason) {
     if (!tally->ramped)
         return FAIL(reason, "it was stopped during the ramp, and the figures are the ramp's");
-    return swarm_kept_up(&tally->measures, reason) && bots_were_there(plan, tally, reason) &&
+    return validity_swarm_kept_up(&tally->measures, reason) &&
+           bots_were_there(plan, tally, reason) && strangers_were_there(plan, tally, reason) &&
            (plan->scenario != SCENARIO_FOLD || fold_was_crowded(&tally->measures, reason));
 }

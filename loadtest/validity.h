@@ -9,7 +9,5 @@
 /* If false, `reason` says why, and what to change. */
 bool validity_judge(const Plan *plan, const Tally *tally, Problem *reason);
 
-/* 0 when there is no whole. */
-static inline double ratio(uint64_t part, uint64_t whole) {
-    return whole ? (double)part / (double)whole : 0;
-}
+/* The part of that which is about the swarm. */
+bool validity_swarm_kept_up(const Measures *measures, Problem *reason);

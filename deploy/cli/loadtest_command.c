@@ -3,18 +3,31 @@
 #include "common/os/log.h"
 #include "common/os/process.h"
 #include "common/os/settings.h"
+#include "deploy/cli/findings.h"
+#include "loadtest/flood.h"
+#include "loadtest/report/summary.h"
 #include "loadtest/scout.h"
-#include "loadtest/swarm_report.h"
+#include "loadtest/start_time.h"
 
-#include <errno.h>
+#include <netinet/in.h>
+#include <signal.h>
+#include <sodium.h>
 #include <unistd.h>
 
-enum { SPARE_FILES = 32, LOGGED_PROGRESS_S = 5 };
+enum {
+    SPARE_FILES = 32,
+    LOGGED_PROGRESS_S = 5,
+    USUAL_BOTS = 100,
+    USUAL_STEPS = 50,
+    FLOODERS_MAX = 1000
+};
 
 typedef struct {
-    Texts urls, thresholds;
+    Texts urls;
     Plan plan;
-    bool json;
+    Findings findings;
+    const char *start_at, *admin, *ca_file, *record, *samples;
+    bool insecure;
 } Options;
 
 static const Setting settings[] = {
@@ -22,13 +35,21 @@ static const Setting settings[] = {
      .type = SETTING_OPERANDS,
      .offset = offsetof(Options, urls),
      .shape = "URL...",
-     .help = "Gateways, as ws://HOST:PORT/ws, http://HOST:PORT or HOST:PORT"},
+     .help =
+         "Gateways, as ws://HOST:PORT/ws, wss://HOST/ws, the address of the page, or HOST:PORT"},
     {.name = "bots",
      .type = SETTING_NUMBER,
      .offset = offsetof(Options, plan.bots),
      .shape = "N",
-     .fallback = "100",
-     .help = "How many bots play",
+     .help = "How many bots play (default 100); with --step, the most (default 50 steps)",
+     .least = 1,
+     .most = SEATS_MAX},
+    {.name = "step",
+     .type = SETTING_NUMBER,
+     .offset = offsetof(Options, plan.step),
+     .shape = "N",
+     .help =
+         "Add this many bots at a time, each with its ramp and duration, until something gives out",
      .least = 1,
      .most = SEATS_MAX},
     {.name = "ramp",
@@ -59,20 +80,65 @@ static const Setting settings[] = {
      .fallback = "1",
      .help = "For the bots' choices",
      .most = UINT32_MAX},
-    {.name = "threshold",
-     .type = SETTING_TEXTS,
-     .offset = offsetof(Options, thresholds),
-     .shape = "CONDITION",
-     .help =
-         "A figure to meet, such as 'gap_ms.p99<100'; exit 99 if it is missed; may be repeated"},
     {.name = "decode-all",
      .type = SETTING_SWITCH,
      .offset = offsetof(Options, plan.decode_all),
      .help = "No bots share decoding; needed if one URL leads to several gateways"},
-    {.name = "json",
+    {.name = "code",
+     .type = SETTING_TEXT,
+     .offset = offsetof(Options, plan.code),
+     .shape = "CODE",
+     .help = "The valley's join code"},
+    {.name = "ca-file",
+     .type = SETTING_TEXT,
+     .offset = offsetof(Options, ca_file),
+     .shape = "FILE",
+     .help = "For wss://, trust these authorities instead of the system's"},
+    {.name = "insecure",
      .type = SETTING_SWITCH,
-     .offset = offsetof(Options, json),
-     .help = "Print one JSON object instead of the summary"},
+     .offset = offsetof(Options, insecure),
+     .help = "For wss://, do not check the certificate"},
+    {.name = "admin",
+     .type = SETTING_TEXT,
+     .offset = offsetof(Options, admin),
+     .shape = "HOST:PORT",
+     .help = "The lead's admin address, to sample the server's load"},
+    {.name = "start-at",
+     .type = SETTING_TEXT,
+     .offset = offsetof(Options, start_at),
+     .shape = "TIME",
+     .help = "Wait until 19:30, 19:30:15 or 2030-06-01T19:30:00Z"},
+    {.name = "stall-percent",
+     .type = SETTING_NUMBER,
+     .offset = offsetof(Options, plan.stall_percent),
+     .shape = "N",
+     .help = "Of the bots, this share stop reading for good",
+     .most = 90},
+    {.name = "flooders",
+     .type = SETTING_NUMBER,
+     .offset = offsetof(Options, plan.flooders),
+     .shape = "N",
+     .help = "More connections, which flood a gateway on loopback",
+     .most = FLOODERS_MAX},
+    {.name = "flood-rate",
+     .type = SETTING_NUMBER,
+     .offset = offsetof(Options, plan.flood_rate),
+     .shape = "N",
+     .help = "Frames a second from each flooder",
+     .fallback = "5000",
+     .least = 1,
+     .most = FLOOD_RATE_MAX},
+    {.name = "record",
+     .type = SETTING_TEXT,
+     .offset = offsetof(Options, record),
+     .shape = "FILE",
+     .help = "Save the run, for `hirsel report`"},
+    {.name = "samples",
+     .type = SETTING_TEXT,
+     .offset = offsetof(Options, samples),
+     .shape = "FILE",
+     .help = "Write every measured gap and input latency, as CSV"},
+    FINDINGS_SETTINGS(offsetof(Options, findings)),
 };
 
 static const Usage usage = {
@@ -85,21 +151,39 @@ static const Usage usage = {
 typedef struct {
     Options options;
     Url urls[SETTING_TEXTS_MAX];
-    Threshold thresholds[SETTING_TEXTS_MAX];
+    TlsTrust *trust;
+    Lookout lookout;
     Layout layout;
-    Tally tally;
+    SwarmConfig swarm;
+    SwarmRecord record;
 } Run;
 
-static bool read_thresholds(Run *run, Problem *problem) {
-    const Texts *texts = &run->options.thresholds;
-    json_t *sample = swarm_report(&run->options.plan, &run->tally);
-    size_t good = 0;
-    while (good < texts->count &&
-           threshold_parse(&run->thresholds[good], texts->items[good], sample, problem))
-        good++;
-    json_decref(sample);
-    return good == texts->count ||
-           FAIL(problem, "--threshold '%s': %s", texts->items[good], problem->text);
+static bool read_plan(Plan *plan, Problem *problem) {
+    if (plan->bots == 0)
+        plan->bots = plan->step ? MIN(USUAL_STEPS * plan->step, SEATS_MAX) : USUAL_BOTS;
+    if (plan->step && plan->bots > STEPS_MAX * plan->step)
+        return FAIL(problem, "--step %u would take more than %d steps to reach %u bots", plan->step,
+                    STEPS_MAX, plan->bots);
+    if (plan->code && strlen(plan->code) >= CODE_CAPACITY)
+        return FAIL(problem, "--code is over %d bytes long", CODE_CAPACITY - 1);
+    return true;
+}
+
+static bool read_start(Run *run, Problem *problem) {
+    Options *options = &run->options;
+    time_t start = 0;
+    if (options->start_at && !start_time_parse(options->start_at, time(NULL), &start, problem))
+        return FAIL(problem, "--start-at '%s': %s", options->start_at, problem->text);
+    run->swarm.start_at = SECONDS(start);
+    if (options->start_at || options->record)
+        options->plan.tag = 1 + randombytes_uniform(UINT32_MAX);
+    return true;
+}
+
+static bool is_loopback(const struct sockaddr_storage *address) {
+    if (address->ss_family == AF_INET6)
+        return IN6_IS_ADDR_LOOPBACK(&((const struct sockaddr_in6 *)address)->sin6_addr);
+    return ntohl(((const struct sockaddr_in *)address)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
 }
 
 /* The address of the page stands for that of its WebSocket. */
@@ -117,17 +201,37 @@ static bool read_urls(Run *run, Problem *problem) {
     if (texts->count == 0)
         return FAIL(problem, "loadtest needs a gateway's URL, as in: hirsel loadtest "
                              "ws://127.0.0.1:8080/ws");
-    for (size_t i = 0; i < texts->count; i++)
+    if (run->options.ca_file || run->options.insecure) {
+        run->trust = tls_trust_create(run->options.ca_file, run->options.insecure, problem);
+        if (!run->trust)
+            return false;
+    }
+    for (size_t i = 0; i < texts->count; i++) {
         if (!read_url(texts->items[i], &run->urls[i], problem))
             return false;
+        if (run->options.plan.flooders > 0 && !is_loopback(&run->urls[i].resolved))
+            return FAIL(problem, "--flooders is only for a gateway on loopback, and %s is not",
+                        texts->items[i]);
+        run->urls[i].trust = run->trust;
+    }
     return true;
 }
 
-static bool has_files_enough(uint32_t bots, Problem *problem) {
+static bool read_options(Run *run, Problem *problem) {
+    Options *options = &run->options;
+    return read_plan(&options->plan, problem) &&
+           findings_read_thresholds(&options->findings, options->admin != NULL, problem) &&
+           read_urls(run, problem) && read_start(run, problem) &&
+           (!options->admin || url_parse(options->admin, &run->lookout.admin, problem));
+}
+
+static bool has_files_enough(const Plan *plan, Problem *problem) {
+    uint32_t bots = plan->bots + plan->flooders;
     size_t limit = process_raise_file_limit();
-    return limit >= bots + SPARE_FILES ||
-           FAIL(problem, "%u bots need %u open files, and the hard limit is %zu; see ulimit -Hn",
-                bots, bots + SPARE_FILES, limit);
+    return limit >= bots + SPARE_FILES || FAIL(problem,
+                                               "%u bots need %u open files, and the hard limit is "
+                                               "%zu; see ulimit -Hn, or lower --bots",
+                                               bots, bots + SPARE_FILES, limit);
 }
 
 static bool reach_gateways(Run *run, Problem *problem) {
@@ -140,50 +244,96 @@ static bool reach_gateways(Run *run, Problem *problem) {
     return true;
 }
 
+static bool reach_lead(Run *run, Problem *problem) {
+    if (!run->options.admin)
+        return true;
+    run->swarm.lookout = &run->lookout;
+    return lookout_check(&run->lookout, problem) ||
+           FAIL(problem, "cannot reach the lead at %s: %s", run->options.admin, problem->text);
+}
+
+/* Before the run, so that an hour's results are not lost to a mistyped folder. */
+static bool prepare_files(Run *run, Problem *problem) {
+    const Options *options = &run->options;
+    const char *paths[] = {options->record, options->samples, options->findings.page};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (!findings_check_file(paths[i], paths, i, problem))
+            return false;
+    return !options->samples || (run->swarm.samples = findings_open(options->samples, problem));
+}
+
 #define ERASE_LINE "\r\033[K"
 
-static void show_progress(const Plan *plan, const Progress *progress) {
+static void show_progress(const Progress *progress) {
+    if (progress->length == 0)
+        return;
     if (isatty(STDERR_FILENO)) {
-        fputs(ERASE_LINE, stderr);
-        swarm_report_progress(stderr, plan, progress);
+        (void)fputs(ERASE_LINE, stderr);
+        summary_print_progress(stderr, progress);
     } else if (progress->elapsed / SECONDS(1) % LOGGED_PROGRESS_S == 0) {
-        swarm_report_progress(stderr, plan, progress);
-        fputc('\n', stderr);
+        summary_print_progress(stderr, progress);
+        (void)fputc('\n', stderr);
     }
 }
 
-static int report(const Run *run) {
-    json_t *figures = swarm_report(&run->options.plan, &run->tally);
-    int status = swarm_report_judge(figures, run->thresholds, run->options.thresholds.count);
-    if (isatty(STDERR_FILENO))
-        fputs(ERASE_LINE, stderr);
-    if (run->options.json) {
-        json_dumpf(figures, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-        putchar('\n');
-        swarm_report_print_failures(stderr, figures);
-    } else {
-        swarm_report_print(stdout, figures);
-    }
+static bool step_held(void *context, const SwarmRecord *record) {
+    const Run *run = context;
+    const Step *step = &record->steps.items[record->steps.count - 1];
+    Plan plan = record->plan;
+    plan.bots = step->bots;
+    json_t *figures = figures_of_step(&plan, &step->tally);
+    int status = figures_judge(figures, &run->options.findings.thresholds, plan.step > 0);
     json_decref(figures);
-    if (fflush(stdout) != 0) {
-        complain("cannot write the report: %s", strerror(errno));
-        return EXIT_FAILURE;
+    return status == EXIT_SUCCESS;
+}
+
+static bool save_record(SwarmRecord *record, const char *path, Problem *problem) {
+    FILE *file = findings_open(path, problem);
+    if (!file)
+        return false;
+    Bytes bytes = {0};
+    swarm_record_encode(record, &bytes);
+    (void)fwrite(bytes.items, 1, bytes.count, file);
+    LIST_FREE(&bytes);
+    return findings_close(file, path, problem);
+}
+
+/* One file's failure does not cost the others. */
+static int conclude(Run *run) {
+    const Options *options = &run->options;
+    (void)signal(SIGINT, SIG_IGN); /* an impatient second Ctrl-C must not lose the results */
+    if (isatty(STDERR_FILENO))
+        (void)fputs(ERASE_LINE, stderr);
+    Problem problem;
+    bool saved = !options->record || save_record(&run->record, options->record, &problem);
+    if (!saved)
+        complain("%s", problem.text);
+    if (run->swarm.samples && !findings_close(run->swarm.samples, options->samples, &problem)) {
+        complain("%s", problem.text);
+        saved = false;
     }
-    return status;
+    int status = findings_present(&options->findings, &run->record);
+    return saved ? status : EXIT_FAILURE;
 }
 
 static int perform(Run *run) {
+    run->swarm = (SwarmConfig){.urls = run->urls,
+                               .url_count = run->options.urls.count,
+                               .layout = &run->layout,
+                               .progress = show_progress,
+                               .step_held = step_held,
+                               .context = run};
     Problem problem;
-    bool understood = read_thresholds(run, &problem) && read_urls(run, &problem);
-    if (!understood || !has_files_enough(run->options.plan.bots, &problem) ||
-        !reach_gateways(run, &problem)) {
+    bool understood = read_options(run, &problem);
+    if (!understood || !has_files_enough(&run->options.plan, &problem) ||
+        !reach_gateways(run, &problem) || !reach_lead(run, &problem) ||
+        !prepare_files(run, &problem)) {
         complain("%s", problem.text);
         return understood ? EXIT_FAILURE : EXIT_USAGE;
     }
-    SwarmConfig config = {run->options.plan, run->urls, run->options.urls.count, &run->layout,
-                          show_progress};
-    swarm_run(&config, &run->tally);
-    return report(run);
+    run->swarm.plan = run->options.plan;
+    swarm_run(&run->swarm, &run->record);
+    return conclude(run);
 }
 
 int loadtest_command(int argc, char **argv) {
@@ -191,6 +341,10 @@ int loadtest_command(int argc, char **argv) {
     int status;
     if (settings_read(&usage, argc, argv, &run->options, &status))
         status = perform(run);
+    if (run->trust)
+        tls_trust_free(run->trust);
+    LIST_FREE(&run->options.findings.thresholds);
+    swarm_record_free(&run->record);
     layout_free(&run->layout);
     free(run);
     return status;

@@ -61,11 +61,16 @@ up() {
     await_shards "$1"
 }
 
-# usage: swarm BOTS FLAGS...  Returns once the ramp is over.
-swarm() {
+# usage: start_swarm BOTS FLAGS...
+start_swarm() {
     "${within[@]}" "$hirsel" loadtest "ws://$listen/ws" --json --bots "$@" \
         >"$scratch/swarm.json" 2>"$scratch/swarm.log" &
     swarm_pid=$!
+}
+
+# usage: swarm BOTS FLAGS...  Returns once the ramp is over.
+swarm() {
+    start_swarm "$@"
     await ".players == $1"
     sleep 2
 }
@@ -76,7 +81,7 @@ report() {
     wait "$swarm_pid" || code=$?
     jq -c '{valid, invalid_reason, measured_s, disconnects, resumed, seats_lost, mismatches,
         prediction_corrections, snapshots_per_s, gap_ms, input_latency_ms, kbps, in_view, scorers,
-        scored_sheep, dawns, resume_ms: .resume_ms.max, swarm_cpu: .swarm.cpu_share,
+        scored_sheep, dawns, strangers, resume_ms: .resume_ms.max, swarm_cpu: .swarm.cpu_share,
         missed: [.thresholds[] | select(.pass | not) | .threshold]}' "$scratch/swarm.json"
     await '.paused | not'
     ((code == 0)) || fail "the swarm exited with $code"
@@ -99,6 +104,11 @@ keeps_pace() {
 
 loads() {
     status '{ticks_per_s, recoveries, load_ms: [.shards[].load_ms], chunks: [.shards[].chunks]}'
+}
+
+# usage: memory_kb PID VmRSS|VmHWM  What a process holds now, or the most that it has held.
+memory_kb() {
+    awk -v field="$2:" '$1 == field { print $2 }' "/proc/$1/status"
 }
 
 unharmed=(--threshold 'disconnects==0' --threshold 'prediction_corrections==0')

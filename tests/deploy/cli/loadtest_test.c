@@ -82,9 +82,41 @@ static void a_load_that_is_not_there_makes_the_run_invalid(void **state) {
     assert_true(reported(swarm, "near_fold_share") > 0.99);
 
     swarm = start_swarm(cluster, "--duration 1s --bots 30 --json");
-    expect_exit(swarm, EXIT_FAILURE, "of 30 bots got a seat (last: the valley is full)");
+    expect_exit(swarm, EXIT_FAILURE, "of 30 bots got a seat (last: the valley is full");
+    assert_true(program_said(swarm, "\"setting\": \"--max-players\""));
     assert_true(reported(swarm, "refused") >= 6);
     assert_int_equal(reported(swarm, "disconnects"), 0);
+}
+
+static void stepping_stops_at_a_limit_and_names_it(void **state) {
+    TestCluster *cluster = *state;
+    cluster_up(cluster, "--sheep 300 --max-players 12 --join-code ewe-too");
+    expect_exit(start_swarm(cluster, "--duration 1s --bots 2"), EXIT_FAILURE, "change --code");
+    char flags[ADDRESS_CAPACITY + 96];
+    (void)snprintf(
+        flags, sizeof flags,
+        "--code ewe-too --step 8 --duration 1200ms --threshold refused==0 --json --admin %s",
+        address_text(&cluster->admin).text);
+    Program *swarm = start_swarm(cluster, flags);
+    expect_exit(swarm, EXIT_SUCCESS, "Change --max-players");
+    assert_int_equal(reported(swarm, "verdict.holds"), 8);
+    assert_int_equal(occurrences(swarm->out, "\"held\": false"), 1);
+    assert_true(reported(swarm, "server.shard_load_ms") > 0);
+}
+
+static void stallers_and_flooders_are_left_out_of_the_figures_and_free_their_seats(void **state) {
+    TestCluster *cluster = *state;
+    cluster_up(cluster, "--shards 2 --sheep 300");
+    Program *swarm = start_swarm(
+        cluster, "--duration 2s --stall-percent 25 --flooders 3 --flood-rate 20000 --json");
+    expect_exit(swarm, EXIT_SUCCESS, "\"valid\": true");
+    assert_exact(swarm);
+    assert_int_equal(reported(swarm, "joined"), BOTS);
+    assert_int_equal(reported(swarm, "strangers.stalled"), BOTS / 4);
+    assert_true(reported(swarm, "strangers.thrown_out") > 3);
+    assert_int_equal(reported(swarm, "disconnects"), 0);
+    assert_true(reported(swarm, "gap_ms.max") < reported(swarm, "measured_s") * 1000);
+    WAIT_UNTIL(polled(cluster, 1, "players") == 0);
 }
 
 static void bots_in_churn_get_their_seats_back(void **state) {
@@ -156,7 +188,10 @@ static void a_mistake_gets_one_line_before_any_bot_sets_out(void **state) {
         {"--json", "connection refused", EXIT_FAILURE},
         {"--threshold gap_ms.p98<1", "p50, p99, max", EXIT_USAGE},
         {"--threshold fast", "expected a key", EXIT_USAGE},
-        {"wss://127.0.0.1:1", "TLS", EXIT_USAGE},
+        {"--threshold server.shard_load_ms<9", "--admin", EXIT_USAGE},
+        {"--ca-file absent.pem", "absent.pem", EXIT_USAGE},
+        {"--start-at soon", "such as 19:30", EXIT_USAGE},
+        {"--step 1 --bots 999", "more than 200 steps", EXIT_USAGE},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Program *swarm = start_swarm(cluster, cases[i].flags);
@@ -170,6 +205,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CLUSTER_TEST(a_run_is_exact_reports_every_figure_and_frees_its_seats),
         CLUSTER_TEST(a_load_that_is_not_there_makes_the_run_invalid),
+        CLUSTER_TEST(stepping_stops_at_a_limit_and_names_it),
+        CLUSTER_TEST(stallers_and_flooders_are_left_out_of_the_figures_and_free_their_seats),
         CLUSTER_TEST(bots_in_churn_get_their_seats_back),
         CLUSTER_TEST(bots_resume_on_another_gateway_when_theirs_is_killed),
         CLUSTER_TEST(a_stopped_gateway_shows_in_the_gaps_and_latencies_of_a_valid_run),

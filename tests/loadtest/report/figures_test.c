@@ -1,15 +1,16 @@
 #include "common/os/process.h"
-#include "loadtest/swarm_report.h"
+#include "loadtest/report/figures.h"
+#include "loadtest/report/summary.h"
 #include "tests/support/seeded.h"
 
 static const Plan plan = {.scenario = SCENARIO_FOLD, .bots = 10, .duration = SECONDS(10)};
-static Tally tally;
+static Step step = {.bots = 10};
 
 static void start_from_a_good_run(void) {
-    memset(&tally, 0, sizeof tally);
-    tally.ramped = true;
-    tally.joined = plan.bots;
-    Measures *measures = &tally.measures;
+    memset(&step.tally, 0, sizeof step.tally);
+    step.tally.ramped = true;
+    step.tally.joined = plan.bots;
+    Measures *measures = &step.tally.measures;
     measures->elapsed = plan.duration;
     measures->sights = measures->sights_near_fold = 1500;
     measures->sheep_seen = measures->sights * 1100;
@@ -19,14 +20,18 @@ static void start_from_a_good_run(void) {
 
 /* Checks the exit status and the summary, and then starts again. */
 static void expect(int status, const char *words, const char *condition) {
-    json_t *report = swarm_report(&plan, &tally);
     Threshold threshold;
+    json_t *report = figures_of_step(&plan, &step.tally);
     if (condition)
         assert_true(threshold_parse(&threshold, condition, report, &(Problem){0}));
-    assert_int_equal(swarm_report_judge(report, &threshold, condition ? 1 : 0), status);
+    json_decref(report);
+    int got;
+    report = figures_of_record(&(SwarmRecord){plan, .steps = {&step, 1, 1}},
+                               &(Thresholds){&threshold, condition ? 1 : 0, 1}, &got);
+    assert_int_equal(got, status);
     char summary[4096] = "";
     FILE *out = fmemopen(summary, sizeof summary, "w");
-    swarm_report_print(out, report);
+    summary_print(out, report);
     fclose(out);
     json_decref(report);
     if (!strstr(summary, words))
@@ -36,61 +41,61 @@ static void expect(int status, const char *words, const char *condition) {
 
 static void a_slow_server_or_a_busy_machine_leaves_a_run_valid(void **state) {
     (void)state;
-    histogram_add(&tally.measures.waits.gap_us, SECONDS(4));
+    histogram_add(&step.tally.measures.waits.gap_us, SECONDS(4));
     expect(EXIT_SUCCESS, "max 4000.0 ms", NULL);
-    histogram_add(&tally.measures.lag_us, MILLISECONDS(150));
-    tally.measures.lagging = MILLISECONDS(150);
-    tally.measures.cpu = SECONDS(6);
+    histogram_add(&step.tally.measures.lag_us, MILLISECONDS(150));
+    step.tally.measures.lagging = MILLISECONDS(150);
+    step.tally.measures.cpu = SECONDS(6);
     expect(EXIT_SUCCESS, "The run is valid", NULL);
 }
 
 static void a_slow_swarm_makes_it_invalid(void **state) {
     (void)state;
-    histogram_add(&tally.measures.lag_us, MILLISECONDS(600));
+    histogram_add(&step.tally.measures.lag_us, MILLISECONDS(600));
     expect(EXIT_FAILURE, "held up for 600 ms", NULL);
-    tally.measures.lagging = SECONDS(1);
+    step.tally.measures.lagging = SECONDS(1);
     expect(EXIT_FAILURE, "fell behind for 10% of the time", NULL);
-    tally.measures.cpu = MILLISECONDS(9500);
+    step.tally.measures.cpu = MILLISECONDS(9500);
     expect(EXIT_FAILURE, "95% of its one core", NULL);
 }
 
 static void missing_bots_make_it_invalid(void **state) {
     (void)state;
-    tally.joined = 9;
-    text_copy(tally.trouble, sizeof tally.trouble, "the valley is full");
+    step.tally.joined = 9;
+    text_copy(step.tally.trouble, sizeof step.tally.trouble, "the valley is full");
     expect(EXIT_FAILURE, "only 9 of 10 bots got a seat (last: the valley is full)", NULL);
-    tally.measures.missing = plan.duration * 3;
+    step.tally.measures.missing = plan.duration * 3;
     expect(EXIT_FAILURE, "without a seat for 30%", NULL);
-    tally.measures.waits.gap_us.count = 0;
+    step.tally.measures.waits.gap_us.count = 0;
     expect(EXIT_FAILURE, "no bot was ever sent a snapshot", NULL);
-    tally.ramped = false;
+    step.tally.ramped = false;
     expect(EXIT_FAILURE, "during the ramp", NULL);
 }
 
 static void a_fold_without_its_crowd_makes_it_invalid(void **state) {
     (void)state;
-    tally.measures.sheep_seen = tally.measures.sights * FOLD_SHEEP_MIN;
+    step.tally.measures.sheep_seen = step.tally.measures.sights * FOLD_SHEEP_MIN;
     expect(EXIT_FAILURE, "--valley crowd", NULL);
-    tally.measures.sights_near_fold = 1350;
+    step.tally.measures.sights_near_fold = 1350;
     expect(EXIT_FAILURE, "for only 90.0% of the time", NULL);
-    tally.measures.sheep_moving = 500;
+    step.tally.measures.sheep_moving = 500;
     expect(EXIT_FAILURE, "only 10% of the sheep", NULL);
 }
 
 static void a_mismatch_fails_unless_a_threshold_allows_it(void **state) {
     (void)state;
-    tally.mismatches = 1;
+    step.tally.mismatches = 1;
     expect(EXIT_THRESHOLD, "Missed: mismatches==0 (it was 1)", "bots==10");
-    tally.protocol_errors = 1;
+    step.tally.protocol_errors = 1;
     expect(EXIT_THRESHOLD, "Missed: protocol_errors==0", NULL);
-    tally.mismatches = 1;
+    step.tally.mismatches = 1;
     expect(EXIT_SUCCESS, "Met:    mismatches<5", "mismatches<5");
 }
 
 static void an_invalid_run_is_not_passed_off_as_a_missed_threshold(void **state) {
     (void)state;
     expect(EXIT_THRESHOLD, "Missed: gap_ms.p99<50 (it was 67)", "gap_ms.p99<50");
-    tally.joined = 0;
+    step.tally.joined = 0;
     expect(EXIT_FAILURE, "Missed: gap_ms.p99<50", "gap_ms.p99<50");
 }
 

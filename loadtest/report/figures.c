@@ -1,0 +1,182 @@
+#include "loadtest/report/figures.h"
+
+#include "common/os/json.h"
+#include "common/os/process.h"
+#include "loadtest/report/verdict.h"
+#include "loadtest/validity.h"
+
+#include <math.h>
+
+/* Rounded here, so that a threshold judges the very figure that is shown. */
+static void put_real(json_t *object, const char *key, double value) {
+    json_object_set_new(object, key, json_real(round(value * 1000) / 1000));
+}
+
+static json_t *put_group(json_t *object, const char *key) {
+    return json_put(object, key, json_object());
+}
+
+static void put_times(json_t *object, const char *key, const Histogram *micros) {
+    json_t *group = put_group(object, key);
+    put_real(group, "p50", histogram_ms(micros, 50));
+    put_real(group, "p99", histogram_ms(micros, 99));
+    put_real(group, "max", histogram_ms(micros, 100));
+}
+
+static void put_measures(json_t *report, const Measures *measures) {
+    put_real(report, "measured_s", ratio(measures->elapsed, SECONDS(1)));
+    put_real(report, "ticks_per_s", SECONDS(1) * ratio(measures->ticks, measures->elapsed));
+    put_real(report, "snapshots_per_s",
+             SECONDS(1) * ratio(measures->waits.snapshots, measures->timed));
+    json_put_count(report, "late_snapshots", measures->waits.late_snapshots);
+    put_times(report, "gap_ms", &measures->waits.gap_us);
+    put_times(report, "input_latency_ms", &measures->waits.latency_us);
+
+    json_t *kbps = put_group(report, "kbps");
+    put_real(kbps, "mean", histogram_mean(&measures->bits_per_s) / 1000);
+    put_real(kbps, "p95", ratio(histogram_percentile(&measures->bits_per_s, 95), 1000));
+
+    json_t *view = put_group(report, "in_view");
+    put_real(view, "sheep", ratio(measures->sheep_seen, measures->sights));
+    put_real(view, "dogs", ratio(measures->dogs_seen, measures->sights));
+    put_real(report, "moving_share", ratio(measures->sheep_moving, measures->sheep_sampled));
+    put_real(report, "near_fold_share", ratio(measures->sights_near_fold, measures->sights));
+
+    json_t *swarm = put_group(report, "swarm");
+    put_real(swarm, "cpu_share", ratio(measures->cpu, measures->elapsed));
+    put_times(swarm, "lag_ms", &measures->lag_us);
+    json_put_flag(swarm, "kept_up", validity_swarm_kept_up(measures, &(Problem){""}));
+}
+
+static void put_server(json_t *report, const ServerLoad *load) {
+    json_t *server = put_group(report, "server");
+    json_put_count(server, "samples", load->samples);
+    put_real(server, "ticks_per_s", ratio(load->milliticks_per_s, load->samples) / 1000);
+    put_real(server, "paused_share", ratio(load->paused, load->samples));
+    put_real(server, "shard_load_ms", ratio(load->shard_load_us, load->samples) / 1000);
+    put_real(server, "gateway_cpu_share",
+             ratio(load->gateway_cpu_permille, load->gateway_samples) / 1000);
+}
+
+static void put_refusals(json_t *report, const Rebuffs *refusals) {
+    json_t *list = json_put(report, "refusals", json_array());
+    for (size_t i = 0; i < refusals->count; i++) {
+        const Rebuff *refusal = &refusals->items[i];
+        Remedy remedy = rebuff_remedy(refusal);
+        json_t *entry = json_pack("{ss ss ss?}", "reason", refusal->reason, "text", refusal->text,
+                                  "setting", remedy.text[0] ? remedy.text : NULL);
+        json_put_count(entry, "count", refusal->count);
+        json_array_append_new(list, entry);
+    }
+}
+
+static void put_mischief(json_t *report, const Plan *plan, const Tally *tally) {
+    json_t *churn = put_group(report, "churn");
+    json_put_count(churn, "leaves", tally->leaves);
+    json_put_count(churn, "drops", tally->drops);
+    json_put_count(churn, "stalls", tally->stalls);
+    json_t *strangers = put_group(report, "strangers");
+    json_put_count(strangers, "stalled", tally->stalled);
+    json_put_count(strangers, "flooders", plan->flooders);
+    json_put_count(strangers, "frames", tally->flooded);
+    json_put_count(strangers, "thrown_out", tally->thrown_out);
+}
+
+json_t *figures_of_step(const Plan *plan, const Tally *tally) {
+    Problem reason;
+    bool valid = validity_judge(plan, tally, &reason);
+    json_t *report =
+        json_pack("{sb ss? sb ss}", "valid", valid, "invalid_reason", valid ? NULL : reason.text,
+                  "interrupted", tally->interrupted, "scenario", scenario_name(plan->scenario));
+    REQUIRE(report);
+    json_put_count(report, "seed", plan->seed);
+    json_put_count(report, "bots", plan->bots);
+    json_put_count(report, "joined", tally->joined);
+    json_put_count(report, "refused", tally->refused);
+    put_refusals(report, &tally->rebuffs);
+    json_put_count(report, "disconnects", tally->disconnects);
+    json_put_count(report, "resumed", tally->resumed);
+    json_put_count(report, "seats_lost", tally->seats_lost);
+    put_times(report, "resume_ms", &tally->resume_us);
+    json_object_set_new(report, "last_trouble",
+                        tally->trouble[0] ? json_string(tally->trouble) : json_null());
+    put_mischief(report, plan, tally);
+    put_server(report, &tally->measures.server);
+    put_real(report, "missing_share", tally_missing_share(plan, tally));
+    put_measures(report, &tally->measures);
+    json_put_count(report, "verified", tally->verified);
+    json_put_count(report, "mismatches", tally->mismatches);
+    json_put_count(report, "protocol_errors", tally->protocol_errors);
+    json_put_count(report, "prediction_corrections", tally->corrections);
+    json_put_count(report, "scorers", tally->scorers);
+    json_put_count(report, "scored_sheep", tally->scored);
+    json_put_count(report, "dawns", tally->dawns);
+    return report;
+}
+
+static bool add_outcome(json_t *outcomes, const Threshold *threshold, json_t *report) {
+    bool pass = threshold_holds(threshold, report);
+    json_array_append_new(outcomes, json_pack("{ss sf sb}", "threshold", threshold->text, "value",
+                                              report_figure(report, threshold->key), "pass", pass));
+    return pass;
+}
+
+static bool is_named(const char *key, const Thresholds *thresholds) {
+    for (size_t i = 0; i < thresholds->count; i++)
+        if (strcmp(thresholds->items[i].key, key) == 0)
+            return true;
+    return false;
+}
+
+static Threshold built_in(const char *text, json_t *report) {
+    Threshold threshold;
+    REQUIRE(threshold_parse(&threshold, text, report, &(Problem){""}));
+    return threshold;
+}
+
+int figures_judge(json_t *report, const Thresholds *thresholds, bool stepping) {
+    static const char *const always[] = {"mismatches==0", "protocol_errors==0"};
+    static const char *const smooth_play[] = {"gap_ms.p99<100", "input_latency_ms.p99<250",
+                                              "snapshots_per_s>14", "disconnects==0", "refused==0"};
+    json_t *outcomes = json_array();
+    bool pass = true;
+    for (size_t i = 0; i < COUNT_OF(always); i++) {
+        Threshold threshold = built_in(always[i], report);
+        if (!is_named(threshold.key, thresholds))
+            pass &= add_outcome(outcomes, &threshold, report);
+    }
+    for (size_t i = 0; stepping && thresholds->count == 0 && i < COUNT_OF(smooth_play); i++) {
+        Threshold threshold = built_in(smooth_play[i], report);
+        pass &= add_outcome(outcomes, &threshold, report);
+    }
+    for (size_t i = 0; i < thresholds->count; i++)
+        pass &= add_outcome(outcomes, &thresholds->items[i], report);
+    json_put(report, "thresholds", outcomes);
+    bool valid = json_is_true(json_object_get(report, "valid"));
+    json_put_flag(report, "held", valid && pass);
+    return !valid ? EXIT_FAILURE : pass ? EXIT_SUCCESS : EXIT_THRESHOLD;
+}
+
+json_t *figures_of_record(const SwarmRecord *record, const Thresholds *thresholds, int *status) {
+    json_t *steps = json_array(), *shown = NULL;
+    bool holding = true;
+    LIST_EACH (step, &record->steps) {
+        Plan plan = record->plan;
+        plan.bots = step->bots;
+        json_t *figures = figures_of_step(&plan, &step->tally);
+        int outcome = figures_judge(figures, thresholds, plan.step > 0);
+        json_array_append_new(steps, figures);
+        holding &= outcome == EXIT_SUCCESS && !step->tally.interrupted;
+        if (holding || !shown) {
+            shown = figures;
+            *status = outcome;
+        }
+    }
+    json_t *report = json_copy(shown);
+    json_put_flag(report, "interrupted",
+                  record->steps.items[record->steps.count - 1].tally.interrupted);
+    json_put_count(report, "swarms", record->tags.count);
+    json_put(report, "verdict", verdict_reach(&record->plan, steps));
+    json_put(report, "steps", steps);
+    return report;
+}

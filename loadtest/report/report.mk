@@ -1,0 +1,1 @@
+EMBEDDED += loadtest/report/page.css

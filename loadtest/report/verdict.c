@@ -1,0 +1,225 @@
+#include "loadtest/report/verdict.h"
+
+#include "common/os/json.h"
+#include "loadtest/threshold.h"
+
+#define TICK_MS (1000.0 / TICKS_PER_S)
+#define SNAPSHOT_MS (TICK_MS * TICKS_PER_SNAPSHOT)
+#define PACE_MIN 0.97   /* of the full rate of ticks, or of snapshots */
+#define BUSY_SHARE 0.75 /* of a tick or a core, on average: the peaks then overrun */
+#define LATENCY_SLOW_MS 250
+
+typedef struct {
+    const char *culprit;
+    bool floor;
+    Problem finding, advice;
+} Blame;
+
+static bool blame_on(Blame *blame, const char *culprit, bool floor, const char *advice) {
+    blame->culprit = culprit;
+    blame->floor = floor;
+    problem_set(&blame->advice, "%s", advice);
+    return true;
+}
+
+static json_t *first_missed(json_t *step) {
+    json_t *outcomes = json_object_get(step, "thresholds");
+    for (size_t i = 0; i < json_array_size(outcomes); i++)
+        if (!report_figure(json_array_get(outcomes, i), "pass"))
+            return json_array_get(outcomes, i);
+    return NULL;
+}
+
+/* Whether it missed a threshold that overload would explain, or lost its bots. */
+static bool missed_on_service(json_t *step) {
+    static const char *const keys[] = {"gap_ms",         "input_latency_ms", "snapshots_per_s",
+                                       "late_snapshots", "ticks_per_s",      "disconnects",
+                                       "seats_lost",     "missing_share",    "server."};
+    json_t *outcomes = json_object_get(step, "thresholds");
+    for (size_t i = 0; i < json_array_size(outcomes); i++) {
+        json_t *outcome = json_array_get(outcomes, i);
+        for (size_t k = 0; !report_figure(outcome, "pass") && k < COUNT_OF(keys); k++)
+            if (strstr(report_text(outcome, "threshold"), keys[k]))
+                return true;
+    }
+    return !report_figure(step, "valid") && report_figure(step, "disconnects") > 0;
+}
+
+static bool blame_swarm(json_t *step, Blame *blame) {
+    problem_set(&blame->finding,
+                "The swarm itself gave out: it used %.0f%% of its core and ran up to %.0f ms late. "
+                "That says nothing of the valley, which may hold more.",
+                100 * report_figure(step, "swarm.cpu_share"),
+                report_figure(step, "swarm.lag_ms.max"));
+    return blame_on(blame, "swarm", true,
+                    "Give the swarm a core of its own, or run several swarms with --start-at and "
+                    "--record, and merge them with `hirsel report`.");
+}
+
+static bool swarm_explains_gaps(json_t *step) {
+    double excess_ms = report_figure(step, "gap_ms.p99") - SNAPSHOT_MS;
+    return report_figure(step, "late_snapshots") > 0 && report_figure(step, "disconnects") == 0 &&
+           excess_ms > SNAPSHOT_MS / 4 && report_figure(step, "swarm.lag_ms.p99") > excess_ms / 2;
+}
+
+static bool blame_refusal(json_t *step, Blame *blame) {
+    json_t *refusals = json_object_get(step, "refusals"), *commonest = NULL;
+    for (size_t i = 0; i < json_array_size(refusals); i++) {
+        json_t *refusal = json_array_get(refusals, i);
+        if (!commonest || report_figure(refusal, "count") > report_figure(commonest, "count"))
+            commonest = refusal;
+    }
+    json_t *missed = first_missed(step);
+    bool mattered = report_figure(step, "joined") < report_figure(step, "bots") ||
+                    (missed && strstr(report_text(missed, "threshold"), "refused"));
+    if (!commonest || !mattered)
+        return false;
+    problem_set(&blame->finding, "%.0f bots were turned away: “%s” (%s).",
+                report_figure(step, "refused"), report_text(commonest, "text"),
+                report_text(commonest, "reason"));
+    const char *setting = report_text(commonest, "setting");
+    if (strcmp(report_text(commonest, "reason"), farewell_name(FAREWELL_BUSY)) == 0) {
+        problem_set(&blame->finding, "The valley's tick gave out. %s", blame->finding.text);
+        return blame_on(blame, "shard", false, "Add a shard, on a core of its own.");
+    }
+    if (!setting)
+        return blame_on(blame, "gateway", false,
+                        "See the logs of the gateway, and of any proxy in front of it.");
+    problem_set(&blame->finding, "A limit was reached. %s", blame->finding.text);
+    blame_on(blame, "limit", false, "");
+    problem_set(&blame->advice, "Change %s, and run this again.", setting);
+    return true;
+}
+
+static bool blame_sampled_tick(json_t *step, Blame *blame) {
+    double pace = report_figure(step, "server.ticks_per_s");
+    double load_ms = report_figure(step, "server.shard_load_ms");
+    double paused = report_figure(step, "server.paused_share");
+    bool busy = load_ms > BUSY_SHARE * TICK_MS;
+    if (!busy && paused == 0 && pace >= PACE_MIN * TICKS_PER_S)
+        return false;
+    problem_set(&blame->finding,
+                "The valley's tick gave out: it made %.1f of %d ticks a second, and its busiest "
+                "shard worked for %.1f ms of each %.1f.",
+                pace, TICKS_PER_S, load_ms, TICK_MS);
+    if (paused > 0)
+        return blame_on(blame, "shard", false,
+                        "The valley paused to recover. The lead's log says which shard was lost.");
+    return blame_on(blame, "shard", false,
+                    busy ? "Add a shard, on a core of its own."
+                         : "The shards were waiting more than working, for a core or for each "
+                           "other. Give them more cores, or move the swarm and the gateways to "
+                           "another machine.");
+}
+
+static bool blame_tick(json_t *step, Blame *blame) {
+    if (report_figure(step, "server.samples") > 0)
+        return blame_sampled_tick(step, blame);
+    /* Ticks are seen only by the snapshot, so a count may be a snapshot or two short. */
+    double pace = report_figure(step, "ticks_per_s");
+    double unseen = 2 * TICKS_PER_SNAPSHOT / MAX(report_figure(step, "measured_s"), 1);
+    if (pace + unseen >= PACE_MIN * TICKS_PER_S || report_figure(step, "missing_share") > 0.5)
+        return false;
+    problem_set(&blame->finding,
+                "The valley's tick gave out: snapshots showed %.1f of %d ticks a second.", pace,
+                TICKS_PER_S);
+    return blame_on(blame, "shard", false,
+                    "Add a shard, on a core of its own. With --admin, this test shows their load.");
+}
+
+static bool blame_gateway(json_t *step, Blame *blame) {
+    if (report_figure(step, "late_snapshots") == 0 && report_figure(step, "disconnects") == 0 &&
+        report_figure(step, "input_latency_ms.p99") < LATENCY_SLOW_MS)
+        return false;
+    problem_set(&blame->finding,
+                "A gateway, or the way to it, gave out: the valley kept its pace, but %.0f "
+                "snapshots came late and %.0f connections were lost.",
+                report_figure(step, "late_snapshots"), report_figure(step, "disconnects"));
+    double cpu = report_figure(step, "server.gateway_cpu_share");
+    if (cpu > 0)
+        problem_set(&blame->finding, "%s The busiest gateway used %.0f%% of a core.",
+                    blame->finding.text, 100 * cpu);
+    return blame_on(blame, "gateway", false,
+                    cpu > 0 && cpu < BUSY_SHARE
+                        ? "See whether the gateways' machine has a core free for each, and then "
+                          "look at the proxy and the network."
+                        : "Add a gateway, on a core of its own. If that changes nothing, look at "
+                          "the proxy and the network.");
+}
+
+static bool blame_overload(json_t *step, Blame *blame) {
+    return missed_on_service(step) &&
+           (blame_tick(step, blame) || (swarm_explains_gaps(step) && blame_swarm(step, blame)) ||
+            blame_gateway(step, blame));
+}
+
+static void find_blame(json_t *step, Blame *blame) {
+    if (!report_figure(step, "swarm.kept_up")) {
+        blame_swarm(step, blame);
+    } else if (blame_refusal(step, blame) || blame_overload(step, blame)) {
+        return;
+    } else if (!report_figure(step, "valid")) {
+        problem_set(&blame->finding, "The load was not there: %s.",
+                    report_text(step, "invalid_reason"));
+        blame_on(blame, "load", true, "Mend that, and run this again.");
+    } else {
+        problem_set(&blame->finding, "Nothing that was missed points to overload.");
+        blame_on(blame, "threshold", false, "See whether that threshold asks for what you need.");
+    }
+}
+
+static void explain_failure(json_t *step, Blame *blame) {
+    find_blame(step, blame);
+    json_t *missed = first_missed(step);
+    if (missed)
+        problem_set(&blame->finding, "With %.0f bots it missed %s, at %.10g. %s",
+                    report_figure(step, "bots"), report_text(missed, "threshold"),
+                    report_figure(missed, "value"), blame->finding.text);
+}
+
+static void explain_success(const Plan *plan, uint32_t holds, bool stopped, Blame *blame) {
+    problem_set(&blame->finding, "%s",
+                stopped              ? "The run was stopped before it was done."
+                : holds < plan->bots ? "Nothing gave out while every swarm was still running."
+                                     : "Nothing gave out, by the thresholds that were set.");
+    blame_on(blame, NULL, true,
+             !plan->step          ? "To find the limit, run this with --step."
+             : holds < plan->bots ? "To find the limit, let it run further."
+                                  : "To find the limit, run this with more --bots.");
+}
+
+static json_t *headline(const Plan *plan, uint32_t holds, json_t *failed, bool floor) {
+    if (holds > 0 && !plan->step)
+        return json_sprintf("%u bots played, and met the thresholds", holds);
+    if (holds > 0)
+        return json_sprintf("It holds %s%u players", floor ? "at least " : "", holds);
+    if (floor)
+        return json_string("This run does not show what it holds");
+    return json_sprintf("It did not hold %.0f players", report_figure(failed, "bots"));
+}
+
+json_t *verdict_reach(const Plan *plan, json_t *steps) {
+    uint32_t holds = 0;
+    json_t *failed = NULL;
+    bool stopped = false;
+    for (size_t i = 0; i < json_array_size(steps) && !failed && !stopped; i++) {
+        json_t *step = json_array_get(steps, i);
+        stopped = report_figure(step, "interrupted") && plan->step;
+        if (!stopped && report_figure(step, "held"))
+            holds = (uint32_t)report_figure(step, "bots");
+        else if (!stopped)
+            failed = step;
+    }
+    Blame blame;
+    if (failed)
+        explain_failure(failed, &blame);
+    else
+        explain_success(plan, holds, stopped, &blame);
+
+    json_t *verdict =
+        json_pack("{sI sb ss? so}", "holds", (json_int_t)holds, "floor", blame.floor, "gave_out",
+                  blame.culprit, "headline", headline(plan, holds, failed, blame.floor));
+    json_put_text(verdict, "finding", blame.finding.text);
+    json_put_text(verdict, "advice", blame.advice.text);
+    return verdict;
+}

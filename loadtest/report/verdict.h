@@ -1,0 +1,10 @@
+/* verdict.h: how many players a valley held, what gave out beyond that, and what to do about it. */
+#pragma once
+
+#include "loadtest/tally.h"
+
+#include <jansson.h>
+
+/* From the judged figures of each step: {holds, floor, gave_out, headline, finding, advice}.
+ * `floor` means that the valley's own limit was not found. */
+json_t *verdict_reach(const Plan *plan, json_t *steps);

@@ -1,0 +1,36 @@
+/* swarm_record.h: all that a swarm measured, as it is saved, and as it merges with other swarms'.
+ * The file is a line that names it, a version, the fields, and a checksum of all that. */
+#pragma once
+
+#include "common/os/problem.h"
+#include "loadtest/timeline.h"
+
+enum { RECORD_VERSION = 1, RECORD_BYTES_MAX = 1 << 28, STEPS_MAX = 200, SWARMS_MAX = 64 };
+
+/* How far apart swarms may start, and still have loaded the valley together. */
+#define START_SPREAD_MAX SECONDS(2)
+
+typedef struct {
+    uint32_t bots;
+    Tally tally;
+} Step;
+
+/* Starts zeroed. A run that does not step has one step. */
+typedef struct {
+    Plan plan;
+    Micros started_at;   /* since 1970 */
+    LIST(uint32_t) tags; /* of the swarms in it */
+    LIST(Step) steps;
+    Timeline timeline;
+} SwarmRecord;
+
+void swarm_record_encode(SwarmRecord *record, Bytes *bytes);
+
+/* Free the record even if this fails. */
+bool swarm_record_decode(Span bytes, SwarmRecord *record, Problem *problem);
+
+/* Keeps the steps that both reached. If they did not run the same test at the same time, it says
+ * how `from` differs and changes nothing. */
+bool swarm_record_merge(SwarmRecord *into, SwarmRecord *from, Problem *problem);
+
+void swarm_record_free(SwarmRecord *record);

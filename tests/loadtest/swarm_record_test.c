@@ -1,0 +1,115 @@
+#include "tests/support/damage.h"
+#include "tests/support/rehearsal.h"
+#include "tests/support/seeded.h"
+
+static bool decodes(Span bytes, Problem *problem) {
+    SwarmRecord record = {0};
+    bool good = swarm_record_decode(bytes, &record, problem);
+    if (good)
+        free(rehearsal_page(&record));
+    swarm_record_free(&record);
+    return good;
+}
+
+static void a_saved_record_gives_the_same_page_and_any_damage_is_refused(void **state) {
+    (void)state;
+    SwarmRecord record = rehearsal_record(1, 2), loaded = {0};
+    rebuffs_note(&record.steps.items[1].tally.rebuffs, "full", "the valley is full", 3);
+    Bytes bytes = {0}, copy = {0};
+    Problem problem;
+    swarm_record_encode(&record, &bytes);
+    assert_true(swarm_record_decode(span_of(&bytes), &loaded, &problem));
+    char *before = rehearsal_page(&record), *after = rehearsal_page(&loaded);
+    assert_string_equal(before, after);
+
+    Dice dice = dice_announced(6);
+    for (size_t size = 0; size < bytes.count; size++)
+        assert_false(decodes(damage_cut(&copy, span_of(&bytes), size), &problem));
+    assert_non_null(strstr(problem.text, "damaged"));
+
+    /* With its checksum mended, a spoilt record may be read, and then it must be harmless. */
+    for (int i = 0; i < 300; i++) {
+        damage_mutate(&copy, span_of(&bytes), &dice);
+        assert_true(memcmp(copy.items, bytes.items, bytes.count) == 0 ||
+                    !decodes(span_of(&copy), &problem));
+        uint64_t checksum = hash_span((Span){copy.items, copy.count - sizeof checksum});
+        memcpy(copy.items + copy.count - sizeof checksum, &checksum, sizeof checksum);
+        decodes(span_of(&copy), &problem);
+    }
+    ((uint8_t *)memchr(bytes.items, '\n', bytes.count))[1] = 9;
+    assert_false(decodes(span_of(&bytes), &problem));
+    assert_non_null(strstr(problem.text, "version 9"));
+
+    free(before);
+    free(after);
+    LIST_FREE(&bytes);
+    LIST_FREE(&copy);
+    swarm_record_free(&record);
+    swarm_record_free(&loaded);
+}
+
+static void records_of_different_tests_are_not_merged(void **state) {
+    (void)state;
+    const char *words[] = {"already counted", "--scenario", "--step",
+                           "--ramp",          "--duration", "--start-at"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        SwarmRecord ours = rehearsal_record(1, 1), theirs = rehearsal_record(i == 0 ? 1 : 2, 1);
+        theirs.plan.scenario += i == 1;
+        theirs.plan.step *= i != 2;
+        theirs.plan.ramp += i == 3;
+        theirs.plan.duration += i == 4;
+        theirs.started_at += START_SPREAD_MAX + (i == 5);
+        Problem problem;
+        assert_false(swarm_record_merge(&ours, &theirs, &problem));
+        assert_non_null(strstr(problem.text, words[i]));
+        swarm_record_free(&ours);
+        swarm_record_free(&theirs);
+    }
+}
+
+static void a_merge_keeps_the_shared_steps_the_worse_swarm_and_who_left_early(void **state) {
+    (void)state;
+    SwarmRecord ours = rehearsal_record(1, 3), theirs = rehearsal_record(2, 2);
+    ours.steps.items[1].tally.measures.cpu = SECONDS(6);
+    theirs.steps.items[1].tally.measures.cpu = SECONDS(4);
+    theirs.steps.items[1].tally.measures.elapsed = SECONDS(5);
+    assert_true(swarm_record_merge(&ours, &theirs, &(Problem){""}));
+    assert_int_equal(ours.steps.count, 2);
+    const Step *step = &ours.steps.items[1];
+    assert_int_equal(step->bots, 400);
+    assert_int_equal(step->tally.joined, 400);
+    assert_in_range(step->tally.measures.cpu, SECONDS(8) - 1, SECONDS(8));
+    assert_int_equal(step->tally.measures.missing, SECONDS(5 * 200));
+    swarm_record_free(&ours);
+    swarm_record_free(&theirs);
+}
+
+static void a_long_timeline_stays_short_and_loses_no_sample(void **state) {
+    (void)state;
+    static Waits waits;
+    static Histogram gaps;
+    histogram_add(&waits.gap_us, 1000);
+    Timeline brief = {0}, lengthy = {0};
+    timeline_add(&brief, SECONDS(3), (Moment){0}, &waits);
+    for (unsigned second = 0; second < 3 * MOMENTS_MAX; second += 4)
+        timeline_add(&lengthy, SECONDS(second), (Moment){0}, &waits);
+    timeline_merge(&brief, &lengthy);
+    assert_int_equal(timeline_moment_length(&brief), SECONDS(4));
+    assert_int_equal(brief.moments.count, 3 * MOMENTS_MAX / 4);
+    LIST_EACH (moment, &brief.moments) {
+        assert_true(moment_unpack(&moment->gap_us, &gaps));
+        assert_int_equal(gaps.count, moment == brief.moments.items ? 2 : 1);
+    }
+    timeline_free(&brief);
+    timeline_free(&lengthy);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_saved_record_gives_the_same_page_and_any_damage_is_refused),
+        cmocka_unit_test(records_of_different_tests_are_not_merged),
+        cmocka_unit_test(a_merge_keeps_the_shared_steps_the_worse_swarm_and_who_left_early),
+        cmocka_unit_test(a_long_timeline_stays_short_and_loses_no_sample),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,43 @@
+#include "tests/support/rehearsal.h"
+
+#include "loadtest/report/figures.h"
+#include "loadtest/report/page.h"
+
+static void fill_step(Step *step, uint32_t bots) {
+    memset(step, 0, sizeof *step);
+    step->bots = bots;
+    step->tally.joined = bots;
+    step->tally.ramped = true;
+    Measures *measures = &step->tally.measures;
+    measures->elapsed = SECONDS(REHEARSAL_STEP_S);
+    measures->timed = measures->elapsed * bots;
+    measures->ticks = (uint64_t)REHEARSAL_STEP_S * TICKS_PER_S;
+    measures->waits.snapshots = measures->ticks / TICKS_PER_SNAPSHOT * bots;
+    histogram_add(&measures->waits.gap_us, MILLISECONDS(67));
+    histogram_add(&measures->waits.latency_us, MILLISECONDS(100));
+}
+
+SwarmRecord rehearsal_record(uint32_t tag, uint32_t steps) {
+    SwarmRecord record = {.plan = {.bots = steps * REHEARSAL_STEP_BOTS,
+                                   .step = REHEARSAL_STEP_BOTS,
+                                   .duration = SECONDS(REHEARSAL_STEP_S)}};
+    *LIST_PUSH(&record.tags) = tag;
+    for (uint32_t i = 0; i < steps; i++) {
+        Step *step = LIST_PUSH(&record.steps);
+        fill_step(step, (i + 1) * REHEARSAL_STEP_BOTS);
+        timeline_add(&record.timeline, SECONDS(i * REHEARSAL_STEP_S), (Moment){.span = SECONDS(1)},
+                     &step->tally.measures.waits);
+    }
+    return record;
+}
+
+char *rehearsal_page(const SwarmRecord *record) {
+    char *page;
+    size_t size;
+    json_t *report = figures_of_record(record, &(Thresholds){0}, &(int){0});
+    FILE *out = open_memstream(&page, &size);
+    page_write(out, record, report);
+    REQUIRE(fclose(out) == 0);
+    json_decref(report);
+    return page;
+}
