@@ -1,0 +1,27 @@
+# make install      puts Hirsel under PREFIX (/usr/local), staged in DESTDIR if that is given
+# make uninstall    takes it out again, and leaves the settings and the data
+# make deb          builds a Debian package in the build folder
+# make deploy-test  runs the drills that prove the deployment files; see docs/hosting.md
+
+DEPLOY_DRILLS ?= validators api_server installed hosting three_machines containers
+PLACES = PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' SYSCONFDIR='$(SYSCONFDIR)'
+
+.PHONY: install uninstall deb deploy-test
+
+install:
+	@deploy/install-packages.sh build
+	@$(SUBMAKE) -s all
+	@$(PLACES) deploy/package/files.sh install $(BUILD)/hirsel
+
+uninstall:
+	@$(PLACES) deploy/package/files.sh uninstall
+
+deb:
+	@deploy/install-packages.sh build deb
+	@$(SUBMAKE) -s all
+	@deploy/package/deb.sh $(BUILD)/hirsel $(BUILD)
+
+deploy-test: $(BUILD)/hirsel gateway/web/node_modules/.package-lock.json
+	@for drill in $(DEPLOY_DRILLS); do \
+	    echo "== $$drill" && HIRSEL=$(abspath $<) tests/deploy/drills/$$drill.sh || exit; \
+	done

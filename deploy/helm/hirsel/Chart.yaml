@@ -1,0 +1,7 @@
+apiVersion: v2
+name: hirsel
+description: A multiplayer sheep-herding arena, with shards and gateways that scale
+type: application
+version: 0.1.0
+appVersion: 0.1.0
+kubeVersion: ">=1.25.0-0"

@@ -1,0 +1,144 @@
+{{/* Flags, because a misspelt one is refused by name, and a misspelt variable is not seen. */}}
+{{- define "hirsel.flags" -}}
+{{- range $name, $given := . }}
+{{- range kindIs "slice" $given | ternary $given (list $given) }}
+- {{ printf "--%s=%s" $name (kindIs "string" . | ternary . (toJson .)) | quote }}
+{{- end }}
+{{- end }}
+{{- end -}}
+
+{{/* The selector and pod of any role. */}}
+{{- define "hirsel.pods" -}}
+{{- $own := index .Values .role -}}
+{{- $lead := eq .role "lead" -}}
+{{- $gateway := eq .role "gateway" -}}
+selector:
+  matchLabels:
+    {{- include "hirsel.selector" . | nindent 4 }}
+template:
+  metadata:
+    labels:
+      {{- include "hirsel.selector" . | nindent 6 }}
+    annotations:
+      prometheus.io/scrape: "true"
+      prometheus.io/port: "7402"
+      {{- with $own.valleyFile }}
+      checksum/valley: {{ sha256sum . | quote }}
+      {{- end }}
+      {{- with $own.podAnnotations }}
+      {{- toYaml . | nindent 6 }}
+      {{- end }}
+  spec:
+    automountServiceAccountToken: false
+    # They would add variables named HIRSEL_..., which is where settings are read from.
+    enableServiceLinks: false
+    # A process gives up on its own drain after 30 s.
+    terminationGracePeriodSeconds: 40
+    securityContext:
+      runAsNonRoot: true
+      runAsUser: 10001
+      runAsGroup: 10001
+      fsGroup: 10001
+      fsGroupChangePolicy: OnRootMismatch
+      seccompProfile: {type: RuntimeDefault}
+    {{- with .Values.image.pullSecrets }}
+    imagePullSecrets:
+      {{- range . }}
+      - name: {{ quote . }}
+      {{- end }}
+    {{- end }}
+    nodeSelector: {{ toJson $own.nodeSelector }}
+    tolerations: {{ toJson $own.tolerations }}
+    affinity: {{ toJson $own.affinity }}
+    {{- if $gateway }}
+    topologySpreadConstraints:
+      - topologyKey: kubernetes.io/hostname
+        maxSkew: 1
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels:
+            {{- include "hirsel.selector" . | nindent 12 }}
+    {{- end }}
+    containers:
+      - name: {{ .role }}
+        image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+        imagePullPolicy: {{ .Values.image.pullPolicy }}
+        args:
+          {{- if $gateway }}
+          - gateway
+          - --listen=0.0.0.0:8080
+          {{- else }}
+          - shard
+          - --cluster=$(POD_IP):7400
+          {{- end }}
+          {{- if $lead }}
+          - --lead
+          - --data=/var/lib/hirsel
+          {{- else }}
+          - --join={{ include "hirsel.name" . }}-lead:7400
+          {{- end }}
+          {{- if $own.valleyFile }}
+          - --valley=/etc/hirsel/valley/valley.ini
+          {{- end }}
+          - --monitor=$(POD_IP):7402
+          {{- include "hirsel.flags" $own.settings | trim | nindent 10 }}
+        env:
+          - name: POD_IP
+            valueFrom:
+              fieldRef: {fieldPath: status.podIP}
+          # A variable, so that commands run with kubectl exec find it too.
+          - name: HIRSEL_SECRET_FILE
+            value: /etc/hirsel/cluster/secret
+        ports:
+          - {name: monitor, containerPort: 7402}
+          {{- if $gateway }}
+          - {name: players, containerPort: 8080}
+          {{- else }}
+          - {name: cluster, containerPort: 7400}
+          {{- end }}
+        startupProbe:
+          httpGet: {path: /healthz, port: monitor}
+          periodSeconds: 1
+          failureThreshold: 120
+        livenessProbe:
+          httpGet: {path: /healthz, port: monitor}
+          periodSeconds: {{ ternary 3 10 $lead }}
+          timeoutSeconds: 3
+        readinessProbe:
+          httpGet: {path: /readyz, port: monitor}
+          periodSeconds: 2
+          timeoutSeconds: 2
+        {{- if $gateway }}
+        # Its players must not be sent away before the Service has stopped sending them back.
+        lifecycle:
+          preStop:
+            exec: {command: [sleep, "5"]}
+        {{- end }}
+        resources: {{ toJson $own.resources }}
+        securityContext:
+          allowPrivilegeEscalation: false
+          readOnlyRootFilesystem: true
+          capabilities: {drop: [ALL]}
+        volumeMounts:
+          - {name: secret, mountPath: /etc/hirsel/cluster, readOnly: true}
+          {{- if $lead }}
+          - {name: data, mountPath: /var/lib/hirsel}
+          - {name: scratch, mountPath: /tmp}
+          {{- end }}
+          {{- if $own.valleyFile }}
+          - {name: valley, mountPath: /etc/hirsel/valley, readOnly: true}
+          {{- end }}
+    volumes:
+      - name: secret
+        secret:
+          secretName: {{ include "hirsel.secret" . | quote }}
+          defaultMode: 288 # 0440
+      {{- if $lead }}
+      - name: scratch
+        emptyDir: {}
+      {{- end }}
+      {{- if $own.valleyFile }}
+      - name: valley
+        configMap: {name: {{ include "hirsel.name" . }}-lead}
+      {{- end }}
+{{- end -}}

@@ -1,0 +1,28 @@
+{{- $gateway := merge (dict "role" "gateway") . -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "hirsel.metadata" $gateway | nindent 2 }}
+spec:
+  replicas: {{ .Values.gateway.replicas }}
+  # A new gateway is ready only when it has a valley, so the old ones hold the players until then.
+  strategy:
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  minReadySeconds: 5
+  {{- include "hirsel.pods" $gateway | nindent 2 }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "hirsel.metadata" $gateway | nindent 2 }}
+  annotations: {{ toJson .Values.service.annotations }}
+spec:
+  type: {{ .Values.service.type }}
+  {{- if ne .Values.service.type "ClusterIP" }}
+  # Keeps players' own addresses, for the limits by address.
+  externalTrafficPolicy: Local
+  {{- end }}
+  selector:
+    {{- include "hirsel.selector" $gateway | nindent 4 }}
+  ports:
+    - {name: players, port: {{ .Values.service.port }}, targetPort: players}

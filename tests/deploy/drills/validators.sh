@@ -1,0 +1,64 @@
+#!/bin/bash
+# Gives each deployment file to its validator, then plants a mistake, which must be caught.
+# Helm and docker-compose are on conda-forge, and dockerfile-utils on npm.
+# shellcheck source=tests/deploy/drills/machines.sh
+. "$(dirname "$0")/machines.sh"
+needs systemd-analyze lintian man nginx caddy openssl helm docker-compose dockerfile-utils
+
+build_package
+boot host 10.0.0.1
+quietly on host dpkg --install "$package"
+cp -r deploy "$scratch"
+
+# usage: validates FILE RIGHT WRONG COMMAND...  The command's complaint must name what is wrong.
+validates() {
+    quietly on host "${@:4}"
+    on host cp "$1" "$scratch/unspoilt"
+    on host sed -i "s/$2/$3/" "$1"
+    refuses "$3" on host "${@:4}"
+    on host cp "$scratch/unspoilt" "$1"
+    echo "${1#"$scratch"/}: valid, and $3 is caught"
+}
+
+# usage: silent COMMAND...  For those that warn and still exit 0.
+# shellcheck disable=SC2016 # expanded by the inner shell
+silent=(sh -c 'said=$("$@" 2>&1 >/dev/null) && [ -z "$said" ] || { echo "$said"; exit 1; }' sh)
+
+units=(hirsel.target hirsel-lead.service hirsel-shard@7410.service hirsel-gateway@8080.service)
+verify=("${silent[@]}" systemd-analyze verify --recursive-errors=no "${units[@]}")
+validates /lib/systemd/system/hirsel-shard@.service WatchdogSec WatchdgoSec "${verify[@]}"
+validates /lib/systemd/system/hirsel-.service.d/20-sandbox.conf ProtectHome ProtcetHome "${verify[@]}"
+for unit in "${units[@]:1}"; do
+    on host systemd-analyze security --offline=true --threshold=15 "$unit" | tail -n 1
+done
+
+validates /etc/hirsel/hirsel.ini house-dogs house-dgos hirsel up --config /etc/hirsel/hirsel.ini --check-config
+
+deploy/package/man.sh "$hirsel" >"$scratch/hirsel.1"
+validates "$scratch/hirsel.1" SH SHH "${silent[@]}" man --warnings=w -l "$scratch/hirsel.1"
+
+lintian=(lintian --allow-root --pedantic --fail-on 'error,warning')
+"${lintian[@]}" "$package"
+dpkg-deb --raw-extract "$package" "$scratch/unpacked"
+sed -i 's/^Section/Sectoin/' "$scratch/unpacked/DEBIAN/control"
+quietly dpkg-deb -Znone --build "$scratch/unpacked" "$scratch/spoilt.deb"
+refuses Sectoin "${lintian[@]}" "$scratch/spoilt.deb"
+echo "the package: valid, and Sectoin is caught"
+
+local_certificate host
+validates /usr/share/hirsel/nginx.conf proxy_buffering proxy_bufering \
+    "${silent[@]}" nginx -q -t -c /usr/share/hirsel/nginx.conf
+
+caddy fmt deploy/proxy/Caddyfile | diff deploy/proxy/Caddyfile -
+offline_caddy host
+put host /etc/caddy/Caddyfile <deploy/proxy/Caddyfile
+validates /etc/caddy/Caddyfile lb_policy lb_polcy \
+    env XDG_DATA_HOME="$scratch" caddy validate --adapter caddyfile --config /etc/caddy/offline
+
+container=$scratch/deploy/container
+validates "$container/compose.yaml" read_only raed_only \
+    "${silent[@]}" docker-compose -f "$container/compose.yaml" config
+validates "$container/Dockerfile" WORKDIR WROKDIR dockerfile-utils lint "$container/Dockerfile"
+
+chart=$scratch/deploy/helm/hirsel
+validates "$chart/values.yaml" tlsSecret tlsSecert helm lint --strict "$chart"
