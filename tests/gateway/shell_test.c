@@ -215,6 +215,7 @@ static void a_token_is_told_to_its_player_alone(void **state) {
 
     heard.count = 0;
     assert_int_equal(fetch(&cluster->listen, "/metrics"), 200);
+    assert_true(bytes_contain(&heard, "hirsel_gateway_players 2\n"));
     assert_int_equal(fetch(&cluster->admin, "/status"), 200);
     hang_up(&holder);
     hang_up(&other);
