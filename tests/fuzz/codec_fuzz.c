@@ -43,6 +43,8 @@
     CODEC(Watch, watch, watch_free)                                                                \
     CODEC(Feed, feed, FREE_FEED)                                                                   \
     CODEC(Requests, requests, requests_free)                                                       \
+    CODEC(Announcement, announcement, OWNS_NOTHING)                                                \
+    CODEC(GatewayLoad, gateway_load, OWNS_NOTHING)                                                 \
     CODEC(Answers, answers, answers_free)                                                          \
     CODEC(News, news, news_free)                                                                   \
     CODEC(Valley, valley, OWNS_NOTHING)                                                            \
