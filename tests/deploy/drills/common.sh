@@ -15,12 +15,13 @@ trap 'fail "line $LINENO: $BASH_COMMAND"' ERR
 set -E
 log=$scratch/log
 : >"$log"
+exec 3>&2 # for fail, wherever the failed command's own output goes
 ip link set lo up
 
 fail() {
     trap - ERR
-    tail -n 25 "$log" "$scratch"/*/run/units/*.log >&2 2>/dev/null || true
-    echo "FAILED: $*" >&2
+    tail -n 25 "$log" "$scratch"/*/run/units/*.log >&3 2>/dev/null || true
+    echo "FAILED: $*" >&3
     exit 1
 }
 

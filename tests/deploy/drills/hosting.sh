@@ -33,13 +33,13 @@ tells_guests_apart() {
     local claim
     gateways_with 'max-per-address = 1'
     eventually answers 200 guest2 "$1"
+    : >"$scratch/claims"
     for claim in 1 2 3; do
-        answer guest2 "${handshake[@]}" --max-time 3 -H "X-Forwarded-For: 192.0.2.$claim" "$1ws" \
-            >"$scratch/claim$claim" &
+        answer guest2 "${handshake[@]}" --max-time 60 -H "X-Forwarded-For: 192.0.2.$claim" "$1ws" \
+            >>"$scratch/claims" &
     done
-    eventually grep -q 429 "$scratch"/claim?
-    answers 101 guest3 "${handshake[@]}" --max-time 1 "$1ws"
-    rm "$scratch"/claim?
+    eventually grep -q 429 "$scratch/claims"
+    answers 101 guest3 "${handshake[@]}" --max-time 3 "$1ws"
 }
 
 # usage: try_out PROXY PATH

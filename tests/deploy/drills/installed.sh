@@ -14,7 +14,7 @@ serve() {
     on "$1" env -C / hirsel loadtest ws://127.0.0.1:8080/ws --bots 50 --ramp 1s --duration 6s --json \
         --threshold 'joined==50' --threshold 'verified>0' --threshold 'disconnects==0' |
         jq -c '{valid, joined, disconnects, verified, mismatches}'
-    quietly on "$1" hirsel drain 2 --data /var/lib/hirsel
+    quietly on "$1" hirsel drain "$(on "$1" hirsel status --json | jq '.shards[1].id')" --data /var/lib/hirsel
     eventually grep -qx 0 "$scratch/$1/run/units/hirsel-shard@7410.status"
     on "$1" systemctl stop hirsel.target
 }

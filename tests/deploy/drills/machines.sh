@@ -30,6 +30,8 @@ boot() {
     ip link add name "wire${holders[$1]}" up master hub type veth peer name eth0 netns "${holders[$1]}"
     on "$1" sh -ec "hostname $1; ip link set lo up; ip link set eth0 up; ip address add $2/24 dev eth0
         mkdir /run/lock; echo 0 >/proc/sys/net/ipv4/ip_unprivileged_port_start"
+    # Nothing can be fetched here, and with these apt spends seconds on each call.
+    on "$1" sh -c 'rm -rf /var/lib/apt/lists/* /var/lib/man-db/auto-update'
 }
 
 # usage: put MACHINE FILE  Its text is the standard input.
