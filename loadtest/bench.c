@@ -22,6 +22,7 @@ static Room *open_room(const BenchConfig *config) {
                  .seed = config->seed,
                  .day_ticks = MAX(10 * 60 * TICKS_PER_S, BENCH_WARM_UP_TICKS + config->ticks + 1),
                  .house_dogs = config->dogs,
+                 .house = {SKILL_SHARP, 50},
                  .house_within_m = config->fold ? BENCH_FOLD_M : 0},
         .shards = config->shards,
         .gateways = 1,

@@ -4,7 +4,10 @@
 export WEB_BUILD ?= $(BUILD)
 WEB := $(WEB_BUILD)/web
 WASM := $(WEB_BUILD)/wasm
-WEB_NAMES := index.html style.css main.js worker.js play.wasm room.wasm dale.valley version.txt
+WEB_VALLEYS := $(addsuffix .valley,dale paper fjord merino get-out \
+                                   collie-open collie-awkward collie-obstacles collie-farm)
+WEB_NAMES := index.html style.css main.js worker.js practice.html practice.css practice.js \
+             play.wasm room.wasm $(WEB_VALLEYS) version.txt
 WEB_FILES := $(WEB_NAMES:%=$(WEB)/%)
 WEB_GZIPPED := $(WEB_NAMES:%=$(WASM)/gzipped/%)
 WEB_EMBEDDED := $(foreach name,$(WEB_NAMES),web/$(name)=$(WEB)/$(name) \
@@ -55,13 +58,13 @@ WEB_SOURCES := $(wildcard gateway/web/*.html gateway/web/*.css) $(call find,gate
 WEB_VERSION = $$(cat $(WEB)/version.txt)
 ESBUILD := esbuild --bundle --minify --target=es2020 --log-level=warning
 
-$(WEB)/version.txt: $(WEB_SOURCES) $(WEB)/play.wasm $(WEB)/room.wasm $(WEB)/dale.valley
+$(WEB)/version.txt: $(WEB_SOURCES) $(WEB)/play.wasm $(WEB)/room.wasm $(WEB_VALLEYS:%=$(WEB)/%)
 	@cat $^ | sha256sum | head -c 12 > $@
 
-$(WEB)/index.html: gateway/web/index.html $(WEB)/version.txt
-	@sed -E "s/(main\.js|style\.css|play\.wasm)\"/\1?v=$(WEB_VERSION)\"/" $< > $@
+$(WEB)/%.html: gateway/web/%.html $(WEB)/version.txt
+	@sed -E "s/([a-z]+\.(js|css|wasm))\"/\1?v=$(WEB_VERSION)\"/" $< > $@
 
-$(WEB)/style.css: gateway/web/style.css gateway/web/paper.css
+$(WEB)/%.css: gateway/web/%.css gateway/web/paper.css
 	@mkdir -p $(@D)
 	$(ESBUILD) $< --outfile=$@
 

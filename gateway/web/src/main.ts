@@ -11,11 +11,8 @@ import { Notice } from "./page/notice";
 import { Playing } from "./page/playing";
 import { Screen } from "./page/screen";
 import { Director, Watching } from "./page/watching";
-import { Renderer } from "./picture/renderer";
+import { NO_WEBGL2, Renderer } from "./picture/renderer";
 
-const NO_WEBGL2 =
-  "The game needs WebGL2, and this browser does not offer it. " +
-  "Turn on graphics acceleration in its settings, or try another browser.";
 const INVITED = "A friend is waiting in the valley. You will start beside their dog.";
 
 /** A laptop may have both, so the page goes by whichever was used last. */

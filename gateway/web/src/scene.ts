@@ -24,15 +24,37 @@ export interface Obstacle extends Point {
   readonly radius: number;
 }
 
+/** A rectangle with rounded corners about its middle, which may be round enough to be a disc. */
+export interface Patch extends Point {
+  /** A unit vector, and half its size along that and across it. */
+  readonly axis: Point;
+  readonly reach: Point;
+  readonly rounding: number;
+}
+
+/** A dog jumps a hurdle, but not a wall. */
+export interface Fence {
+  readonly kind: "hurdle" | "wall";
+  readonly from: Point;
+  readonly to: Point;
+}
+
 /** The ground. It never changes: a new valley is a new object. */
 export interface Layout {
   readonly centre: Point;
+  /** Of a circle that holds it all. */
   readonly radius: number;
+  /** A field is a fenced rectangle with one flock, and has no rings. */
+  readonly isField: boolean;
+  readonly ground: Patch;
+  /** Where sheep are brought: the fold, a pen or an open circle. */
+  readonly fold: Patch;
   /** The width of the trodden grass outside the fold's fence. */
   readonly band: number;
   /** From the inside out: the fold's fence, then the hedges. */
   readonly rings: readonly Ring[];
   readonly obstacles: readonly Obstacle[];
+  readonly fences: readonly Fence[];
 }
 
 /** Where each of a sheep's numbers is, among its SHEEP_STRIDE floats in Scene.sheep. */
@@ -48,7 +70,7 @@ export const Sheep = {
   gait: 5,
   /** From 0 to 1, and the same all its life. */
   seed: 6,
-  /** Age from 0 to 3, plus 4 times its size from 0 to 3, plus 16 for a bellwether. */
+  /** Age from 0 to 3, 4 times its size from 0 to 3, 16 for a bell, and 64 times its temperament. */
   look: 7,
   mark: 8,
   /** Seconds since it was seen to take the mark; 1,000 or more if it came with it. */
@@ -57,6 +79,9 @@ export const Sheep = {
   opacity: 11,
 } as const;
 export const SHEEP_STRIDE = 12;
+export const LOOK_BELL = 16;
+export const LOOK_TEMPERAMENT_SHIFT = 6;
+export const TEMPERAMENTS = ["plain", "leader", "loner", "old ewe", "flighty"] as const;
 
 export interface Dog extends Point {
   seat: Seat;
@@ -104,6 +129,8 @@ export interface Scene {
   layout: Layout;
   /** Seconds, for things that sway. */
   time: number;
+  /** Its number. */
+  day: number;
   /** The player's; 0 for a watcher. */
   seat: Seat;
   /** The player's dog, which is also in `dogs`. */

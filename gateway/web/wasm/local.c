@@ -3,6 +3,7 @@
 enum {
     DAY_TICKS = 10 * 60 * TICKS_PER_S,
     GRACE_TICKS = 60 * TICKS_PER_S,
+    RAIDERS_PERCENT = 50,
     STOCKED_FOR_DOGS = 100, /* a handful's ration would leave the ground looking empty */
 };
 
@@ -26,6 +27,7 @@ Room *local_open(uint32_t seed, uint32_t shards, uint32_t house_dogs) {
                  .day_ticks = DAY_TICKS,
                  .max_players = 1,
                  .house_dogs = house_dogs,
+                 .house = {SKILL_MIXED, RAIDERS_PERCENT},
                  .grace_ticks = GRACE_TICKS},
         .shards = shards,
         .gateways = 1,

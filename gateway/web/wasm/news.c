@@ -1,11 +1,8 @@
 #include "gateway/web/wasm/news.h"
 
 #include "gateway/web/wasm/host.h"
+#include "gateway/web/wasm/survey.h"
 
-void IMPORT(host_opening)(float x, float y);
-void IMPORT(host_ring)(float radius_m, float thickness_m, float opening_m);
-void IMPORT(host_obstacle)(bool pond, float x, float y, float radius_m);
-void IMPORT(host_layout)(float x, float y, float radius_m, float band_m);
 void IMPORT(host_welcome)(Seat seat, const Key *token, bool resumed, const char *name);
 void IMPORT(host_snapshot)(uint32_t score, uint32_t day, DayPhase phase, float left_s);
 void IMPORT(host_alert)(float x, float y, Seat raider, float ring);
@@ -19,17 +16,7 @@ void IMPORT(host_farewell)(const char *reason, const char *text);
 void IMPORT(host_announcement)(uint32_t number, const char *text);
 
 void news_welcome(const Client *client) {
-    const Layout *layout = &client->layout;
-    const Vec *opening = layout->openings.items;
-    LIST_EACH (ring, &layout->rings) {
-        for (size_t i = 0; i < ring->opening_count; i++, opening++)
-            host_opening(opening->x, opening->y);
-        host_ring(ring->radius_m, ring->thickness_m, ring->opening_m);
-    }
-    LIST_EACH (one, &layout->obstacles)
-        host_obstacle(one->kind == OBSTACLE_POND, one->centre.x, one->centre.y, one->radius_m);
-    Vec centre = layout_centre(layout);
-    host_layout(centre.x, centre.y, layout->radius_m, layout->band_m);
+    survey_layout(&client->layout);
     const Welcome *welcome = &client->welcome;
     host_welcome(welcome->seat, &welcome->token, welcome->resumed, welcome->name);
 }

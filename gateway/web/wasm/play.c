@@ -1,10 +1,11 @@
 #include "gateway/web/wasm/play.h"
 
+#include "common/brain/handler.h"
 #include "common/sim/vec.h"
-#include "gateway/web/wasm/handler.h"
 #include "gateway/web/wasm/news.h"
 #include "gateway/web/wasm/playhead.h"
 #include "gateway/web/wasm/show.h"
+#include "gateway/web/wasm/steering.h"
 
 enum {
     VIEW_MARGIN_M = 12, /* so that things fade in before they can be seen */
@@ -15,10 +16,13 @@ enum {
 
 void IMPORT(host_paused)(void);
 
+static bool studied;
+static Handler handler;
+static Handling handling;
 static Client client;
 static Overview overview;
 static Seats asking;
-static Handler handler;
+static Steering steering;
 static Playhead playhead;
 static Reel reel;
 static Stage stage;
@@ -65,7 +69,7 @@ void play_offer_code(void) {
     char code[CODE_CAPACITY];
     Wire wire = wire_reader(inbox());
     read_text(&wire, code, sizeof code);
-    text_copy(client.hello.code, sizeof client.hello.code, code);
+    client_offer_code(&client, code);
 }
 
 const char *play_subprotocol(void) {
@@ -130,7 +134,7 @@ static void update_view(const Sight *sight) {
 }
 
 static void advance_dog(double now_ms) {
-    handler_advance(&handler, &client, now_ms, (float)(playhead.delay_ms / TICK_MS) - 0.5f);
+    steering_advance(&steering, &client, now_ms, (float)(playhead.delay_ms / TICK_MS) - 0.5f);
 }
 
 static void hear_welcome(void) {
@@ -147,8 +151,10 @@ static void hear_snapshot(double now_ms) {
         return;
     playhead_hear(&playhead, sight.tick, now_ms);
     reel_record(&reel, &sight, follows_overview() ? &overview : &(Overview){0});
-    if (handler.brain && sight.seat != SEAT_NONE)
-        handler.thought = brain_think(handler.brain, &sight);
+    if (studied)
+        steering.thought = (handling = handler_think(&handler, &sight)).input;
+    else if (steering.brain && sight.seat != SEAT_NONE)
+        steering.thought = brain_think(steering.brain, &sight);
     if (camera.high.x > camera.low.x && now_ms - frame_ms < FRAME_LONGEST_MS)
         update_view(&sight);
     news_snapshot(&client);
@@ -185,23 +191,38 @@ bool play_receive(double now_ms) {
 }
 
 void play_steer(bool has_cursor, float x, float y) {
-    handler.has_cursor = has_cursor && isfinite(x + y);
-    handler.cursor = (Vec){x, y};
+    steering.has_cursor = has_cursor && isfinite(x + y);
+    steering.cursor = (Vec){x, y};
 }
 
 void play_bark(void) {
-    handler.bark_wanted = true;
+    steering.bark_wanted = true;
 }
 
-void play_autopilot(bool on, uint32_t seed) {
-    if (handler.brain)
-        brain_destroy(handler.brain);
-    handler.brain = on ? brain_create((BrainConfig){.seed = seed}) : NULL;
-    handler.thought = (Input){0};
+void play_autopilot(bool on, uint32_t seed, uint32_t method, float standoff) {
+    if (steering.brain)
+        brain_destroy(steering.brain);
+    steering.brain = on ? brain_create((BrainConfig){.seed = seed}) : NULL;
+    steering.thought = (Input){0};
+    studied = on && method > 0;
+    handler = (Handler){(HandlerKind)(method - 1), standoff, true};
 }
 
 const char *play_intent(void) {
-    return handler.brain ? brain_reason(handler.brain) : "";
+    return studied          ? (handling.reason ? handling.reason : "")
+           : steering.brain ? brain_reason(steering.brain)
+                            : "";
+}
+
+const float *play_plan(void) {
+    static float plan[5];
+    Intent intent = steering.brain ? brain_intent(steering.brain) : (Intent){0};
+    if (studied)
+        intent = (Intent){"", handling.target, handling.centre, handling.radius_m};
+    return memcpy(plan,
+                  (float[]){intent.target.x, intent.target.y, intent.flock_centre.x,
+                            intent.flock_centre.y, intent.flock_radius_m},
+                  sizeof plan);
 }
 
 void play_look(float x, float y, float width_m, float height_m) {
@@ -227,12 +248,12 @@ static void cue_keyframes(bool cut) {
 }
 
 static Motion play_dog(double now_ms, float elapsed_s) {
-    Motion motion = handler_dog(&handler, &client, now_ms);
+    Motion motion = steering_dog(&steering, &client, now_ms);
     dog.pose.id = client.welcome.seat;
     dog.place = motion.place;
     carriage_move(&dog.carriage, motion.velocity, elapsed_s);
-    dog.changed_s = handler.barked ? 0 : MIN(dog.changed_s + elapsed_s, LONG_AGO_S);
-    if (handler.barked)
+    dog.changed_s = steering.barked ? 0 : MIN(dog.changed_s + elapsed_s, LONG_AGO_S);
+    if (steering.barked)
         flush();
     return motion;
 }
@@ -252,9 +273,9 @@ bool play_frame(double now_ms) {
     stage_play(&stage, playhead.tick, elapsed_s, client.welcome.seat, has_dog ? &motion : NULL);
     float span_m = MAX(camera.high.x - camera.low.x, camera.high.y - camera.low.y);
     float remoteness = (span_m - VIEW_MAX_M) / (SUMMARIES_ONLY_M - VIEW_MAX_M);
-    show_stage(&stage, has_dog ? &dog : NULL, handler.barked, CLAMP(remoteness, 0, 1));
+    show_stage(&stage, has_dog ? &dog : NULL, steering.barked, CLAMP(remoteness, 0, 1));
     stage.happenings.count = 0;
-    handler.barked = false;
+    steering.barked = false;
     return true;
 }
 

@@ -20,7 +20,9 @@ EXPORT void play_leave(void);
 
 EXPORT void play_steer(bool has_cursor, float x, float y);
 EXPORT void play_bark(void);
-EXPORT void play_autopilot(bool on, uint32_t seed);
+EXPORT void play_autopilot(bool on, uint32_t seed, uint32_t method, float standoff);
+/* The brain's target, and its flock's centre and radius. */
+EXPORT const float *play_plan(void);
 EXPORT const char *play_intent(void);
 /* What the camera shows. */
 EXPORT void play_look(float x, float y, float width_m, float height_m);

@@ -1,5 +1,6 @@
 #include "gateway/web/wasm/stage.h"
 
+#include "common/sim/goal.h"
 #include "common/sim/vec.h"
 #include "gateway/web/wasm/berth.h"
 #include "proto/hash.h"
@@ -104,10 +105,21 @@ static void follow(Stage *stage, Layer layer, Actor *actor, const Pose *pose, bo
     actor->leaving = false;
 }
 
+/* Judged by where a sheep was last seen, which is a snapshot before it got there. */
+static bool went_home(const Layout *layout, Vec place) {
+    const Goal *goal = &layout->goal;
+    if (goal->kind == GOAL_FOLD)
+        return vec_distance(place, layout_centre(layout)) < layout->rings.items[0].radius_m;
+    float reach_m =
+        goal->kind == GOAL_PEN
+            ? goal->width_m
+            : goal->radius_m + gathered_radius_m(&layout->sheep, layout->paddock.flock_count);
+    return vec_distance(place, goal->place) < reach_m;
+}
+
 /* It coasts while it fades. */
 static void leave(Stage *stage, Layer layer, Actor *actor, const Layout *layout) {
-    if (layer == LAYER_SHEEP && !actor->leaving && layout->rings.count > 0 &&
-        vec_distance(actor->pose.place, layout_centre(layout)) < layout->rings.items[0].radius_m)
+    if (layer == LAYER_SHEEP && !actor->leaving && went_home(layout, actor->pose.place))
         note(stage, HAPPENING_HOME, actor->pose.traits[SHEEP_MARK], actor);
     actor->from = actor->pose.place;
     actor->pose.place =

@@ -1,9 +1,9 @@
 // How hard the cluster is working: the tick's time, each shard, each gateway, and what has gone wrong.
 
 import { byId, make, setText } from "../page/dom";
+import { freshPen } from "../picture/pen";
 import { colourOf, keepColoursOf } from "./colours";
 import { ask, change, keepFresh } from "./desk";
-import { freshPen } from "./pen";
 import { type Gateway, type Incident, type Shard, type Status, read } from "./port";
 import { type Cell, actions, button, cell, count, fillRows, named } from "./rows";
 

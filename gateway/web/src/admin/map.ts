@@ -2,9 +2,9 @@
 
 import { byId } from "../page/dom";
 import { TURN } from "../picture/chance";
+import { type Pen, freshPen } from "../picture/pen";
 import { colourOf } from "./colours";
 import { keepFresh } from "./desk";
-import { type Pen, freshPen } from "./pen";
 import { GLANCE_MS, type ValleyMap, read } from "./port";
 
 const EVERY_MS = 400;

@@ -41,7 +41,7 @@ export class Connection {
 
   /** Says that the link is alive, and whether more should follow at once. */
   expect(flowing: boolean): void {
-    if (!this.link) return;
+    if (!this.link || this.link.sure) return;
     if (flowing) {
       this.flowingSinceMs ??= this.clock();
       if (this.clock() - this.flowingSinceMs > SOUND_MS) this.failures = 0;

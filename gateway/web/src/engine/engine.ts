@@ -3,13 +3,14 @@
 import { type Point, SHEEP_STRIDE, type Scene, type Seat } from "../scene";
 import { Connection } from "./connection";
 import type { Alert, Day, Game, GameEvent, GameOptions, Overview } from "./game";
-import type { Player, Standings, State } from "./game";
+import { METHODS, type Pilot, type Plan, type Player, type Standings, type State } from "./game";
 import { KEY_BYTES, type Keys } from "./keys";
 import type { Dial } from "./link";
 import { type Flag, Module, type Pointer } from "./module";
 import { Names, TENANCY_UNKNOWN } from "./names";
 import { Scenery } from "./scenery";
 import { CAUSES, FINAL, type Parting, partingOf } from "./states";
+import { surveyFor } from "./survey";
 import { Tables } from "./tables";
 
 interface PlayExports {
@@ -22,7 +23,8 @@ interface PlayExports {
   play_leave(): void;
   play_steer(hasCursor: boolean, x: number, y: number): void;
   play_bark(): void;
-  play_autopilot(on: boolean, seed: number): void;
+  play_autopilot(on: boolean, seed: number, method: number, standoff: number): void;
+  play_plan(): Pointer;
   play_intent(): Pointer;
   play_look(x: number, y: number, width: number, height: number): void;
   play_ask_name(seat: Seat): Flag;
@@ -77,7 +79,9 @@ export class Engine implements Game {
 
   static async start(options: GameOptions, surroundings: Surroundings): Promise<Engine> {
     const engine = new Engine(surroundings);
-    const imports = { ...engine.imports, ...engine.scenery.imports, ...engine.tables.imports };
+    const { scenery, tables } = engine;
+    const survey = surveyFor(scenery.scene);
+    const imports = { ...engine.imports, ...survey, ...scenery.imports, ...tables.imports };
     engine.module = await Module.start(surroundings.code, imports);
     engine.play = engine.module.exports;
     engine.join(options);
@@ -132,6 +136,7 @@ export class Engine implements Game {
         this.events.push({ type: "score", gained: score - this.score });
       }
       this.score = score;
+      this.scenery.scene.day = day;
       this.day = { number: day, phase: PHASES[phase], secondsLeft };
       this.alert = this.comingAlert;
       this.comingAlert = null;
@@ -232,8 +237,20 @@ export class Engine implements Game {
   }
 
   set autopilot(on: boolean) {
-    if (on !== this.piloted) this.play.play_autopilot(on, this.seat);
+    if (on !== this.piloted) this.play.play_autopilot(on, this.seat, 0, 0);
     this.piloted = on;
+  }
+
+  /** Turns the autopilot on afresh, in a manner of the caller's choosing. */
+  fly({ method, standoff }: Pilot): void {
+    this.play.play_autopilot(true, this.seat, METHODS.indexOf(method), standoff);
+    this.piloted = true;
+  }
+
+  /** Null unless the autopilot has sheep in hand. */
+  get plan(): Plan | null {
+    const [targetX, targetY, x, y, radius] = this.module.floats(this.play.play_plan(), 5);
+    return radius > 0 ? { target: { x: targetX, y: targetY }, flock: { x, y, radius } } : null;
   }
 
   get intent(): string {

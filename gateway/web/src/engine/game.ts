@@ -70,6 +70,21 @@ export interface Alert extends Point {
   ring: number;
 }
 
+/** Who runs a dog that runs itself: the game's own brain, or a dog from one of the studies. */
+export interface Pilot {
+  method: (typeof METHODS)[number];
+  /** How far off it stands, as a share of the sheep's flight zone; 0 leaves that to it. */
+  standoff: number;
+}
+/** By Method. */
+export const METHODS = ["own", "paper", "standoff"] as const;
+
+/** Where the autopilot means to stand, and the circle that it wants the flock inside. */
+export interface Plan {
+  target: Point;
+  flock: Point & { radius: number };
+}
+
 /** The whole valley, once a second. */
 export interface Overview {
   flocks: (Point & { id: number; count: number; owner: Seat })[];

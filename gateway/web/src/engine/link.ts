@@ -9,6 +9,8 @@ export interface LinkListener {
 }
 
 export interface Link {
+  /** Its other end is in this very thread, so silence means nothing. */
+  readonly sure?: boolean;
   send(message: Uint8Array): void;
   /** The listener hears nothing more. */
   close(): void;

@@ -1,27 +1,18 @@
-// Gathers the Scene from the calls that wasm/show.c and wasm/news.c make.
+// Gathers the Scene from the calls that wasm/show.c makes.
 
-import {
-  type Dog,
-  EFFECT_SECONDS,
-  type Effect,
-  type Flock,
-  type Obstacle,
-  type Point,
-  type Ring,
-  type Scene,
-  type Seat,
-} from "../scene";
+import { type Dog, EFFECT_SECONDS, type Effect, type Flock, type Scene, type Seat } from "../scene";
 import type { GameEvent } from "./game";
-import type { Flag } from "./module";
 import { type Names, TENANCY_UNKNOWN } from "./names";
+import { NO_LAYOUT } from "./survey";
 
 const HAPPENINGS = ["bark", "mark", "home"] as const;
 const EFFECTS_MAX = 512;
 
 export class Scenery {
   readonly scene: Scene = {
-    layout: { centre: { x: 0, y: 0 }, radius: 0, band: 0, rings: [], obstacles: [] },
+    layout: NO_LAYOUT,
     time: 0,
+    day: 0,
     seat: 0,
     dog: null,
     sheep: new Float32Array(0),
@@ -31,9 +22,6 @@ export class Scenery {
     effects: [],
   };
 
-  private openings: Point[] = [];
-  private rings: Ring[] = [];
-  private obstacles: Obstacle[] = [];
   private dogCount = 0;
   private flockCount = 0;
 
@@ -67,24 +55,6 @@ export class Scenery {
   }
 
   readonly imports = {
-    host_opening: (x: number, y: number): void => {
-      this.openings.push({ x, y });
-    },
-
-    host_ring: (radius: number, thickness: number, openingWidth: number): void => {
-      this.rings.push({ radius, thickness, openingWidth, openings: this.openings.splice(0) });
-    },
-
-    host_obstacle: (pond: Flag, x: number, y: number, radius: number): void => {
-      this.obstacles.push({ kind: pond ? "pond" : "tree", x, y, radius });
-    },
-
-    host_layout: (x: number, y: number, radius: number, band: number): void => {
-      const rings = this.rings.splice(0);
-      const layout = { centre: { x, y }, radius, band, rings, obstacles: this.obstacles.splice(0) };
-      if (JSON.stringify(layout) !== JSON.stringify(this.scene.layout)) this.scene.layout = layout;
-    },
-
     host_dog: (
       seat: Seat,
       tenancy: number,

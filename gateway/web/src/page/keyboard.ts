@@ -15,9 +15,11 @@ const WAYS: Record<string, Point | undefined> = {
   KeyD: { x: 1, y: 0 },
 };
 
+const FIELDS = "input, select, dialog[open]";
+
 function isOurs(event: KeyboardEvent): boolean {
   if (event.ctrlKey || event.metaKey || event.altKey) return false;
-  const owners = event.key === " " ? "input, dialog[open], button" : "input, dialog[open]";
+  const owners = event.key === " " ? `${FIELDS}, button` : FIELDS;
   return !(event.target instanceof Element && event.target.closest(owners));
 }
 

@@ -3,6 +3,7 @@
 import type { Game, GameEvent } from "../engine/game";
 import { dyeOf } from "../picture/dyes";
 import type { Point, Scene } from "../scene";
+import { doingOf } from "./doings";
 import { byId, onPress, setPressed, setText, usesTouch } from "./dom";
 import { listenForGestures } from "./gestures";
 import { Guide } from "./guide";
@@ -17,20 +18,6 @@ import { Pointers } from "./pointers";
 /** How far ahead of the dog the keys put its cursor. */
 const RUN_M = 6;
 const WALK_M = 1.3;
-
-/** By the brain's own word for it. */
-const DOINGS: Record<string, string | undefined> = {
-  search: "Finding sheep",
-  patrol: "Finding sheep",
-  "run out": "Running out to a flock",
-  claim: "Marking a flock",
-  drive: "Driving them",
-  flank: "Getting behind them",
-  "go round": "Getting behind them",
-  fetch: "Fetching a stray",
-  defend: "Guarding them",
-  raid: "Raiding",
-};
 
 export class Playing implements Role {
   /** The mouse or a finger, on the screen. The place under it changes as the camera moves. */
@@ -74,8 +61,7 @@ export class Playing implements Role {
     this.pointers.update(scene);
     setPressed(this.autopilotButton, autopilot);
     const undo = `${usesTouch() ? "Tap" : "Click"} to take over.`;
-    const doing = DOINGS[intent] ?? "Waiting";
-    setText(this.hud.caption, autopilot ? `${doing} for you. ${undo}` : "");
+    setText(this.hud.caption, autopilot ? `${doingOf(intent)} for you. ${undo}` : "");
   }
 
   private cursor(dog: Point): Point | null {

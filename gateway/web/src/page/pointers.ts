@@ -114,7 +114,7 @@ export class Pointers {
       if (!this.game.alert) add(this.yours, own, "Yours");
       add(this.sheep, nearestFlock(scene, dog, 0), "Sheep");
     }
-    add(this.fold, nearest(layout.rings[0].openings, dog), "Fold");
+    add(this.fold, nearest(layout.rings.at(0)?.openings ?? [], dog) ?? layout.fold, "Fold");
     return goals;
   }
 

@@ -2,7 +2,7 @@
 
 import type { Game, GameEvent } from "../engine/game";
 import type { Camera } from "../picture/camera";
-import { type Point, SHEEP_STRIDE, type Scene, Sheep } from "../scene";
+import { LOOK_BELL, type Point, SHEEP_STRIDE, type Scene, Sheep } from "../scene";
 import { byId, onPress, setPressed } from "./dom";
 import type { Keyboard } from "./keyboard";
 import { muted } from "./memory";
@@ -16,7 +16,6 @@ const REST_S = { bark: 0.2, ownBark: 0, home: 0.09, mark: 0.3, raid: 1.5, bell: 
 /** Five notes that go together in any order. A flock climbs them as it comes home. */
 const SCALE_HZ = [523, 587, 659, 784, 880, 1047, 1175, 1319];
 const LISTEN_EVERY_S = 0.15;
-const BELLWETHER = 16;
 const TROT_M_PER_S = 1;
 const FRIGHT_M_PER_S = 3.5;
 
@@ -59,7 +58,7 @@ export class Sound {
     const speaking = Math.floor(Math.random() * sheepCount) * SHEEP_STRIDE;
     for (let at = 0; at < sheep.length; at += SHEEP_STRIDE) {
       const [look, speed] = [sheep[at + Sheep.look], sheep[at + Sheep.speed]];
-      const rings = look >= BELLWETHER && speed > TROT_M_PER_S && Math.random() < 0.3;
+      const rings = look & LOOK_BELL && speed > TROT_M_PER_S && Math.random() < 0.3;
       const bleats = at === speaking && Math.random() < (speed > FRIGHT_M_PER_S ? 0.6 : 0.04);
       if (!rings && !bleats) continue;
       const place = { x: sheep[at + Sheep.x], y: sheep[at + Sheep.y] };

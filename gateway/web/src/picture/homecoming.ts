@@ -1,13 +1,22 @@
 // homecoming.ts: a sheep leaves the simulation at the fold's gate, but is shown trotting on into
-// the straw.
+// the straw. On a field it stays there.
 
-import { type Effect, type Point, SHEEP_STRIDE, type Scene, Sheep } from "../scene";
+import {
+  type Effect,
+  type Layout,
+  type Patch,
+  type Point,
+  SHEEP_STRIDE,
+  type Scene,
+  Sheep,
+} from "../scene";
 import { ease } from "./chance";
 import type { Batch } from "./layer";
 
 const TROTTING_MOST = 500;
 const TROT_S = 4.5;
 const FADE_S = 1.5;
+const GOLDEN_ANGLE = 2.4;
 const SPEED = 2.4;
 const STRIDES_PER_S = 1.9;
 /** A sheep further than this from a homecoming is not the one that came home. */
@@ -17,6 +26,7 @@ interface Trotter {
   /** One sheep of Scene.sheep. */
   sheep: Float32Array;
   ageS: number;
+  rest: Point | null;
 }
 
 function sheepAt({ x, y }: Point, { sheep, sheepCount }: Scene): Float32Array | null {
@@ -31,40 +41,57 @@ function sheepAt({ x, y }: Point, { sheep, sheepCount }: Scene): Float32Array | 
   return nearest < 0 ? null : sheep.slice(nearest, nearest + SHEEP_STRIDE);
 }
 
-/** Each sheep bears a little to its own side of the fold's centre, so a flock fans out. */
-function trot({ sheep, ageS }: Trotter, centre: Point, elapsedS: number): void {
-  const inward = Math.atan2(centre.y - sheep[Sheep.y], centre.x - sheep[Sheep.x]);
-  const wanted = inward + (sheep[Sheep.seed] - 0.5) * 0.9;
+/** The places in a pen, as a sunflower sets its seeds. */
+function restingPlace({ x, y, axis, reach }: Patch, index: number): Point {
+  const out = Math.min(0.85, (0.75 * Math.sqrt(index + 0.5)) / Math.min(reach.x, reach.y));
+  const along = out * reach.x * Math.cos(GOLDEN_ANGLE * index);
+  const across = out * reach.y * Math.sin(GOLDEN_ANGLE * index);
+  return { x: x + axis.x * along - axis.y * across, y: y + axis.y * along + axis.x * across };
+}
+
+/** In the fold each sheep bears a little to its own side of the centre, so a flock fans out. */
+function trot({ sheep, ageS, rest }: Trotter, fold: Point, elapsedS: number): void {
+  const [east, south] = [(rest ?? fold).x - sheep[Sheep.x], (rest ?? fold).y - sheep[Sheep.y]];
+  const wanted = Math.atan2(south, east) + (rest ? 0 : (sheep[Sheep.seed] - 0.5) * 0.9);
+  const speed = rest ? SPEED * ease(0.4, 3, Math.hypot(east, south)) : SPEED;
+  const turn = 2 * elapsedS * (rest ? speed : 1);
   const heading = Math.atan2(
-    sheep[Sheep.headingY] + 2 * elapsedS * Math.sin(wanted),
-    sheep[Sheep.headingX] + 2 * elapsedS * Math.cos(wanted),
+    sheep[Sheep.headingY] + turn * Math.sin(wanted),
+    sheep[Sheep.headingX] + turn * Math.cos(wanted),
   );
   sheep[Sheep.headingX] = Math.cos(heading);
   sheep[Sheep.headingY] = Math.sin(heading);
-  sheep[Sheep.speed] += (SPEED - sheep[Sheep.speed]) * Math.min(1, elapsedS);
+  sheep[Sheep.speed] += (speed - sheep[Sheep.speed]) * Math.min(1, (rest ? 5 : 1) * elapsedS);
   sheep[Sheep.x] += sheep[Sheep.headingX] * sheep[Sheep.speed] * elapsedS;
   sheep[Sheep.y] += sheep[Sheep.headingY] * sheep[Sheep.speed] * elapsedS;
-  sheep[Sheep.gait] = (sheep[Sheep.gait] + STRIDES_PER_S * elapsedS) % 1;
+  sheep[Sheep.gait] = (sheep[Sheep.gait] + (STRIDES_PER_S * elapsedS * speed) / SPEED) % 1;
   sheep[Sheep.markAge] += elapsedS;
-  sheep[Sheep.opacity] = ease(TROT_S, TROT_S - FADE_S, ageS);
+  sheep[Sheep.opacity] = rest ? 1 : ease(TROT_S, TROT_S - FADE_S, ageS);
 }
 
 export class Homecoming {
   private readonly welcomed: WeakSet<Effect> = new WeakSet();
   private trotters: Trotter[] = [];
+  private layout: Layout | null = null;
+  private day = 0;
 
   /** In the form of Scene.sheep. */
   gather(batch: Batch, scene: Scene, elapsedS: number): Float32Array {
+    const { layout } = scene;
+    if (layout !== this.layout || scene.day !== this.day) this.trotters = [];
+    this.day = scene.day;
+    this.layout = layout;
     for (const trotter of this.trotters) {
       trotter.ageS += elapsedS;
-      trot(trotter, scene.layout.centre, elapsedS);
+      trot(trotter, layout.fold, elapsedS);
     }
-    this.trotters = this.trotters.filter(({ ageS }) => ageS < TROT_S);
+    this.trotters = this.trotters.filter(({ ageS, rest }) => rest || ageS < TROT_S);
     for (const effect of scene.effects) {
       if (effect.kind !== "home" || this.welcomed.has(effect)) continue;
       this.welcomed.add(effect);
       const sheep = this.trotters.length < TROTTING_MOST ? sheepAt(effect, scene) : null;
-      if (sheep) this.trotters.push({ sheep, ageS: 0 });
+      const rest = layout.isField ? restingPlace(layout.fold, this.trotters.length) : null;
+      if (sheep) this.trotters.push({ sheep, ageS: 0, rest });
     }
 
     batch.clear();

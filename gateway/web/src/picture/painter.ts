@@ -15,11 +15,12 @@ import {
 import { Homecoming } from "./homecoming";
 import { Batch, Layer, NOISE_UNIT } from "./layer";
 import { Names } from "./names";
-import { Planting, gatherProps } from "./planting";
+import { Planting } from "./planting";
+import { gatherProps } from "./plot";
 import { DOGS } from "./shaders/dog";
 import { PONDS, TRACKS } from "./shaders/flats";
 import { GRASS, GROUND, MEADOW, onlyMeadow } from "./shaders/ground";
-import { FRAME_FLOATS, RIPPLES_MAX } from "./shaders/prelude";
+import { FRAME_FLOATS, RIPPLES_AT, RIPPLES_MAX } from "./shaders/prelude";
 import { BUILT, FOLIAGE } from "./shaders/scenery";
 import { FLEECES, SHEEP, SHEEP_GONE_ZOOM } from "./shaders/sheep";
 import { NAMES, RINGS } from "./shaders/signs";
@@ -125,13 +126,15 @@ export class Painter {
     const { gl, frame } = this;
     const { layout } = scene;
     const dog = scene.dog ?? NOWHERE;
-    const fold = layout.rings.length > 0 ? layout.rings[0].radius : NOWHERE.x;
+    const { ground, fold } = layout;
     const pixel = camera.widthM / gl.drawingBufferWidth;
     frame.fill(0);
     frame.set([camera.x, camera.y, camera.widthM / 2, camera.heightM / 2], 0);
-    frame.set([layout.centre.x, layout.centre.y, layout.radius, fold], 4);
+    frame.set([layout.centre.x, layout.centre.y, layout.radius, ground.rounding], 4);
     frame.set([dog.x, dog.y, scene.seat, layout.band], 8);
     frame.set([camera.pxPerM, pixel, lively ? scene.time % CLOCK_S : 0, lively ? 1 : 0], 12);
+    frame.set([ground.reach.x, ground.reach.y, fold.x, fold.y], 16);
+    frame.set([fold.axis.x, fold.axis.y, fold.reach.x, fold.reach.y, fold.rounding], 20);
 
     const barks = scene.effects.filter(
       (bark) => lively && bark.kind === "bark" && rippleStrength(bark) > 0,
@@ -139,7 +142,8 @@ export class Painter {
     const away = ({ x, y }: Point): number => Math.hypot(x - camera.x, y - camera.y);
     barks.sort((a, b) => away(a) - away(b));
     barks.slice(0, RIPPLES_MAX).forEach((bark, index) => {
-      frame.set([bark.x, bark.y, rippleRadius(bark), rippleStrength(bark)], 16 + 4 * index);
+      const ripple = [bark.x, bark.y, rippleRadius(bark), rippleStrength(bark)];
+      frame.set(ripple, RIPPLES_AT + 4 * index);
     });
     gl.bufferData(gl.UNIFORM_BUFFER, frame, gl.STREAM_DRAW);
   }

@@ -2,27 +2,10 @@
 // Whatever looks solid stands where sheep cannot go, so the picture never misleads.
 
 import type { Layout, Obstacle, Point, Ring } from "../scene";
-import type { Camera } from "./camera";
-import { Dice, TURN } from "./chance";
-import type { Batch } from "./layer";
+import { TURN } from "./chance";
+import { fenceField } from "./fencing";
+import { DETAIL_ZOOM, type Manner, Plot, offset } from "./plot";
 import { Prop } from "./shaders/props";
-
-interface Placed extends Point {
-  kind: number;
-  radius: number;
-  angle: number;
-  seed: number;
-  /** Its length over its width. */
-  stretch: number;
-  /** From dark to light. A tree's is over 1 if it has turned. */
-  tone: number;
-  /** Higher ones are drawn later. */
-  height: number;
-  /** It is left out below this many pixels to a metre. */
-  leastZoom: number;
-}
-
-type Manner = Partial<Omit<Placed, "kind" | "x" | "y" | "radius">>;
 
 /** A stretch of wall or hedge between two openings, from the middle of one end to the other's. */
 interface Span {
@@ -30,7 +13,6 @@ interface Span {
   to: number;
 }
 
-const DETAIL_ZOOM = 3;
 const SPRAY_ZOOM = 2;
 const WOOD_TREES_MOST = 2400;
 
@@ -50,19 +32,9 @@ function along(span: Span, radius: number, apart: number, visit: (angle: number)
     visit(span.from + ((span.to - span.from) * step) / steps);
 }
 
-function offset(from: Point, angle: number, distance: number): Point {
-  return { x: from.x + Math.cos(angle) * distance, y: from.y + Math.sin(angle) * distance };
-}
-
-export class Planting {
-  readonly tracks: Placed[] = [];
-  readonly ponds: Placed[] = [];
-  readonly built: Placed[] = [];
-  readonly bushes: Placed[] = [];
-  readonly trees: Placed[] = [];
-  private readonly dice: Dice = new Dice(7);
-
+export class Planting extends Plot {
   constructor(readonly layout: Layout) {
+    super();
     layout.rings.forEach((ring, index) => {
       if (index === 0) this.buildFold(ring);
       else this.layHedge(ring);
@@ -71,27 +43,15 @@ export class Planting {
       if (obstacle.kind === "pond") this.digPond(obstacle);
       else this.plantTree(obstacle, 1.4 + obstacle.radius * 1.5);
     }
-    this.plantWoods();
-    this.plantCopses();
+    if (layout.isField) {
+      fenceField(this, layout);
+    } else {
+      this.plantWoods();
+      this.plantCopses();
+    }
     // Drawn away from the sun, each prop covers the shadow that its neighbour would throw on it.
     for (const props of [this.built, this.bushes, this.trees])
       props.sort((a, b) => a.height - b.height || 3 * (a.x - b.x) + 4 * (a.y - b.y));
-  }
-
-  private put(into: Placed[], kind: number, at: Point, radius: number, manner: Manner): void {
-    const { dice } = this;
-    into.push({
-      kind,
-      x: at.x,
-      y: at.y,
-      radius,
-      angle: manner.angle ?? dice.between(0, TURN),
-      seed: manner.seed ?? dice.roll(),
-      stretch: manner.stretch ?? 1,
-      tone: manner.tone ?? dice.roll(),
-      height: manner.height ?? 0,
-      leastZoom: manner.leastZoom ?? 0,
-    });
   }
 
   private wearOpenings(ring: Ring): void {
@@ -220,11 +180,6 @@ export class Planting {
     }
   }
 
-  private plantTree(at: Point, radius: number): void {
-    const tone = this.dice.roll() < 0.04 ? 2 : this.dice.roll();
-    this.put(this.trees, Prop.tree, at, radius, { tone });
-  }
-
   private plantCopses(): void {
     const { dice } = this;
     const { centre, radius } = this.layout;
@@ -253,16 +208,4 @@ export class Planting {
       });
     }
   }
-}
-
-/** Refills a batch with those of the props that the camera can see. */
-export function gatherProps(batch: Batch, props: readonly Placed[], camera: Camera): Float32Array {
-  batch.clear();
-  for (const prop of props) {
-    const reach = prop.radius * (prop.stretch + 1.2);
-    if (camera.pxPerM < prop.leastZoom || !camera.sees(prop.x, prop.y, reach)) continue;
-    batch.add(prop.x, prop.y, prop.radius, prop.angle);
-    batch.add(prop.kind, prop.seed, prop.stretch, prop.tone);
-  }
-  return batch.filled;
 }

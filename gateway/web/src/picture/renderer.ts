@@ -5,6 +5,10 @@ import type { Scene } from "../scene";
 import type { Camera } from "./camera";
 import { Painter } from "./painter";
 
+export const NO_WEBGL2 =
+  "The game needs WebGL2, and this browser does not offer it. " +
+  "Turn on graphics acceleration in its settings, or try another browser.";
+
 /** Beyond these a phone or a very large screen spends power on detail that nobody can see. */
 const DENSITY_MOST = 2;
 const PIXELS_MOST = 3840 * 2160;

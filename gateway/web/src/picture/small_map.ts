@@ -5,13 +5,12 @@ import type { Layout, Point, Scene } from "../scene";
 import type { Camera } from "./camera";
 import { TURN } from "./chance";
 import { dyeOf } from "./dyes";
+import type { Pen } from "./pen";
 
 const CREAM = "#fffaeb";
 const INK = "#33302b";
 
 const GAPS_SHOWN_MOST = 16;
-
-type Pen = CanvasRenderingContext2D;
 
 function disc(pen: Pen, at: Point, radius: number, colour: string): void {
   pen.fillStyle = colour;
@@ -24,6 +23,13 @@ function disc(pen: Pen, at: Point, radius: number, colour: string): void {
 function drawLand(pen: Pen, layout: Layout, px: number): void {
   const { centre } = layout;
   disc(pen, centre, layout.radius, "#9bbb66");
+  if (layout.isField) {
+    const { x, y, reach } = layout.ground;
+    disc(pen, layout.fold, Math.max(layout.fold.reach.x, 3 * px), "#ebd184");
+    pen.strokeStyle = "#a08a5a";
+    pen.lineWidth = 1.2 * px;
+    pen.strokeRect(x - reach.x, y - reach.y, 2 * reach.x, 2 * reach.y);
+  }
   for (const obstacle of layout.obstacles)
     if (obstacle.kind === "pond") disc(pen, obstacle, Math.max(obstacle.radius, px), "#69a8b8");
   layout.rings.forEach((ring, index) => {

@@ -1,11 +1,2 @@
 #!/bin/sh
-# Plays the game in headless Chromium. Arguments go to node, such as --test-name-pattern=touch.
-set -eu
-here=$(realpath "$(dirname "$0")")
-BUILD=$(dirname "${HIRSEL:?must name the built executable}")
-CHROMIUM=$(command -v chromium) || {
-    echo "These tests need chromium on PATH." >&2
-    exit 1
-}
-export BUILD CHROMIUM NODE_PATH="$here/../../../../gateway/web/node_modules"
-exec node "$@" "$here/page.mjs"
+exec "$(dirname "$0")/browse.sh" page.mjs "$@"

@@ -8,6 +8,7 @@ import { createServer, request } from "node:http";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 
 export const LOOPBACK = "127.0.0.1";
@@ -38,13 +39,17 @@ export async function startCluster(...settings) {
   ]);
   process.once("exit", () => child.kill());
   let log = "";
-  child.stderr.on("data", (text) => {
-    log += text;
+  child.stderr.on("data", (lines) => {
+    log += lines;
   });
   const cluster = {
     port,
     url: `http://${LOOPBACK}:${port}/`,
     status: () => JSON.parse(execFileSync(HIRSEL, ["status", "--json", "--admin", admin])),
+    data,
+    admin,
+    /** Runs an operator's command, and gives what it printed. */
+    command: (...words) => `${execFileSync(HIRSEL, [...words, "--admin", admin, "--data", data])}`,
     async stop() {
       if (child.kill()) await once(child, "exit");
       rmSync(data, { recursive: true, force: true });
@@ -54,6 +59,19 @@ export async function startCluster(...settings) {
     if (line.includes("Address:")) return cluster;
   }
   assert.fail(log);
+}
+
+/** A command that runs until it is stopped. Stopping it gives what it printed. */
+export function startHirsel(...words) {
+  const child = spawn(HIRSEL, words, { stdio: ["ignore", "pipe", "ignore"] });
+  process.once("exit", () => child.kill());
+  const printed = text(child.stdout);
+  return {
+    stop(signal = "SIGINT") {
+      child.kill(signal);
+      return printed;
+    },
+  };
 }
 
 /** Passes on what is under `prefix` and nothing else. Setting `version` feigns an upgrade. */

@@ -1,5 +1,6 @@
 // Runs in the browser: a small made-up valley, and a renderer whose pixels can be read.
 
+import { disc } from "../../../../gateway/web/src/engine/survey";
 import { Camera } from "../../../../gateway/web/src/picture/camera";
 import { Renderer } from "../../../../gateway/web/src/picture/renderer";
 
@@ -13,6 +14,9 @@ const ring = (radius) => ({
 const LAYOUT = {
   centre: { x: 0, y: 0 },
   radius: 120,
+  ground: disc({ x: 0, y: 0 }, 120),
+  fold: disc({ x: 0, y: 0 }, 20),
+  fences: [],
   band: 12,
   rings: [ring(20), ring(100)],
   obstacles: [

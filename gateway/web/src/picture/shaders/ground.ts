@@ -49,7 +49,7 @@ vec3 meadow(vec4 broad, vec4 middle, vec4 fine, float outward) {
 vec3 fold(vec3 colour, float fromWall, vec4 middle, vec4 fine) {
   float ragged = fromWall + (fine.b - 0.5) * 0.3 + (fine.r - 0.5) * 0.7;
   float trodden = inside(ragged - band);
-  colour = mix(colour, #c6c882, trodden * (0.7 - 0.3 * fromWall / band));
+  colour = mix(colour, #c6c882, trodden * (0.7 - 0.3 * fromWall / max(band, 1.0)));
   colour = mix(colour, #d9d49a, line(ragged - band + 0.7, 1.4) * (0.1 + 0.35 * fine.g));
 
   // Straw lies in windrows, as it was raked.
@@ -80,10 +80,9 @@ void main() {
 
   vec3 colour = meadow(broad, middle, fine, saturate(fromCentre / valleyRadius));
 #ifndef ONLY_MEADOW
-  if (fromCentre < foldRadius + band + ${FRAYING_M}.0)
-    colour = fold(colour, fromCentre - foldRadius, middle, fine);
-  if (fromCentre > valleyRadius - ${FRAYING_M}.0)
-    colour = fells(colour, fromCentre - valleyRadius, broad, middle, fine);
+  float fromWall = beyondFold(place), beyond = beyondGround(place);
+  if (fromWall < band + ${FRAYING_M}.0) colour = fold(colour, fromWall, middle, fine);
+  if (beyond > -${FRAYING_M}.0) colour = fells(colour, beyond, broad, middle, fine);
 #endif
   colour *= mix(vec3(1), #e6edf2, smoothstep(0.46, 0.6, cloud));
   paper = vec4(colour * (0.955 + 0.055 * fine.a + 0.035 * middle.a), 1);
@@ -99,8 +98,8 @@ export function onlyMeadow(layout: Layout, camera: Camera): boolean {
   const [across, down] = [camera.widthM / 2, camera.heightM / 2];
   const nearest = Math.hypot(Math.max(0, east - across), Math.max(0, south - down));
   const furthest = Math.hypot(east + across, south + down);
-  const fold = layout.rings.length > 0 ? layout.rings[0].radius + layout.band : 0;
-  return nearest > fold + FRAYING_M && furthest < layout.radius - FRAYING_M;
+  const fold = layout.fold.reach.x + layout.band;
+  return !layout.isField && nearest > fold + FRAYING_M && furthest < layout.radius - FRAYING_M;
 }
 
 /** An instance is a square of this many tufts each way, since a tuft alone is too little work. */
@@ -126,7 +125,7 @@ void main() {
   vec4 luck = hash(cell + floor(plot.z * 977.0));
   vec2 root = (cell + luck.xy) * plot.z;
   vec4 soil = textureLod(noise, root / 173.0, 0.0);
-  float fromWall = length(root - centre) - foldRadius;
+  float fromWall = beyondFold(root);
 
   float gust = sin(dot(root, vec2(0.11, 0.05)) - time * 1.3 + soil.g * 9.0);
   float lean = 0.12 + lively * (0.22 * gust + 0.07 * sin(time * 2.7 + luck.z * 40.0));
@@ -145,7 +144,7 @@ void main() {
   float kind = TUFT, size = (0.26 + 0.2 * luck.w) * (0.8 + 0.12 * min(plot.z, 4.0));
   size *= pow(16.0 / zoom, zoom < 16.0 ? 0.7 : 0.25);
   tint = luck.z < 0.7 ? vec4(#5c8c48, 0.62) : vec4(#d3e095, 0.7);
-  if (fromWall + foldRadius > valleyRadius + 30.0) {
+  if (beyondGround(root) > 30.0) {
     size = 0.0;
   } else if (fromWall < 0.5) {
     kind = STRAW;

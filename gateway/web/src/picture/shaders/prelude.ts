@@ -16,7 +16,8 @@ export function glsl(parts: TemplateStringsArray, ...values: (string | number)[]
 }
 
 export const RIPPLES_MAX = 4;
-export const FRAME_FLOATS = 16 + 4 * RIPPLES_MAX;
+export const RIPPLES_AT = 28;
+export const FRAME_FLOATS = RIPPLES_AT + 4 * RIPPLES_MAX;
 
 const SHARED = glsl`#version 300 es
 precision highp float;
@@ -27,7 +28,7 @@ layout(std140) uniform Frame {
   vec2 halfView;
   vec2 centre;
   float valleyRadius;
-  float foldRadius;
+  float groundRounding;
   vec2 ownDog;
   float ownSeat;
   float band;
@@ -35,6 +36,11 @@ layout(std140) uniform Frame {
   float pixel;  // metres to a device pixel
   float time;   // stands still under reduced motion
   float lively; // 0 under reduced motion, or 1
+  vec2 groundReach;
+  vec2 foldMiddle;
+  vec2 foldAxis;
+  vec2 foldReach;
+  float foldRounding;
   vec4 ripples[${RIPPLES_MAX}]; // x, y, radius, strength
 };
 uniform sampler2D noise;
@@ -51,6 +57,14 @@ vec2 bearing(float angle) { return vec2(cos(angle), sin(angle)); }
 // Out of, and into, the frame whose x axis is the unit vector.
 vec2 outOf(vec2 axis, vec2 p) { return axis * p.x + vec2(-axis.y, axis.x) * p.y; }
 vec2 into(vec2 axis, vec2 p) { return vec2(dot(p, axis), axis.x * p.y - axis.y * p.x); }
+
+float box(vec2 p, vec2 reach, float rounding) {
+  vec2 beyond = abs(p) - reach + rounding;
+  return length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - rounding;
+}
+
+float beyondGround(vec2 p) { return box(p - centre, groundReach, groundRounding); }
+float beyondFold(vec2 p) { return box(into(foldAxis, p - foldMiddle), foldReach, foldRounding); }
 
 vec4 hash(vec2 cell) {
   uvec2 bits = uvec2(ivec2(floor(cell)) + 40000);
@@ -89,11 +103,6 @@ float line(float distance, float width) {
 }
 
 float oval(vec2 p, vec2 radii) { return (length(p / radii) - 1.0) * min(radii.x, radii.y); }
-
-float box(vec2 p, vec2 reach, float rounding) {
-  vec2 beyond = abs(p) - reach + rounding;
-  return length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - rounding;
-}
 
 float limb(vec2 p, vec2 from, vec2 to, float fromRadius, float toRadius) {
   vec2 along = to - from;

@@ -15,6 +15,7 @@ export const Prop = {
   spray: 8,
   tree: 9,
   flag: 10,
+  rail: 11,
 } as const;
 
 const VARYINGS = glsl`
@@ -34,7 +35,7 @@ layout(location = 1) in vec4 sort;
 
 void main() {
   // From far off, hedges and walls keep the weight of a pen line.
-  float radius = max(stand.z, (sort.x == STONE ? 1.0 : sort.x == BUSH ? 1.7 : sort.x == TREE ? 3.4 : 0.0) / zoom);
+  float radius = max(stand.z, (sort.x == STONE || sort.x == POST ? 1.0 : sort.x == BUSH ? 1.7 : sort.x == TREE ? 3.4 : 0.0) / zoom);
   vec2 axis = bearing(stand.w), shadeward = into(axis, SHADEWARD);
   float thrown = ${(shadow / 2).toFixed(2)};
   local = corner() * (vec2(sort.z, 1) + 0.3 + abs(shadeward) * thrown) + shadeward * thrown;

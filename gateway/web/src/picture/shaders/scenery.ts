@@ -52,6 +52,14 @@ void hurdle() {
   fill(mix(#b0824f, #654429, line(edge, 0.07)), edge - 0.02);
 }
 
+// One length of a straight fence, from post to post.
+void rail() {
+  vec2 reach = vec2(prop.z, max(0.24, 0.6 * nib));
+  wash(SHADE, 0.26 * blurred(box(local - sight.xy * 0.7, reach, 0.1), 0.12 + nib));
+  float edge = box(local + vec2(0, local.x / prop.z * (prop.y - 0.5) * 0.2), reach, 0.1);
+  fill(mix(mix(#a87946, #c79c63, prop.w), #654429, line(edge, 0.12)), edge);
+}
+
 // A cone of thatch, laid in courses. The fold's shelter is a large one.
 void rick() {
   float reach = length(local), turns = turnsOf(local), courses = floor(1.5 + sight.w * 0.5);
@@ -82,6 +90,7 @@ void main() {
   else if (prop.x == FLAG) flag();
   else if (prop.x == POST) post();
   else if (prop.x == HURDLE) hurdle();
+  else if (prop.x == RAIL) rail();
   else if (prop.x == RICK) rick();
   else trough();
 }`,

@@ -1,5 +1,6 @@
 // sheep.ts: a sheep, and the one large sheep that a whole flock becomes from far off.
 
+import { LOOK_TEMPERAMENT_SHIFT } from "../../scene";
 import type { Shader } from "../layer";
 import { glsl } from "./prelude";
 
@@ -27,6 +28,7 @@ layout(location = 2) in vec4 mark; // seat, age, former seat, opacity
 void main() {
   int look = int(body.w);
   float age = float(look & 3), size = float(look >> 2 & 3), bell = float(look >> 4 & 1);
+  int temperament = look >> ${LOOK_TEMPERAMENT_SHIFT} & 7;
   float seed = body.z, own = float(isOwn(mark.x));
   float trot = smoothstep(0.1, 1.6, body.x), stride = sin(body.y * TURN) * smoothstep(0.05, 0.6, body.x);
   float flare = mark.x > 0.0 ? 1.0 - smoothstep(0.15, 1.1, mark.y) : 0.0;
@@ -51,6 +53,9 @@ void main() {
   raddle = vec4(dye, mark.x > 0.0 ? mix(0.45, 0.96, max(own, flare)) : 0.0);
   accent = vec4(own, flare * landed, trot, stride);
   fleece = age == 0.0 ? #fffef8 : mix(#fdf9ec, age == 3.0 ? #e8e1cd : #f7efda, 0.35 + 0.65 * fract(seed * 23.0));
+  // The awkward ones stand out: a leader is tan, a loner dark, an old ewe grey, a flighty one rosy.
+  const vec3 COATS[] = vec3[](vec3(1), #f2cd96, #8c7c70, #c2c4c8, #ffdcd6);
+  fleece *= COATS[min(temperament, 4)];
 
   local = corner() * (vec2(1.08, 0.76 + 0.25 * bell) + 0.3 * flare + sight.z) + vec2(0.06, 0) + sight.xy * 0.08;
   put(stand.xy + outOf(axis, local) * scale);

@@ -1,4 +1,4 @@
-/* handler.h: turns a cursor, or the brain, into the dog's inputs at an even pace.
+/* steering.h: turns a cursor, or the brain, into the dog's inputs at an even pace.
  * Snapshots pay for inputs, and come unevenly. So a few are kept in hand, which delays nothing,
  * since an input reads the cursor only when it is made. */
 #pragma once
@@ -18,10 +18,10 @@ typedef struct {
     Motion before;
     uint32_t hoarse_steps;
     bool barked; /* the caller clears it */
-} Handler;
+} Steering;
 
 /* Makes the inputs that have come due, trying to keep `in_hand` of them unspent. */
-void handler_advance(Handler *handler, Client *client, double now_ms, float in_hand);
+void steering_advance(Steering *steering, Client *client, double now_ms, float in_hand);
 
 /* The dog, part of the way through its latest step. */
-Motion handler_dog(const Handler *handler, const Client *client, double now_ms);
+Motion steering_dog(const Steering *steering, const Client *client, double now_ms);

@@ -1,0 +1,94 @@
+// Gathers a Layout from the calls that wasm/survey.c makes.
+
+import type { Fence, Layout, Obstacle, Patch, Point, Ring, Scene } from "../scene";
+import type { Flag } from "./module";
+
+const EAST: Point = { x: 1, y: 0 };
+/** The trodden grass round a pen is only for show. */
+const PEN_BAND_M = 1.5;
+
+export function disc({ x, y }: Point, radius: number): Patch {
+  return { x, y, axis: EAST, reach: { x: radius, y: radius }, rounding: radius };
+}
+
+const NOWHERE = disc({ x: 0, y: 0 }, 0);
+export const NO_LAYOUT: Layout = {
+  centre: NOWHERE,
+  radius: 0,
+  isField: false,
+  ground: NOWHERE,
+  fold: NOWHERE,
+  band: 0,
+  rings: [],
+  obstacles: [],
+  fences: [],
+};
+
+/** The host's functions, which leave each layout in the scene unless it is the same again. */
+export function surveyFor(scene: Scene): object {
+  const openings: Point[] = [];
+  const rings: Ring[] = [];
+  const obstacles: Obstacle[] = [];
+  const fences: Fence[] = [];
+  let fold = NOWHERE;
+
+  const finish = (ground: Patch, radius: number, band: number, isField: boolean): void => {
+    const layout: Layout = {
+      centre: { x: ground.x, y: ground.y },
+      ...{ radius, isField, ground, fold, band },
+      rings: rings.splice(0),
+      obstacles: obstacles.splice(0),
+      fences: fences.splice(0),
+    };
+    if (JSON.stringify(layout) !== JSON.stringify(scene.layout)) scene.layout = layout;
+  };
+
+  return {
+    host_opening: (x: number, y: number): void => {
+      openings.push({ x, y });
+    },
+
+    host_ring: (radius: number, thickness: number, openingWidth: number): void => {
+      rings.push({ radius, thickness, openingWidth, openings: openings.splice(0) });
+    },
+
+    host_obstacle: (pond: Flag, x: number, y: number, radius: number): void => {
+      obstacles.push({ kind: pond ? "pond" : "tree", x, y, radius });
+    },
+
+    host_fence: (wall: Flag, x: number, y: number, toX: number, toY: number): void => {
+      fences.push({ kind: wall ? "wall" : "hurdle", from: { x, y }, to: { x: toX, y: toY } });
+    },
+
+    host_round_fold: (x: number, y: number, radius: number): void => {
+      fold = disc({ x, y }, radius);
+    },
+
+    host_pen: (
+      x: number,
+      y: number,
+      outX: number,
+      outY: number,
+      depth: number,
+      width: number,
+    ): void => {
+      fold = {
+        x,
+        y,
+        axis: { x: outX, y: outY },
+        reach: { x: depth / 2, y: width / 2 },
+        rounding: 0,
+      };
+    },
+
+    host_disc: (x: number, y: number, radius: number, band: number): void => {
+      finish(disc({ x, y }, radius), radius, band, false);
+    },
+
+    host_field: (left: number, top: number, right: number, bottom: number): void => {
+      const reach = { x: (right - left) / 2, y: (bottom - top) / 2 };
+      const ground = { x: left + reach.x, y: top + reach.y, axis: EAST, reach, rounding: 0 };
+      finish(ground, Math.hypot(reach.x, reach.y), PEN_BAND_M, true);
+    },
+  };
+}

@@ -1,0 +1,24 @@
+// What a dog that runs itself is doing, by the brain's own word for it.
+
+const DOINGS: Record<string, string | undefined> = {
+  search: "Finding sheep",
+  patrol: "Finding sheep",
+  chase: "Chasing its flock",
+  "run out": "Running out to a flock",
+  outrun: "Running out wide",
+  claim: "Marking a flock",
+  drive: "Driving them",
+  press: "Pressing them in",
+  "line up": "Lining them up",
+  flank: "Getting behind them",
+  "go round": "Going round",
+  collect: "Fetching a stray",
+  fetch: "Fetching a stray",
+  stare: "Staring down an old ewe",
+  defend: "Guarding them",
+  raid: "Raiding",
+};
+
+export function doingOf(intent: string): string {
+  return DOINGS[intent] ?? "Waiting";
+}

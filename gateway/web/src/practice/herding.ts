@@ -1,0 +1,159 @@
+// Practice on a trial field: watch a dog work a flock, or drive the same flock and compare times.
+
+import type { Pilot } from "../engine/game";
+import { doingOf } from "../page/doings";
+import { byId, onPress, setPressed, setShown, setText } from "../page/dom";
+import { Keyboard } from "../page/keyboard";
+import { minutesAndSeconds } from "../page/words";
+import type { Point } from "../scene";
+import type { Field } from "./fields";
+import { frameField } from "./framing";
+import { Overlay } from "./overlay";
+import { Run } from "./run";
+import type { Exercise, Stage } from "./stage";
+
+/** A day is ten minutes, and a dog that has not finished by then is stuck. */
+const LIMIT_S = 540;
+/** Of the page's time in each frame, for timing the dog while nobody watches it. */
+const UNWATCHED_MS = 6;
+const USUAL_STANDOFF = 0.55;
+const RUN_M = 5;
+const WALK_M = 0.6;
+
+const isOver = (run: Run): boolean => run.done || run.seconds >= LIMIT_S;
+
+function timeText(seconds: number): string {
+  return `${minutesAndSeconds(Math.floor(seconds))}.${Math.floor(10 * (seconds % 1))}`;
+}
+
+export class Herding implements Exercise {
+  /** The one on the screen. */
+  run: Run | null = null;
+  private field: Field | null = null;
+  private seed = 0;
+  private driving = false;
+  /** The same flock with the chosen dog, run as fast as it will go. */
+  private yardstick: Run | null = null;
+  private bestS: number | null = null;
+  /** Where a finger was lifted, or else the pointer. */
+  private cursor: Point | null = null;
+  private starts = 0;
+  private cutDue = true;
+  private readonly keyboard = new Keyboard();
+  private readonly overlay = new Overlay(byId<HTMLCanvasElement>("overlay"));
+  private readonly method = byId<HTMLSelectElement>("method");
+  private readonly standoff = byId<HTMLInputElement>("standoff");
+  private readonly pace = byId<HTMLSelectElement>("pace");
+
+  constructor(private readonly stage: Stage) {
+    onPress("watch", () => this.start(false));
+    onPress("drive", () => this.start(true));
+    onPress("new-flock", () => this.drawFlock(1 + Math.floor(Math.random() * 99_999)));
+    this.method.addEventListener("change", () => this.start(false));
+    this.standoff.addEventListener("change", () => this.start(false));
+    this.standoff.addEventListener("input", () => this.showPilot());
+  }
+
+  open(field: Field, seed: number): void {
+    this.field = field;
+    this.driving = false;
+    this.method.value = field.method;
+    this.standoff.valueAsNumber = USUAL_STANDOFF;
+    setText(byId("field-name"), field.name);
+    setText(byId("field-about"), field.about);
+    setText(byId("field-source"), field.source);
+    setShown(byId("coats"), /awkward|farm/.test(field.valley));
+    this.drawFlock(seed);
+  }
+
+  private get pilot(): Pilot {
+    return { method: this.method.value as Pilot["method"], standoff: this.standoff.valueAsNumber };
+  }
+
+  private showPilot(): void {
+    setText(byId("standoff-shown"), `${Math.round(100 * this.pilot.standoff)}%`);
+    // The paper's rules fix their own distances.
+    this.standoff.disabled = this.pilot.method === "paper";
+  }
+
+  private drawFlock(seed: number): void {
+    this.seed = seed;
+    this.bestS = null;
+    // So that the address brings back this very flock.
+    history.replaceState(null, "", `#${this.field?.valley}/${seed}`);
+    this.start(this.driving);
+  }
+
+  private start(driving: boolean): void {
+    if (!this.field) return;
+    const { field, seed, pilot } = this;
+    const start = ++this.starts;
+    this.driving = driving;
+    this.run = this.yardstick = this.cursor = null;
+    setPressed(byId("watch"), !driving);
+    setPressed(byId("drive"), driving);
+    document.body.classList.toggle("driving", driving);
+    this.pace.disabled = driving;
+    this.showPilot();
+    const pilots = [driving ? null : pilot, pilot];
+    Promise.all(pilots.map((one) => Run.start(field.valley, seed, one))).then((runs) => {
+      if (start !== this.starts) return;
+      [this.run, this.yardstick] = runs;
+      this.cutDue = true;
+    }, this.stage.fail);
+  }
+
+  frame(elapsedS: number): void {
+    const { run, yardstick, stage } = this;
+    if (!run?.scene || !yardstick) return;
+    for (const endMs = performance.now() + UNWATCHED_MS; performance.now() < endMs; ) {
+      if (isOver(yardstick)) break;
+      yardstick.advance(250);
+    }
+
+    if (this.driving) this.steer(run);
+    const waits = this.driving && run.seconds === 0 && !this.cursor;
+    const pace = this.driving ? 1 : Number(this.pace.value);
+    if (!waits && (run.done || run.seconds < LIMIT_S)) run.advance(1000 * elapsedS * pace);
+    if (this.driving && run.done) this.bestS = Math.min(this.bestS ?? LIMIT_S, run.seconds);
+
+    frameField(stage.camera, run.scene, this.cutDue ? Number.POSITIVE_INFINITY : elapsedS * pace);
+    this.cutDue = false;
+    stage.draw(run.scene);
+    const plan = run.done ? null : run.game.plan;
+    this.overlay.draw(plan, run.scene.dog, stage.camera, elapsedS * pace);
+    this.report(run, yardstick, waits);
+  }
+
+  private steer({ game, scene }: Run): void {
+    const { way, shift } = this.keyboard;
+    const dog = scene?.dog;
+    const reachM = shift ? WALK_M : RUN_M;
+    if (way && dog) this.cursor = { x: dog.x + way.x * reachM, y: dog.y + way.y * reachM };
+    else this.cursor = this.stage.pointed ?? this.cursor;
+    game.setCursor(this.cursor);
+  }
+
+  private report(run: Run, yardstick: Run, waits: boolean): void {
+    const { intent } = run.game;
+    const resting = run.done ? "That’ll do." : "The dog runs to your pointer.";
+    setText(byId("rule"), this.driving || run.done ? "" : intent);
+    setText(byId("doing"), this.driving || run.done ? resting : doingOf(intent));
+    setText(byId("home"), `${run.flock - run.loose} of ${run.flock} home`);
+    setText(byId("clock"), timeText(run.seconds));
+    const dogTime = yardstick.done ? timeText(yardstick.seconds) : "Stuck";
+    setText(byId("dog-time"), isOver(yardstick) ? dogTime : "…");
+    setText(byId("your-time"), this.bestS === null ? "–" : timeText(this.bestS));
+    setText(byId("verdict"), waits ? "Point at the field to begin." : this.verdict(run, yardstick));
+  }
+
+  private verdict(run: Run, yardstick: Run): string {
+    if (!isOver(run)) return "";
+    if (!run.done) return "The light has gone, with sheep still out.";
+    if (!this.driving) return `All home in ${timeText(run.seconds)}. Can you do better?`;
+    if (!yardstick.done) return `All home in ${timeText(run.seconds)}.`;
+    const aheadS = yardstick.seconds - run.seconds;
+    const margin = `${Math.abs(aheadS).toFixed(1)} s`;
+    return aheadS > 0 ? `You beat the dog by ${margin}.` : `The dog was quicker by ${margin}.`;
+  }
+}

@@ -1,0 +1,101 @@
+// One run on a field: a Room and its only player, both in this thread and on a clock of their own.
+// The clock moves in fixed steps, so a dog does the same run whether it is watched or not.
+
+import { download } from "../engine/download";
+import { Engine } from "../engine/engine";
+import type { Pilot } from "../engine/game";
+import { blankKeys } from "../engine/keys";
+import type { Dial, LinkListener } from "../engine/link";
+import { Room } from "../engine/room";
+import type { Scene } from "../scene";
+
+const STEP_MS = 1000 / 120;
+
+const files = new Map<string, Promise<ArrayBuffer>>();
+
+function file(name: string): Promise<ArrayBuffer> {
+  const fetching = files.get(name) ?? download(name);
+  files.set(name, fetching);
+  fetching.catch(() => files.delete(name));
+  return fetching;
+}
+
+export class Run {
+  scene: Scene | null = null;
+  /** Since the sheep came into sight. It stops when the last is home. */
+  seconds = 0;
+  flock = 0;
+  loose = 0;
+  private owedMs = 0;
+  private tickDueMs = 0;
+
+  private constructor(
+    readonly game: Engine,
+    private readonly tick: () => number,
+    private readonly clock: { nowMs: number },
+  ) {}
+
+  /** With no pilot, the cursor leads the dog. It returns with the flock in sight. */
+  static async start(valley: string, seed: number, pilot: Pilot | null): Promise<Run> {
+    const names = ["room.wasm", "play.wasm", `${valley}.valley`];
+    const [roomCode, code, plan] = await Promise.all(names.map(file));
+    const said: Uint8Array[] = [];
+    const settings = { seed, shards: 1, houseDogs: 0 };
+    const room = await Room.open(roomCode, new Uint8Array(plan), settings, (one) => said.push(one));
+
+    let listener: LinkListener | undefined;
+    const dial: Dial = (_subprotocol, dialler) => {
+      listener = dialler;
+      room.connect();
+      return { sure: true, send: (message) => room.receive(message), close: () => {} };
+    };
+    const clock = { nowMs: 0 };
+    const game = await Engine.start(
+      { local: true, watch: false, name: pilot ? "Fly" : "You", near: null },
+      { code, dial, keys: blankKeys(), clock: () => clock.nowMs, isOutdated: async () => false },
+    );
+    listener?.opened();
+    const tick = (): number => {
+      const lastsMs = room.tick();
+      for (const message of said.splice(0)) listener?.message(message);
+      return lastsMs;
+    };
+
+    const run = new Run(game, tick, clock);
+    run.settle();
+    if (pilot) game.fly(pilot);
+    return run;
+  }
+
+  get done(): boolean {
+    return this.flock > 0 && this.loose === 0;
+  }
+
+  advance(ms: number): void {
+    for (this.owedMs += ms; this.owedMs >= STEP_MS; this.owedMs -= STEP_MS) {
+      if (!this.done) this.seconds += STEP_MS / 1000;
+      this.step();
+    }
+  }
+
+  /** Lets the whole field come into view, and the sheep fade in. */
+  private settle(): void {
+    for (let step = 0; step < 1000 / STEP_MS; step++) this.step();
+    this.flock = this.loose;
+  }
+
+  private step(): void {
+    const { game, scene, clock } = this;
+    clock.nowMs += STEP_MS;
+    if (scene) {
+      const { ground } = scene.layout;
+      game.setView(ground, 2 * ground.reach.x, 2 * ground.reach.y);
+    }
+    if (clock.nowMs >= this.tickDueMs) {
+      this.tickDueMs += this.tick();
+      // A day that has ended is not started again.
+      if (!this.done) this.loose = game.knownSheep().size;
+    }
+    this.scene = game.frame(clock.nowMs);
+  }
+}

@@ -1,0 +1,50 @@
+#include "gateway/web/wasm/steering.h"
+
+#include "common/sim/dog.h"
+#include "common/sim/vec.h"
+#include "gateway/web/wasm/playhead.h"
+
+#define HASTE_PER_INPUT 0.02f
+
+enum { BARK_SPARE_STEPS = 2 }; /* the valley counts ticks, which may run behind the steps */
+
+static void step(Steering *steering, Client *client) {
+    steering->before = prediction_dog(&client->prediction);
+    Input input = {0};
+    if (steering->brain)
+        input = steering->thought;
+    else if (steering->has_cursor)
+        input = dog_aim(vec_sub(steering->cursor, steering->before.place), 0);
+
+    bool barks = (steering->bark_wanted || input.buttons & BUTTON_BARK) && !steering->hoarse_steps;
+    if (barks)
+        steering->hoarse_steps = client->layout.dog.bark_cooldown_ticks + BARK_SPARE_STEPS;
+    steering->hoarse_steps -= steering->hoarse_steps > 0;
+    steering->barked |= barks;
+    steering->bark_wanted = false;
+    input.buttons = barks ? BUTTON_BARK : 0;
+    client_step(client, input);
+}
+
+void steering_advance(Steering *steering, Client *client, double now_ms, float in_hand) {
+    if (now_ms <= steering->now_ms)
+        return;
+    float haste = 1 + HASTE_PER_INPUT * ((float)client_inputs_due(client) - in_hand);
+    steering->phase += (float)((now_ms - steering->now_ms) / TICK_MS) * haste;
+    steering->now_ms = now_ms;
+    while (steering->phase >= 1 && client_inputs_due(client) > 0) {
+        step(steering, client);
+        steering->phase--;
+    }
+    steering->phase = MIN(steering->phase, 1);
+}
+
+Motion steering_dog(const Steering *steering, const Client *client, double now_ms) {
+    Motion after = prediction_dog(&client->prediction);
+    Vec stride = vec_sub(after.place, steering->before.place);
+    if (steering->phase == 1 || vec_length(stride) > dog_longest_move_m(&client->layout.dog))
+        return (Motion){after.place, {0, 0}};
+    /* A frame's time can be a little before that of a message which was handled ahead of it. */
+    float share = steering->phase + (float)MAX((now_ms - steering->now_ms) / TICK_MS, -1);
+    return (Motion){vec_along(steering->before.place, stride, share), after.velocity};
+}
