@@ -134,6 +134,8 @@ static void account(Swarm *swarm, Micros now) {
     Micros passed = now - swarm->swept_at, lag = passed - MIN(passed, MILLISECONDS(SWEEP_MS));
     histogram_add(&measures->lag_us, lag);
     measures->lagging += lag > SNAPSHOT_LATE ? lag : 0;
+    if (passed > SNAPSHOT_LATE - SECONDS(TICKS_PER_SNAPSHOT) / TICKS_PER_S + MILLISECONDS(SWEEP_MS))
+        measures->holdups += swarm->bots;
     measures->elapsed = now - swarm->phase_began;
     LIST_EACH (member, &swarm->members) {
         if (member->role == ROLE_FLOODER)

@@ -34,6 +34,7 @@ static const size_t sums[] = {
     MEASURE(dogs_seen),
     MEASURE(sheep_sampled),
     MEASURE(sheep_moving),
+    MEASURE(holdups),
 };
 static const size_t maxima[] = {AT(dawns), AT(day), AT(tick), MEASURE(ticks), MEASURE(elapsed)};
 static const size_t shares_of_time[] = {MEASURE(lagging), MEASURE(cpu)};

@@ -47,6 +47,7 @@ typedef struct {
     /* The swarm's own health. */
     Histogram lag_us;
     Micros lagging, cpu;
+    uint64_t holdups; /* summed over bots: lags long enough to make a snapshot late */
 } Measures;
 
 /* Over the whole run so far, ramps included. */

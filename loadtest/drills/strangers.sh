@@ -14,10 +14,11 @@ idle_kb=$(memory_kb "$gateway" VmRSS)
 
 start_swarm "$bots" --duration "${DURATION:-60s}" --stall-percent 10 --flooders "$flooders" \
     "${unharmed[@]}" --threshold 'gap_ms.p99<100' --threshold "strangers.stalled==$((bots / 10))"
-report
+wait "$swarm_pid" || true # report judges that
 
 [[ $(status '.gateways[0].pid') == "$gateway" ]] || fail "the gateway was restarted"
 peak_kb=$(memory_kb "$gateway" VmHWM)
 each_kb=$(((peak_kb - idle_kb) / (bots + flooders)))
 echo "The gateway grew from $idle_kb KB to at most $peak_kb KB: $each_kb KB a connection, of $bound_kb allowed"
+report
 ((peak_kb - idle_kb <= bound_kb * (bots + flooders))) || fail "the gateway grew too much"

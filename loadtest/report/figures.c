@@ -45,6 +45,7 @@ static void put_measures(json_t *report, const Measures *measures) {
     json_t *swarm = put_group(report, "swarm");
     put_real(swarm, "cpu_share", ratio(measures->cpu, measures->elapsed));
     put_times(swarm, "lag_ms", &measures->lag_us);
+    json_put_count(swarm, "holdups", measures->holdups);
     json_put_flag(swarm, "kept_up", validity_swarm_kept_up(measures, &(Problem){""}));
 }
 

@@ -53,13 +53,15 @@ static bool blame_swarm(json_t *step, Blame *blame) {
                 report_figure(step, "swarm.lag_ms.max"));
     return blame_on(blame, "swarm", true,
                     "Give the swarm a core of its own, or run several swarms with --start-at and "
-                    "--record, and merge them with `hirsel report`.");
+                    "--record, and merge them with “hirsel report”.");
 }
 
 static bool swarm_explains_gaps(json_t *step) {
     double excess_ms = report_figure(step, "gap_ms.p99") - SNAPSHOT_MS;
-    return report_figure(step, "late_snapshots") > 0 && report_figure(step, "disconnects") == 0 &&
-           excess_ms > SNAPSHOT_MS / 4 && report_figure(step, "swarm.lag_ms.p99") > excess_ms / 2;
+    double late = report_figure(step, "late_snapshots");
+    return late > 0 && report_figure(step, "disconnects") == 0 &&
+           report_figure(step, "swarm.holdups") >= late / 2 &&
+           report_figure(step, "swarm.lag_ms.max") > excess_ms / 2;
 }
 
 static bool blame_refusal(json_t *step, Blame *blame) {

@@ -38,7 +38,9 @@ static void a_limit_that_was_not_found_is_called_a_floor(void **state) {
     expect("It holds at least 200 players", "nothing", "run further");
     with_late_snapshots()->cpu = MILLISECONDS(9500);
     expect("It holds at least 200 players", "swarm", "several swarms");
-    histogram_add(&with_late_snapshots()->lag_us, MILLISECONDS(90));
+    Measures *measures = with_late_snapshots();
+    histogram_add(&measures->lag_us, MILLISECONDS(90));
+    measures->holdups = 1;
     expect("It holds at least 200 players", "swarm", "several swarms");
 }
 
