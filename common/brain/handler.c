@@ -4,8 +4,9 @@
 #include "common/sim/goal.h"
 #include "common/sim/vec.h"
 
-#define PAPER_HALT 3.0f /* spacings from any sheep */
-#define MOUTH_M 6.0f    /* from the gate, within which the flock is pressed */
+#define PAPER_HALT 3.0f   /* spacings from any sheep */
+#define MOUTH_M 6.0f      /* from the gate, within which the flock is pressed */
+#define MOUTH_SPREAD 0.7f /* metres to the side, for each metre out */
 #define MOUTH_STANDOFF 0.333f
 #define OUTRUN_ARC 0.6f /* radians ahead, round the flock */
 #define PEN_AIM_M 2.0f  /* inside the gate */
@@ -61,8 +62,13 @@ static Vec farthest(const Bunch *bunch, Vec from, float sense) {
     return best;
 }
 
+/* A flock that is wide of a pen's mouth is first brought out in front of it. */
 static Vec way_home(const Goal *goal, Vec from) {
-    return vec_unit(vec_sub(vec_along(goal->place, goal->facing, -PEN_AIM_M), from));
+    Vec offset = vec_sub(from, goal->place);
+    float wide_m = fabsf(vec_cross(offset, goal->facing)) - goal->gate_m / 2;
+    bool lined_up = wide_m < MOUTH_SPREAD * MAX(vec_dot(offset, goal->facing), 0.0f);
+    float out_m = lined_up ? -PEN_AIM_M : goal->wing_m + MOUTH_M;
+    return vec_unit(vec_sub(vec_along(goal->place, goal->facing, out_m), from));
 }
 
 /* True if a sheep has strayed, and the target is then `beyond_m` on its far side. */

@@ -3,7 +3,7 @@
 #include "common/sim/birth.h"
 #include "common/sim/vec.h"
 
-#define WING_FLARE 0.6f       /* radians, from straight out */
+#define WING_FLARE 0.785f     /* radians, from straight out */
 #define WALL_LEAST_SHARE 0.2f /* of the field's shorter side */
 #define WALL_MOST_SHARE 0.35f
 enum { PEN_FENCES = 7, FIELD_OBSTACLES_MOST = 256 };

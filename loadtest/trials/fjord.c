@@ -159,7 +159,7 @@ static double panic_share(const Valley *valley, float speed, Seeds seeds, Findin
         outing->steering = steer_to_station;
         outing->context = &station;
         size_t most = 0;
-        /* Both dogs run to the spot where the flock stood. */
+        /* Until it reaches the spot where the flock stood. */
         while (outing->dog.place.x < outing->layout->paddock.flock_start.x &&
                outing_goes_on(outing, DRIVE_S)) {
             size_t panicked = 0;
@@ -201,10 +201,11 @@ static void run_fjord(Seeds seeds, Findings *findings) {
                    (Check){"order_kept",
                            "Front-to-back order, one half of a drive against the other (r)",
                            ours[ORDER_KEPT], 0.6, 1, .source = "stable"});
-    findings_check(findings, (Check){"swapped_length",
-                                     "Length over width with the weights swapped, over the usual",
-                                     other[ELONGATION] / ours[ELONGATION], 1.05, INFINITY,
-                                     .source = "a long snake"});
+    findings_check(
+        findings,
+        (Check){"swapped_length", "Length over width with the weights swapped, over the usual",
+                other[ELONGATION] / ours[ELONGATION], 1.05, INFINITY, .source = "a long snake",
+                .shortfall = "with less attraction the dog spreads the flock sideways"});
     findings_check(findings,
                    (Check){"straight_degrees", "The turn in 3 s with the dog straight behind",
                            turning.straight_degrees, 0, 10, .source = "near zero"});

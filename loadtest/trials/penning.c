@@ -2,9 +2,9 @@
 
 #include "loadtest/trials/measures.h"
 
-#define LINK_SPACINGS 2.0f /* sheep so near each other are of one piece */
+#define LINK_SPACINGS 3.0f /* sheep so near each other are of one piece */
 #define IN_FRONT_DEGREES 45
-enum { SPLIT_LEAST = 2 }; /* sheep cut off; one alone is a stray */
+enum { SPLIT_PARTS = 4 }; /* a flock has split when one part in so many is cut off */
 
 typedef struct {
     bool was_whole, split;
@@ -28,7 +28,7 @@ static void watch_run(Watch *watch, const Outing *outing) {
         return;
     size_t cut_off = flock_cut_off(&outing->sheep, LINK_SPACINGS * outing->layout->sheep.spacing_m);
     watch->was_whole |= cut_off == 0;
-    watch->split = watch->was_whole && cut_off >= SPLIT_LEAST;
+    watch->split = watch->was_whole && cut_off * SPLIT_PARTS >= outing->layout->paddock.flock_count;
 }
 
 Penning penning_measure(const Valley *valley, Entrant entrant, Seeds seeds, double limit_s) {

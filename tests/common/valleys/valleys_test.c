@@ -1,12 +1,20 @@
 #include "common/valleys/valleys.h"
 
 #include "common/os/embedded.h"
+#include "common/valleys/keys.h"
 #include "tests/support/meadow.h"
 #include "tests/support/seeded.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 #define LIKE_ARENA "[valley]\nformat = 1\nbase = arena\n"
+#define LIKE_FIELD "[valley]\nformat = 1\nbase = Get-Out\n"
+/* A fence from the north edge, between the flock and the pen. */
+#define FENCED_TO(y)                                                                               \
+    LIKE_FIELD                                                                                     \
+        "[field]\nfences = 1\n[fence 1]\nfrom_x_m = 80\nfrom_y_m = 0\nto_x_m = 80\nto_y_m = " y    \
+        "\n"
 
 enum { ERROR_CAPACITY = 600 };
 
@@ -97,6 +105,25 @@ static void a_mistake_is_named_with_its_line(void **state) {
         {LIKE_ARENA "[fold]\ngates = 40\n", ": a ring's openings are too many"},
         {LIKE_ARENA "[supply]\nflock_least = 50\n", ": the smallest flock is larger"},
         {LIKE_ARENA "[supply]\nnearest_m = 50\n", ": new flocks must come in between"},
+        {LIKE_ARENA "[shepe]\nloners = 0\n",
+         ":5: there is no section [shepe]; did you mean [sheep]?"},
+        {LIKE_ARENA "loners = 0\n", ":4: [valley] has no key \"loners\"; [sheep] has one"},
+        {LIKE_ARENA "shape = oval\n", ":4: shape must be disc or field"},
+        {LIKE_ARENA "[sheep]\nalarm = 1\n", ":5: alarm does nothing without another model"},
+        {LIKE_ARENA "[sheep]\nmodel = Neighbours\n", ": sheep that use exact neighbours need"},
+        {LIKE_ARENA "[sheep]\nloners = 1\nflighty = 1\n", ": the shares of leaders"},
+        {LIKE_ARENA "[fold]\ngates = 0\n", ": there is no way into the fold: it has no gates"},
+        {LIKE_ARENA "[hedge 2]\ngaps = 0\n", ": there is no way to the fold: a hedge has no gaps"},
+        {LIKE_ARENA "[hedge 2]\ngap_m = 1\n", ": there is no way to the fold: a gate or gap under"},
+        {LIKE_ARENA "[supply]\nkeep_loose = 2000000\n", ": there is no room for so many sheep"},
+        {LIKE_FIELD "size_m = 100\n", ":4: size_m does nothing without shape = disc"},
+        {LIKE_FIELD "[goal]\ngate_m = 0\n", ": there is no way into the pen: it has no gate"},
+        {LIKE_FIELD "[goal]\ngate_m = 1\n", ": there is no way into the pen: a gate under 2 m"},
+        {LIKE_FIELD "[goal]\ndepth_m = 99\n", ": the pen or its wings stand outside the field"},
+        {LIKE_FIELD "[field]\nflock_x_m = 2\n", ": the flock must start at least 1 m inside"},
+        {LIKE_FIELD "[field]\nfences = 1\n", ": [fence 1] needs from_x_m"},
+        {FENCED_TO("80"), ": there is no way to the goal: fences block it"},
+        {FENCED_TO("78.5"), ": there is no way to the goal: fences block it"},
     };
     for (size_t index = 0; index < COUNT_OF(MISTAKES); index++) {
         Valley valley;
@@ -117,6 +144,68 @@ static void an_unknown_name_lists_the_valleys_and_a_missing_file_says_so(void **
     assert_non_null(strstr(error, "cannot read no/such.ini"));
 }
 
+static void a_fence_with_a_way_round_is_allowed(void **state) {
+    (void)state;
+    Valley valley;
+    char error[ERROR_CAPACITY];
+    assert_true(load_text(FENCED_TO("77"), &valley, error));
+}
+
+/* Its layout must reach a client whole, even from a later server with more to say. */
+static void assert_playable(const Valley *valley) {
+    Meadow *meadow = meadow_create(valley, 1, SIMD_AUTO);
+    Bytes sent = {0}, again = {0};
+    Wire writer = wire_writer(&sent), rewriter = wire_writer(&again);
+    layout_wire(&writer, &meadow->layout);
+    size_t size = sent.count--;
+    bytes_append(&sent, (const uint8_t[]){200, 2, 7, 7, 0}, 5);
+    Layout read = {0};
+    Wire reader = wire_reader(span_of(&sent));
+    layout_wire(&reader, &read);
+    assert_true(wire_done(&reader));
+    layout_wire(&rewriter, &read);
+    assert_int_equal(again.count, size);
+    assert_memory_equal(again.items, sent.items, size - 1);
+    if (layout_is_field(&read)) {
+        meadow_release(meadow, read.paddock.flock_start, read.paddock.flock_count);
+        meadow_add_dog(meadow, read.paddock.flock_start);
+        for (int tick = 0; tick < 8; tick++)
+            meadow_step(meadow);
+        meadow_sheep(meadow);
+        LIST_EACH (sheep, &meadow->sheep)
+            sheep_wire(&writer, sheep);
+        assert_false(writer.failed);
+    }
+    layout_free(&read);
+    LIST_FREE(&sent);
+    LIST_FREE(&again);
+    meadow_destroy(meadow);
+}
+
+static void any_key_at_either_extreme_is_refused_or_playable(void **state) {
+    (void)state;
+    static const char *const BASES[] = {"dale", "paper", "fjord", "collie-obstacles"};
+    for (size_t base = 0; base < COUNT_OF(BASES); base++) {
+        const Valley usual = built_in_valley(BASES[base]);
+        for (size_t index = 0; index < 2 * VALLEY_KEY_COUNT; index++) {
+            const ValleyKey *key = &VALLEY_KEYS[index / 2];
+            if (!valley_key_applies(key, &usual))
+                continue;
+            double extreme = index % 2 ? key->most : key->least;
+            char text[32];
+            snprintf(text, sizeof text, "%.0f", extreme);
+            if (extreme != floor(extreme))
+                snprintf(text, sizeof text, "%.4f", extreme);
+            Valley valley = usual;
+            Problem problem;
+            assert_true(valley_key_set(key, 0, key->choices ? key->choices[(int)extreme] : text,
+                                       &valley, &problem));
+            if (!valley_fault(&valley))
+                assert_playable(&valley);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_arena_has_its_times_in_whole_ticks),
@@ -124,6 +213,8 @@ int main(void) {
         cmocka_unit_test(a_copy_of_the_arena_is_the_arena),
         cmocka_unit_test(a_host_can_add_hedges_or_take_them_away),
         cmocka_unit_test(a_mistake_is_named_with_its_line),
+        cmocka_unit_test(a_fence_with_a_way_round_is_allowed),
+        cmocka_unit_test(any_key_at_either_extreme_is_refused_or_playable),
         cmocka_unit_test(an_unknown_name_lists_the_valleys_and_a_missing_file_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,75 @@
+#include "loadtest/trials/penning.h"
+#include "tests/support/seeded.h"
+
+/* Seeds are fixed, since a few of them cannot promise a rate. */
+static void assert_met(const Trial *trial, uint32_t seeds) {
+    Findings findings = {0};
+    trial->run((Seeds){1, seeds}, &findings);
+    assert_true(findings.checks.count > 0);
+    LIST_EACH (check, &findings.checks)
+        if (!check->shortfall && !check_passes(check))
+            fail_msg("%s: %s is %g", trial->name, check->name, check->value);
+    findings_free(&findings);
+}
+
+static void the_paper_is_matched_on_one_seed(void **state) {
+    (void)state;
+    assert_met(&trial_paper, 1);
+}
+
+static void the_small_flocks_are_matched_on_a_few_seeds(void **state) {
+    (void)state;
+    assert_met(&trial_fjord, 5);
+    assert_met(&trial_merino, 5);
+}
+
+static void a_held_standoff_pens_and_a_dog_at_the_rim_does_not(void **state) {
+    (void)state;
+    Valley valley = field_named("get-out");
+    Handler handler = {HANDLER_STANDOFF, 0.55f, true};
+    assert_true(penning_measure(&valley, handler_entrant(&handler), (Seeds){1, 3}, 90).home == 20);
+    handler.standoff = 1;
+    assert_true(penning_measure(&valley, handler_entrant(&handler), (Seeds){1, 1}, 90).home == 0);
+}
+
+static void the_papers_dog_can_finish_every_collie_field(void **state) {
+    (void)state;
+    static const char *const NAMES[] = {"collie-open", "collie-awkward", "collie-obstacles",
+                                        "collie-farm"};
+    for (size_t index = 0; index < COUNT_OF(NAMES); index++) {
+        Valley valley = field_named(NAMES[index]);
+        Entrant dog = handler_entrant(&(Handler){.kind = HANDLER_PAPER});
+        assert_true(penning_measure(&valley, dog, (Seeds){1, 2}, 180).finished > 0);
+    }
+}
+
+static uint64_t hash_after_a_drive(unsigned extra_shards) {
+    Valley valley = field_named("collie-awkward");
+    Outing *outing = outing_start(&valley, seed_announced(5));
+    Handler handler = {.kind = HANDLER_PAPER};
+    outing->steering = steer_by_handler;
+    outing->context = &handler;
+    for (unsigned shard = 0; shard < extra_shards; shard++)
+        room_add_shard(outing->room);
+    while (outing_goes_on(outing, 25))
+        assert_int_equal(outing->sheep.count, valley.plan.sheep);
+    uint64_t hash = room_hash(outing->room);
+    outing_end(outing);
+    return hash;
+}
+
+static void extra_shards_stand_by_and_change_nothing(void **state) {
+    (void)state;
+    assert_int_equal(hash_after_a_drive(0), hash_after_a_drive(3));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_paper_is_matched_on_one_seed),
+        cmocka_unit_test(the_small_flocks_are_matched_on_a_few_seeds),
+        cmocka_unit_test(a_held_standoff_pens_and_a_dog_at_the_rim_does_not),
+        cmocka_unit_test(the_papers_dog_can_finish_every_collie_field),
+        cmocka_unit_test(extra_shards_stand_by_and_change_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
