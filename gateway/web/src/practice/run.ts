@@ -7,7 +7,7 @@ import type { Pilot } from "../engine/game";
 import { blankKeys } from "../engine/keys";
 import type { Dial, LinkListener } from "../engine/link";
 import { Room } from "../engine/room";
-import type { Scene } from "../scene";
+import { SHEEP_STRIDE, type Scene, Sheep } from "../scene";
 
 const STEP_MS = 1000 / 120;
 
@@ -18,6 +18,15 @@ function file(name: string): Promise<ArrayBuffer> {
   files.set(name, fetching);
   fetching.catch(() => files.delete(name));
   return fetching;
+}
+
+/** With one dog, a mark says nothing, and it would hide the coats of the awkward sheep. */
+function washOffMarks(scene: Scene): void {
+  for (let at = 0; at < scene.sheepCount * SHEEP_STRIDE; at += SHEEP_STRIDE) {
+    scene.sheep[at + Sheep.mark] = scene.sheep[at + Sheep.formerMark] = 0;
+  }
+  for (const flock of scene.flocks) flock.owner = flock.taker = flock.ring = 0;
+  scene.effects = scene.effects.filter(({ kind }) => kind !== "mark");
 }
 
 export class Run {
@@ -97,5 +106,6 @@ export class Run {
       if (!this.done) this.loose = game.knownSheep().size;
     }
     this.scene = game.frame(clock.nowMs);
+    if (this.scene) washOffMarks(this.scene);
   }
 }

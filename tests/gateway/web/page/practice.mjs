@@ -1,0 +1,105 @@
+// The practice page in real Chromium, from a static host with no server behind it.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { startStaticHost } from "./servers.mjs";
+import { Visitor, launch } from "./visitor.mjs";
+
+const [browser, site] = await Promise.all([launch(), startStaticHost()]);
+const pupil = await Visitor.arrive(browser, `${site}?local`);
+const { page } = pupil;
+after(async () => {
+  await pupil.depart();
+  await browser.close();
+});
+
+const TIME = /\d:\d\d\.\d/;
+const textOf = (id) => page.locator(`#${id}`).textContent();
+
+async function dogsTime() {
+  await pupil.reads("dog-time", /\d|Stuck/);
+  return textOf("dog-time");
+}
+
+/** Whatever `act` does must start another run. */
+async function restart(act) {
+  const old = await page.evaluateHandle(() => window.hirsel.exercise.run);
+  await act();
+  await page.waitForFunction((old) => (window.hirsel.exercise.run ?? old) !== old, old);
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
+/** Runs in the page. */
+function readField() {
+  const { camera, exercise, canvas } = window.hirsel;
+  const { dog } = exercise.run.scene;
+  const { left, top } = canvas.getBoundingClientRect();
+  const { x, y } = camera.toScreen(dog.x, dog.y);
+  return { dog: { x: left + x, y: top + y }, sheep: [...exercise.run.game.knownSheep().values()] };
+}
+
+function chalked() {
+  const canvas = document.querySelector("#overlay");
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  return data.some((value) => value > 0);
+}
+
+test("the game links to the practice page", async () => {
+  await pupil.playing();
+  await pupil.press("How to play");
+  await page.getByRole("link", { name: "Practise on a trial field" }).click();
+  await pupil.reads("home", "0 of 30 home");
+});
+
+test("on every field the dog shows its rule and its target, and has a time", async () => {
+  const fields = await page.locator("#fields a:not([href='#tossing'])").all();
+  assert.equal(fields.length, 8);
+  for (const link of fields.reverse()) {
+    await restart(() => link.click());
+    await pupil.reads("rule", /\w/);
+    await page.waitForFunction(chalked);
+    assert.match(await dogsTime(), TIME, await link.textContent());
+  }
+  assert.ok((await pupil.coloursInThePicture()) > 100);
+});
+
+test("a watched run ends in the very time that was given for it", async () => {
+  await restart(() => page.goto(`${site}practice.html#get-out/7`));
+  await page.getByLabel("Pace").selectOption("8");
+  await pupil.reads("verdict", `All home in ${await dogsTime()}.`);
+  await pupil.reads("home", "20 of 20 home");
+});
+
+test("a dog that stands at the rim of the flight zone pens nothing", async () => {
+  await restart(() => page.getByLabel("Standoff").fill("1"));
+  assert.equal(await dogsTime(), "Stuck");
+  await restart(() => page.getByLabel("Standoff").fill("0.55"));
+});
+
+test("you drive the same flock until you ask for a new one", async () => {
+  const flockAfter = async (button) => {
+    await restart(() => pupil.press(button));
+    return (await page.evaluate(readField)).sheep;
+  };
+  const first = await flockAfter("You drive");
+  await pupil.reads("verdict", "Point at the field");
+  assert.deepEqual(await flockAfter("You drive"), first);
+  assert.notDeepEqual(await flockAfter("New flock"), first);
+});
+
+test("the dog runs to the pointer, and your time stands beside the dog's", async () => {
+  await restart(() => page.goto(`${site}practice.html#get-out/7`));
+  await restart(() => pupil.press("You drive"));
+  const { dog } = await page.evaluate(readField);
+  await page.mouse.move(dog.x + 5, dog.y - 30);
+  await page.waitForFunction(`(${readField})().dog.y < ${dog.y - 25}`);
+
+  // The rest of a good run would take a minute by mouse, so the dog is handed to a pilot.
+  await page.evaluate(() => {
+    const { run } = window.hirsel.exercise;
+    run.game.fly({ method: "standoff", standoff: 0.55 });
+    while (!run.done && run.seconds < 500) run.advance(1000);
+  });
+  await pupil.reads("your-time", TIME);
+  await pupil.reads("verdict", /You beat the dog by|The dog was quicker by/);
+});
