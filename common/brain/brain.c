@@ -11,12 +11,12 @@
 enum { LOOK_TICKS = TICKS_PER_CENSUS, LOOKS_PER_CHOICE = 5 };
 
 static const float EASE = 0.45f; /* the share of a change of course made in one thought */
-static const float BELL_SHARE = 0;
 static const float SURVEY_M = 24;
 static const float GRUDGE_S = 30, FETCH_S = 25, SHUN_S = 30, STUCK_S = 45;
 
 static const float STANDOFF_M = 5.5f, OPENING_STANDOFF_M = 4.5f, CLAIM_STANDOFF_M = 4;
 static const float NEAR_OPENING_M = 15, CONTEST_M = 12;
+static const float BELL_SHARE = 0.5f; /* of the way from the centre to her, that it keeps behind */
 static const float SEARCH_SPEED = 5, PATROL_SPEED = 3.5f;
 
 /* A flock in hand. */

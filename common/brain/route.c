@@ -1,7 +1,8 @@
 #include "common/brain/route.h"
 
+enum { CROWD_FLOCKS = 5 }; /* in sight */
 static const float WORTH_SWITCHING_M = 10;
-static const float POND_LOOKOUT_M = 25, ONWARD = 1;
+static const float POND_LOOKOUT_M = 25;
 
 size_t route_rings_inside(const Layout *layout, float from_fold_m) {
     size_t count = 0;
@@ -24,27 +25,32 @@ static size_t nearest_opening(const Layout *layout, size_t ring, Vec place) {
     return nearest;
 }
 
-/* To an opening and on to the nearest in the next ring; from there all ways are much alike. */
-static float way_length_m(const Layout *layout, size_t ring, Vec from, Vec opening) {
+/* To an opening and on to the nearest in the next ring; from there all ways are much alike. In a
+ * crowd it looks no farther than the opening, as flocks that cut across each other's lanes merge.
+ */
+static float way_length_m(const Scene *scene, size_t ring, Vec from, Vec opening) {
+    const Layout *layout = scene->sight->layout;
     float length_m = vec_distance(from, opening);
-    if (ring == 0 || layout->rings.items[ring - 1].opening_count == 0)
+    if (ring == 0 || scene->flocks.count >= CROWD_FLOCKS ||
+        layout->rings.items[ring - 1].opening_count == 0)
         return length_m;
     Vec next = layout_openings(layout, ring - 1)[nearest_opening(layout, ring - 1, opening)];
-    return length_m + ONWARD * vec_distance(opening, next);
+    return length_m + vec_distance(opening, next);
 }
 
-static void choose_opening(Route *route, const Layout *layout, Vec from, bool keeps_ring) {
+static void choose_opening(Route *route, const Scene *scene, Vec from, bool keeps_ring) {
+    const Layout *layout = scene->sight->layout;
     size_t ring = route->rings_left - 1, count = layout->rings.items[ring].opening_count;
     if (count == 0) {
         route->opening = layout_centre(layout);
         return;
     }
     float least_m =
-        keeps_ring ? way_length_m(layout, ring, from, route->opening) - WORTH_SWITCHING_M : FAR_M;
+        keeps_ring ? way_length_m(scene, ring, from, route->opening) - WORTH_SWITCHING_M : FAR_M;
     size_t before_nearest = nearest_opening(layout, ring, from) + count - 1;
     for (size_t i = 0; i < 3; i++) {
         Vec opening = layout_openings(layout, ring)[(before_nearest + i) % count];
-        float length_m = way_length_m(layout, ring, from, opening);
+        float length_m = way_length_m(scene, ring, from, opening);
         if (length_m < least_m) {
             least_m = length_m;
             route->opening = opening;
@@ -82,7 +88,7 @@ void route_plan(Route *route, const Scene *scene, const Huddle *huddle) {
     if (left == 0)
         route->opening = scene->fold;
     else
-        choose_opening(route, layout, huddle->centre, keeps_ring);
+        choose_opening(route, scene, huddle->centre, keeps_ring);
     route->pond = pond_ahead(layout, huddle->centre, route->opening);
 }
 

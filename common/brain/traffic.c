@@ -5,8 +5,8 @@
 enum { STRAYS_MOST = 3 };
 static const float LOOKOUT_M = 14, LANE_MARGIN_M = 2, QUEUE_GAP_M = 8, QUEUE_STANDOFF_M = 9;
 static const float PATIENCE_S = 8;
-static const float ELBOW_M = 7, ELBOW = 1; /* from a flock alongside */
-static const float DRIVER_WITHIN_M = 8, ABREAST_M = 6;
+static const float ELBOW_M = 7, ABREAST_M = 6; /* alongside: it veers off, and it hangs back */
+static const float DRIVER_WITHIN_M = 8;
 
 static float gap_m(const SeenFlock *flock, const SeenFlock *other) {
     return vec_distance(flock->place, other->place) - flock->radius_m - other->radius_m;
@@ -42,7 +42,7 @@ static bool goes_first(const SeenFlock *other, const SeenFlock *flock, Vec openi
 static Vec veer_from(Vec way, const SeenFlock *flock, const SeenFlock *other) {
     float urgency = MIN(1 - gap_m(flock, other) / ELBOW_M, 1);
     float side = vec_cross(way, vec_unit(vec_sub(other->place, flock->place)));
-    return vec_unit(vec_turn(way, (Vec){1, -ELBOW * urgency * side}));
+    return vec_unit(vec_turn(way, (Vec){1, -urgency * side}));
 }
 
 void traffic_mind(Traffic *traffic, const Scene *scene, const SeenFlock *flock, Vec opening,

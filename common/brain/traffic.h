@@ -8,6 +8,7 @@ typedef struct {
     Tick queue_until; /* or 0, while nothing is in the way */
 } Traffic;
 
-/* Changes a push to go round a stranger's flock, or to wait behind it. */
+/* Changes a push to go round a stranger's flock, to veer from one alongside, or to let it go first.
+ */
 void traffic_mind(Traffic *traffic, const Scene *scene, const SeenFlock *flock, Vec opening,
                   Push *push);

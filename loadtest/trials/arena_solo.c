@@ -122,9 +122,14 @@ static void check_steering(Seeds seeds, Findings *findings) {
     Outcome another = play_days(seeds, (Way){driver_steering_another, .sheep = FLOCK});
     Outcome centre = play_days(seeds, (Way){driver_steering_centre, .sheep = FLOCK});
     findings_check(findings, (Check){"bellwether_over_another",
-                                     "Time steering the bellwether, over another sheep",
-                                     bell.median_s / another.median_s, -INFINITY, 0.99,
-                                     .source = "usually the best move"});
+                                     "Drift steering the bellwether, over another sheep",
+                                     bell.median_drift_percent / another.median_drift_percent,
+                                     -INFINITY, 0.8, .source = "usually the best move"});
+    findings_table(findings,
+                   (Table){"Drift across the flock's way, % of its walk, by what is steered",
+                           .columns = {"bellwether", "another", "centre"}});
+    findings_row(findings, (Row){{bell.median_drift_percent, another.median_drift_percent,
+                                  centre.median_drift_percent}});
     findings_table(findings, (Table){"Median seconds to score half the flock, by what is steered",
                                      .columns = {"bellwether", "another", "centre"}});
     findings_row(findings, (Row){{bell.median_s, another.median_s, centre.median_s}});

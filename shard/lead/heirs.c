@@ -2,6 +2,8 @@
 
 #include "common/sim/vec.h"
 
+#define ROUNDING_M 0.01f /* more than a slanted coordinate can be out by */
+
 /* The index of the old flock that a tally counts sheep from, or UNNUMBERED. */
 static uint32_t origin_of(const Heirs *heirs, const Tally *tally) {
     bool counts = tally->kind == TALLY_ORIGIN && tally->amount > 0;
@@ -86,7 +88,7 @@ static float radius_m(const Piece *whole, Vec centre) {
         Vec offset = vec_sub(corners[i], centre);
         farthest = MAX(farthest, vec_dot(offset, offset));
     }
-    return sqrtf(farthest);
+    return sqrtf(farthest) + ROUNDING_M;
 }
 
 static void measure(Found *found) {

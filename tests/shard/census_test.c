@@ -139,7 +139,7 @@ static void sheep_carry_their_flocks_sums_and_one_wears_the_bell(void **state) {
         assert_int_equal(one->look, one->id == 0 ? 3 : one->id == 1 ? LOOK_BELL : 0);
     }
     assert_int_equal(flock_of(count, 0)->count, 4);
-    assert_true(flock_of(count, 0)->radius_m == 1.5f);
+    assert_float_equal(flock_of(count, 0)->radius_m, 1.5f, 0.02f);
 }
 
 static void new_flocks_are_numbered_by_their_lowest_sheep(void **state) {
@@ -289,6 +289,15 @@ static void stir(Count *count, Dice *dice) {
     }
 }
 
+static float farthest_sheep_m(const Count *count, const Flock *flock) {
+    float farthest_m = 0;
+    LIST_EACH (sheep, &count->sheep) {
+        if (sheep->flock == flock->id)
+            farthest_m = MAX(farthest_m, vec_distance((Vec){sheep->x, sheep->y}, flock->centre));
+    }
+    return farthest_m;
+}
+
 /* The slow and plain way: sheep whose cells touch, with no fence between, share a flock. */
 static void assert_neighbours_share_a_flock(const Count *count) {
     const Terrain *terrain = count->whole->regions[0]->terrain;
@@ -302,6 +311,8 @@ static void assert_neighbours_share_a_flock(const Count *count) {
         }
         const Flock *flock = flock_of(count, a->id);
         assert_true(vec_distance((Vec){a->x, a->y}, flock->centre) <= flock->radius_m);
+        if (a->look & LOOK_BELL)
+            assert_true(flock->radius_m < 1.09f * farthest_sheep_m(count, flock) + 0.02f);
     }
 }
 

@@ -218,6 +218,56 @@ static void a_leash_draws_a_dog_in_and_holds_against_a_raid_beyond_it(void **sta
     brain_destroy(brain);
 }
 
+static void it_tells_where_it_means_to_stand_and_which_flock_it_has(void **state) {
+    Stage *stage = *state;
+    Vec flock = vec_add(START, (Vec){25, 0});
+    put_flock(stage, flock, SEAT_NONE);
+    Brain *brain = brain_create((BrainConfig){0});
+    assert_true(brain_intent(brain).flock_radius_m == 0);
+    for (int thought = 0; thought < 2 * THOUGHTS_PER_S; thought++)
+        obey(stage, brain_think(brain, &stage->sight));
+    Intent intent = brain_intent(brain);
+    assert_string_equal(intent.reason, "flank");
+    assert_true(vec_distance(intent.flock_centre, flock) < 1.5f);
+    assert_true(intent.flock_radius_m > 1 && intent.flock_radius_m < 4);
+    assert_true(intent.target.x > flock.x + 3 && vec_distance(intent.target, flock) < 9);
+    brain_destroy(brain);
+}
+
+static void the_less_skill_a_dog_has_the_more_it_stops_to_watch(void **state) {
+    Stage *stage = *state;
+    put_flock(stage, vec_add(START, (Vec){-8, 0}), ME);
+    unsigned watching[SKILL_MIXED] = {0};
+    for (Skill skill = 0; skill < SKILL_MIXED; skill++) {
+        for (int round = 0; round < 5; round++) {
+            stage->sight.dog = (Motion){.place = START};
+            watching[skill] += play(stage, (BrainConfig){.skill = skill}, 30, "watch");
+        }
+    }
+    assert_int_equal(watching[SKILL_SHARP], 0);
+    assert_in_range(watching[SKILL_FAIR], 1, watching[SKILL_EASY] - 1);
+}
+
+/* These sheep never move, so the dog leans on them as hard as it ever will. */
+static void a_dog_never_touches_a_sheep(void **state) {
+    Stage *stage = *state;
+    Vec flock = vec_add(START, (Vec){-12, 0});
+    put_flock(stage, flock, ME);
+    Brain *brain = brain_create((BrainConfig){0});
+    float nearest_m = INFINITY;
+    for (int thought = 0; thought < 30 * THOUGHTS_PER_S; thought++) {
+        obey(stage, brain_think(brain, &stage->sight));
+        for (ChunkId chunk = 0; chunk < CHUNKS; chunk++) {
+            LIST_EACH (sheep, &stage->animals[chunk].sheep)
+                nearest_m =
+                    MIN(nearest_m, vec_distance(stage->sight.dog.place,
+                                                animal_place(chunk_corner(SIDE, chunk), sheep)));
+        }
+    }
+    assert_true(nearest_m > 1.2f && nearest_m < 2.5f);
+    brain_destroy(brain);
+}
+
 #define STAGED(test) cmocka_unit_test_setup_teardown(test, set_stage, strike_stage)
 
 int main(void) {
@@ -228,6 +278,9 @@ int main(void) {
         STAGED(only_a_raider_goes_for_a_minded_flock_and_only_one_at_a_time),
         STAGED(an_owner_barks_at_a_raid_but_misses_some_chances),
         STAGED(an_owner_runs_back_to_a_raid_unless_it_is_too_far),
+        STAGED(it_tells_where_it_means_to_stand_and_which_flock_it_has),
+        STAGED(the_less_skill_a_dog_has_the_more_it_stops_to_watch),
+        STAGED(a_dog_never_touches_a_sheep),
         STAGED(a_leash_draws_a_dog_in_and_holds_against_a_raid_beyond_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

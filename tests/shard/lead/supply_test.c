@@ -148,6 +148,18 @@ static void a_kept_number_is_loose_after_every_tick(void **state) {
     }
 }
 
+static void a_ledger_with_more_home_than_came_gets_no_more_than_an_empty_valley(void **state) {
+    Farm *farm = *state;
+    SupplyRules *rules = &farm->valley.supply;
+    for (rules->keep_loose = 0; rules->keep_loose <= 500; rules->keep_loose += 500) {
+        tick(farm, 1, true);
+        farm->ledger.home = UINT32_MAX;
+        for (unsigned i = 0; i < TICKS_PER_CENSUS; i++)
+            tick(farm, 0, false);
+        assert_true(farm->ledger.spawned < 5000);
+    }
+}
+
 #define FARM_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
@@ -157,6 +169,7 @@ int main(void) {
         FARM_TEST(the_lowest_scorers_are_sent_flocks_first),
         FARM_TEST(a_latecomer_finds_sheep_however_many_have_gone_home),
         FARM_TEST(a_person_with_no_sheep_in_sight_gets_some_ahead_of_the_ration),
+        FARM_TEST(a_ledger_with_more_home_than_came_gets_no_more_than_an_empty_valley),
         FARM_TEST(a_kept_number_is_loose_after_every_tick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

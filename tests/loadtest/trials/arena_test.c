@@ -1,0 +1,51 @@
+/* The real game's trials, on few enough seeds to run with every change. */
+#include "loadtest/trials/arena_day.h"
+#include "loadtest/trials/trial.h"
+#include "tests/support/seeded.h"
+
+static void expect_pass(const Trial *trial, uint32_t seeds) {
+    Findings findings = {0};
+    trial->run((Seeds){1, seeds}, &findings);
+    LIST_EACH (check, &findings.checks)
+        print_message("%s: %g%s\n", check->name, check->value, check_passes(check) ? "" : " FAILS");
+    assert_true(findings_pass(&findings));
+    findings_free(&findings);
+}
+
+static void a_lone_dog_meets_every_check_of_the_solo_trial(void **state) {
+    (void)state;
+    expect_pass(&trial_solo, 3);
+}
+
+static DayFigures small_day(uint32_t raiders_percent) {
+    enum { DOGS = 30 };
+    LeadConfig config = match_config("dale", seed_announced(1));
+    valley_resize(&config.valley, 448);
+    config.day_ticks = 180 * TICKS_PER_S;
+    config.house_dogs = DOGS;
+    config.house = (HouseRules){SKILL_MIXED, raiders_percent};
+    match_stock_at_dawn(&config, DOGS, 20);
+    Match *match = match_start(&config);
+    uint32_t at_dawn = match->ledger->spawned;
+    DayFigures day = day_play(match);
+    match_end(match);
+    assert_true(day.sheep == at_dawn);
+    print_message("%.0f%% home, %.0f markings, %.0f%% thefts\n", day.home_percent, day.markings,
+                  day.thefts_percent);
+    return day;
+}
+
+static void house_dogs_of_mixed_skill_bring_most_sheep_home_and_raiders_steal(void **state) {
+    (void)state;
+    DayFigures calm = small_day(0), raiding = small_day(100);
+    assert_true(calm.home_percent > 70);
+    assert_true(raiding.thefts_percent > calm.thefts_percent + 10);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_lone_dog_meets_every_check_of_the_solo_trial),
+        cmocka_unit_test(house_dogs_of_mixed_skill_bring_most_sheep_home_and_raiders_steal),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
