@@ -3,7 +3,7 @@
 #include "common/os/log.h"
 #include "common/os/mesh_shell.h"
 #include "common/os/monitor.h"
-#include "shard/admin.h"
+#include "shard/admin/admin.h"
 #include "shard/gauges.h"
 
 typedef struct {

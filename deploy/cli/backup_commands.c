@@ -64,8 +64,8 @@ int backup_command(int argc, char **argv) {
         return status;
 
     Bytes backup = {0};
-    bool made = operator_ask(&settings, "GET", "/backup", true, &backup) &&
-                write_backup(path, span_of(&backup));
+    bool made =
+        operator_get(&settings, "/backup", true, &backup) && write_backup(path, span_of(&backup));
     if (made && settings.json)
         printf("{\"bytes\": %zu}\n", backup.count);
     else if (made)

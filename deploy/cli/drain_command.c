@@ -33,20 +33,21 @@ static bool has_gone(const Address *admin, unsigned long id, double pid) {
 }
 
 static bool drain(const ServerSettings *settings, unsigned long id) {
-    json_t *status = operator_fetch(settings, "/status", "shards");
+    json_t *status = operator_fetch(settings, "/status", false, "shards");
     if (!status)
         return false;
     double pid = pid_of_shard(status, id);
     json_decref(status);
 
-    char path[48];
-    (void)snprintf(path, sizeof path, "/drain?shard=%lu", id);
-    Bytes answer = {0};
-    if (!operator_ask(settings, "POST", path, true, &answer))
+    Address admin;
+    json_t *answer = operator_post(settings, "/drain", json_pack("{sI}", "shard", (json_int_t)id));
+    if (!answer)
         return false;
-    LIST_FREE(&answer);
+    json_decref(answer);
+    if (!operator_address(settings, &admin))
+        return false;
     for (Micros until = clock_now() + SECONDS(WAIT_S); clock_now() < until; uv_sleep(LOOK_EVERY_MS))
-        if (has_gone(&settings->admin, id, pid))
+        if (has_gone(&admin, id, pid))
             return true;
     complain("shard %lu has not been seen to go in %d s", id, WAIT_S);
     return false;

@@ -1,51 +1,115 @@
 #include "deploy/cli/operator.h"
 
+#include "common/os/clock.h"
 #include "common/os/http_client.h"
+#include "common/os/http_message.h"
 #include "common/os/log.h"
-#include "common/os/secret.h"
 
-bool operator_ask(const ServerSettings *settings, const char *method, const char *path,
-                  bool privileged, Bytes *answer) {
-    Problem problem;
-    char secret_path[PATH_MAX], headers[sizeof(AdminPass) + 32] = "";
-    Secret secret;
-    if (privileged && !secret_read(server_secret_path(settings, secret_path), &secret, &problem)) {
-        complain("%s; name the lead's with --secret-file or --data", problem.text);
-        return false;
-    }
-    if (privileged)
-        (void)snprintf(headers, sizeof headers, "Authorization: %s\r\n",
-                       secret_admin_pass(&secret).text);
+#include <uv.h>
 
-    HttpResponse response;
-    if (!http_fetch(&settings->admin, method, path, headers, &response, &problem)) {
-        complain("cannot reach the lead at %s: %s", address_text(&settings->admin).text,
-                 problem.text);
-        return false;
-    }
-    if (response.status == 200) {
-        *answer = response.body;
-        return true;
-    }
-    *LIST_PUSH(&response.body) = '\0';
-    const char *why = (const char *)response.body.items;
-    complain("%s answered %d: %.*s", address_text(&settings->admin).text, response.status,
-             (int)MIN(strcspn(why, "\n"), 200), why);
-    LIST_FREE(&response.body);
+#define BUSY_WAIT SECONDS(10)
+enum { BUSY = 503, ASK_AGAIN_MS = 50 };
+
+static bool unreachable(const ServerSettings *settings, const Problem *problem) {
+    complain("cannot reach the lead at %s: %s", address_text(&settings->admin).text, problem->text);
     return false;
 }
 
-json_t *operator_fetch(const ServerSettings *settings, const char *path, const char *key) {
+bool operator_address(const ServerSettings *settings, Address *address) {
+    struct sockaddr_storage resolved;
+    Problem problem;
+    if (!address_resolve(&settings->admin, &resolved, &problem))
+        return unreachable(settings, &problem);
+    *address = address_of(&resolved);
+    return true;
+}
+
+bool operator_pass(const ServerSettings *settings, AdminPass *pass) {
+    Problem problem;
+    char path[PATH_MAX];
+    Secret secret;
+    if (!secret_read(server_secret_path(settings, path), &secret, &problem)) {
+        complain("%s; name the lead's with --secret-file or --data", problem.text);
+        return false;
+    }
+    *pass = secret_admin_pass(&secret);
+    return true;
+}
+
+static json_t *parse(const Bytes *bytes) {
+    return json_loadb((const char *)bytes->items, bytes->count, 0, NULL);
+}
+
+static void complain_of(const ServerSettings *settings, const HttpResponse *response) {
+    json_t *body = parse(&response->body);
+    const char *why = json_string_value(json_object_get(body, "error"));
+    if (why)
+        complain("%s", why);
+    else
+        complain("%s answered %d, so it is not a lead's admin port",
+                 address_text(&settings->admin).text, response->status);
+    json_decref(body);
+}
+
+/* With a body it is a POST. */
+static bool ask(const ServerSettings *settings, const char *path, bool privileged, const char *body,
+                Bytes *answer) {
+    Address address;
+    AdminPass pass;
+    char headers[sizeof pass + 32] = "";
+    if (!operator_address(settings, &address) || (privileged && !operator_pass(settings, &pass)))
+        return false;
+    if (privileged)
+        (void)snprintf(headers, sizeof headers, "Authorization: %s\r\n", pass.text);
+
+    HttpResponse response;
+    Problem problem;
+    for (Micros until = clock_now() + BUSY_WAIT;; uv_sleep(ASK_AGAIN_MS)) {
+        if (body ? !http_post(&address, path, headers, span_of_text(body), &response, &problem)
+                 : !http_fetch(&address, "GET", path, headers, &response, &problem))
+            return unreachable(settings, &problem);
+        if (!body || response.status != BUSY || clock_now() >= until)
+            break;
+        LIST_FREE(&response.body);
+    }
+    if (response.status == 200)
+        SWAP(*answer, response.body);
+    else
+        complain_of(settings, &response);
+    LIST_FREE(&response.body);
+    return response.status == 200;
+}
+
+static json_t *ask_for_object(const ServerSettings *settings, const char *path, bool privileged,
+                              const char *body, const char *key) {
     Bytes answer = {0};
-    if (!operator_ask(settings, "GET", path, false, &answer))
+    if (!ask(settings, path, privileged, body, &answer))
         return NULL;
-    json_t *object = json_loadb((const char *)answer.items, answer.count, 0, NULL);
+    json_t *object = parse(&answer);
     LIST_FREE(&answer);
-    if (json_is_array(json_object_get(object, key)))
+    if (json_object_get(object, key))
         return object;
     json_decref(object);
     complain("what answers at %s is not a lead's admin port", address_text(&settings->admin).text);
     return NULL;
+}
+
+bool operator_get(const ServerSettings *settings, const char *path, bool privileged,
+                  Bytes *answer) {
+    return ask(settings, path, privileged, NULL, answer);
+}
+
+json_t *operator_fetch(const ServerSettings *settings, const char *path, bool privileged,
+                       const char *key) {
+    return ask_for_object(settings, path, privileged, NULL, key);
+}
+
+json_t *operator_post(const ServerSettings *settings, const char *path, json_t *fields) {
+    char *body = json_line(fields);
+    json_t *answer = ask_for_object(settings, path, true, body, "done");
+    free(body);
+    json_decref(fields);
+    return answer;
 }
 
 Word word_at(const json_t *object, const char *key) {

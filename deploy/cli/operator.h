@@ -2,19 +2,29 @@
 #pragma once
 
 #include "common/os/json.h"
+#include "common/os/secret.h"
 #include "deploy/cli/server_settings.h"
 
-/* Asks the lead's admin port, proving the secret if `privileged`. Anything but a 200 is a failure,
- * and has been complained of. */
-bool operator_ask(const ServerSettings *settings, const char *method, const char *path,
-                  bool privileged, Bytes *answer);
+/* By number, since under a name the lead shows nothing without the pass. False after a complaint.
+ */
+bool operator_address(const ServerSettings *settings, Address *address);
+/* Likewise. */
+bool operator_pass(const ServerSettings *settings, AdminPass *pass);
 
-/* Likewise, for a JSON object that has an array under `key`. Null on failure. */
-json_t *operator_fetch(const ServerSettings *settings, const char *path, const char *key);
+/* Reads from the lead's admin port, with the pass if `privileged`. Anything but a 200 is a failure,
+ * and has been complained of. */
+bool operator_get(const ServerSettings *settings, const char *path, bool privileged, Bytes *answer);
+
+/* Likewise, for a JSON object that has `key`. Null on failure. */
+json_t *operator_fetch(const ServerSettings *settings, const char *path, bool privileged,
+                       const char *key);
+
+/* Likewise, to change something. It frees `fields`, and waits a while for a lead that is busy. */
+json_t *operator_post(const ServerSettings *settings, const char *path, json_t *fields);
 
 /* A text from an answer, safe for a terminal. */
 typedef struct {
-    char text[4 * NAME_CAPACITY];
+    char text[2 * ANNOUNCEMENT_CAPACITY];
 } Word;
 Word word_at(const json_t *object, const char *key);
 double number_at(const json_t *object, const char *key);

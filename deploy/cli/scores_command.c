@@ -19,7 +19,7 @@ static json_t *read_directory(const ServerSettings *settings) {
 static json_t *ask_lead(const ServerSettings *settings) {
     char path[32];
     (void)snprintf(path, sizeof path, "/scores?days=%u", settings->days);
-    return operator_fetch(settings, path, "days");
+    return operator_fetch(settings, path, false, "days");
 }
 
 /* The name goes last, since its width on a terminal is anyone's guess. */

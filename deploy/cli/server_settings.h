@@ -5,6 +5,7 @@
 #include "common/os/log.h"
 #include "common/sim/simd.h"
 #include "gateway/door.h"
+#include "shard/data/export.h"
 #include "shard/lead/lead.h"
 
 #include <limits.h>
@@ -23,7 +24,29 @@ enum {
     FOR_SCORES = 1 << 6,
     FOR_BACKUP = 1 << 7,
     FOR_RESTORE = 1 << 8,
+    FOR_HOST = 1 << 9, /* every command of docs/admin.md */
+    FOR_HOLD = 1 << 10,
+    FOR_START = 1 << 11,
+    FOR_END = 1 << 12,
+    FOR_ANNOUNCE = 1 << 13,
+    FOR_CODE = 1 << 14,
+    FOR_RENAME = 1 << 15,
+    FOR_KICK = 1 << 16,
+    FOR_BAN = 1 << 17,
+    FOR_UNBAN = 1 << 18,
+    FOR_WORDS = 1 << 19,
+    FOR_STRIKE = 1 << 20,
+    FOR_EXPORT = 1 << 21,
 };
+
+/* The flags of the commands that run an event. */
+typedef struct {
+    bool hold, after_day, clear;
+    Micros countdown, length, lasting;
+    const char *reason;
+    uint32_t day;
+    ExportTable table;
+} HostSettings;
 
 typedef struct {
     uint32_t shards, gateways;
@@ -38,6 +61,7 @@ typedef struct {
     HouseRules house;
     bool start_held;
     const char *join_code;
+    HostSettings host;
     Simd simd;
     LogLevel log_level;
     LogFormat log_format;

@@ -1,25 +1,45 @@
 #include "shard/data/clerk.h"
 
+#include "common/os/clock.h"
 #include "common/os/http_promise.h"
-#include "common/os/json.h"
-#include "shard/data/backup.h"
+#include "shard/data/plain_text.h"
+#include "shard/data/records.h"
+#include "shard/data/score_store.h"
+#include "shard/lead/steward.h"
 
 #include <limits.h>
 #include <stdio.h>
+
+enum { CHANGE_LOOK_MS = 10, RECORDS_LOOK_MS = 1000 };
+
+/* What was not yet saved when a job was queued. The numbers are how far that goes. */
+typedef struct {
+    Bytes warden;
+    json_t *incidents;
+    uint32_t warden_edition;
+    uint64_t incident_count;
+    bool warden_saved, incidents_saved;
+} Unsaved;
 
 typedef struct Job Job;
 struct Job {
     Clerk *clerk;
     bool (*work)(Job *job); /* on the worker thread */
+    bool succeeded;
+    Problem problem;
+    bool changes_scores;
+    Standings all_time; /* after that */
+
+    /* Of the core's. */
     DiskOperation operation;
     char name[FILE_NAME_CAPACITY];
     Bytes bytes;
-    HttpPromise *promise; /* of an errand, whose answer goes in `bytes` */
-    const char *content_type;
-    uint32_t days;
-    bool succeeded;
-    Problem problem;
-    Standings all_time; /* after DISK_SCORES */
+
+    /* Of the rest. */
+    Unsaved unsaved;
+    Errand errand;
+    HttpPromise *promise; /* or null */
+    bool confirms;
 };
 
 struct Clerk {
@@ -28,10 +48,16 @@ struct Clerk {
     sqlite3 *store;
     Past past;
     Standings all_time;
+    Warden warden;
     Lead *lead;
     LIST(Job *) jobs; /* the first is under way */
     uv_work_t request;
-    unsigned errands;
+    unsigned errands, changes;
+    LIST(Job) unplayed; /* changes that wait for the lead */
+    uv_timer_t lookout;
+    int64_t boot;
+    uint32_t warden_edition; /* these two are as saved */
+    uint64_t incident_count;
     uv_timer_t messenger; /* tells of a failed append, since the core cannot be called at once */
     Problem append_failure;
 };
@@ -46,9 +72,7 @@ static bool put_scores(Job *job) {
     Wire wire = wire_reader(span_of(&job->bytes));
     day_scores_wire(&wire, &day);
     REQUIRE(wire_done(&wire));
-    bool put =
-        score_store_put(job->clerk->store, &day, &job->problem) &&
-        score_store_summary(job->clerk->store, &(uint32_t){0}, &job->all_time, &job->problem);
+    bool put = score_store_put(job->clerk->store, &day, &job->problem);
     LIST_FREE(&day.scores);
     return put;
 }
@@ -70,40 +94,55 @@ static bool work_on_disk(Job *job) {
     }
 }
 
-static bool read_scores(Job *job) {
-    json_t *report = score_store_json(job->clerk->store, job->days, &job->problem);
-    if (!report)
-        return false;
-    char *text = json_line(report);
-    bytes_append(&job->bytes, text, strlen(text));
-    free(text);
-    json_decref(report);
-    return true;
+static bool run_errand(Job *job) {
+    Clerk *clerk = job->clerk;
+    Unsaved *unsaved = &job->unsaved;
+    unsaved->incidents_saved =
+        json_array_size(unsaved->incidents) == 0 ||
+        records_save_incidents(clerk->store, clerk->boot, unsaved->incidents, &job->problem);
+    unsaved->warden_saved =
+        unsaved->warden.count == 0 ||
+        records_save_warden(clerk->store, span_of(&unsaved->warden), &job->problem);
+    if (job->confirms && !unsaved->warden_saved)
+        return FAIL(&job->problem, "That is in force, but not yet saved: %s.", job->problem.text);
+    return !job->errand.work ||
+           job->errand.work(&job->errand, &clerk->folder, clerk->store, &job->problem);
 }
 
-static bool make_backup(Job *job) {
-    return backup_make(&job->clerk->folder, job->clerk->store, &job->bytes, &job->problem);
+static void send_answer(Clerk *clerk, Job *job) {
+    Errand *errand = &job->errand;
+    int failure = errand->refusal ? errand->refusal : 500;
+    if (!job->succeeded)
+        answer_with_sentence(&errand->answer, "error", job->problem.text);
+    http_keep_promise(job->promise, job->succeeded ? 200 : failure,
+                      job->succeeded && errand->type ? errand->type : JSON_TYPE,
+                      span_of(&errand->answer));
+    LIST_FREE(&errand->answer);
+    --*(job->confirms ? &clerk->changes : &clerk->errands);
 }
 
 static void conclude(Clerk *clerk, Job *job) {
-    if (job->promise) {
-        clerk->errands--;
-        if (job->succeeded)
-            http_keep_promise(job->promise, 200, job->content_type, span_of(&job->bytes));
-        else
-            http_keep_promise(job->promise, 500, HTTP_PLAIN_TEXT, span_of_text(job->problem.text));
-    } else if (clerk->lead) {
+    if (job->unsaved.warden_saved)
+        clerk->warden_edition = job->unsaved.warden_edition;
+    if (job->unsaved.incidents_saved)
+        clerk->incident_count = job->unsaved.incident_count;
+    if (clerk->lead && job->work == work_on_disk)
         lead_disk_result(clerk->lead, job->operation, job->succeeded ? NULL : job->problem.text);
-        if (job->operation == DISK_SCORES && job->succeeded)
-            lead_show_all_time(clerk->lead, &job->all_time);
-    }
+    if (clerk->lead && job->changes_scores && job->succeeded)
+        lead_show_all_time(clerk->lead, &job->all_time);
+    if (job->promise)
+        send_answer(clerk, job);
+    json_decref(job->unsaved.incidents);
+    LIST_FREE(&job->unsaved.warden);
     LIST_FREE(&job->bytes);
     free(job);
 }
 
 static void on_worker(uv_work_t *request) {
     Job *job = request->data;
-    job->succeeded = job->work(job);
+    job->succeeded = job->work(job) &&
+                     (!job->changes_scores || score_store_summary(job->clerk->store, &(uint32_t){0},
+                                                                  &job->all_time, &job->problem));
 }
 
 static void start_next(Clerk *clerk);
@@ -139,7 +178,8 @@ static void on_append_failed(uv_timer_t *timer) {
 }
 
 void clerk_post(Clerk *clerk, DiskOperation operation, Span post) {
-    Job job = {.work = work_on_disk, .operation = operation};
+    Job job = {
+        .work = work_on_disk, .changes_scores = operation == DISK_SCORES, .operation = operation};
     Wire wire = wire_reader(post);
     wire_text(&wire, job.name, sizeof job.name);
     if (operation != DISK_APPEND) {
@@ -151,24 +191,63 @@ void clerk_post(Clerk *clerk, DiskOperation operation, Span post) {
     }
 }
 
-static void add_errand(Clerk *clerk, HttpRequest *request, Job job) {
-    if (clerk->errands == ERRANDS_MAX) {
-        http_respond_text(request, 503, "The lead is busy with other requests for its data.\n");
-        return;
-    }
-    clerk->errands++;
-    job.promise = http_promise(request);
+/* Every errand saves the records first, so that an export or a backup has the latest. */
+static void add_errand(Clerk *clerk, Job job) {
+    const Chronicle *chronicle = lead_chronicle(clerk->lead);
+    job.work = run_errand;
+    job.unsaved = (Unsaved){.incidents = records_list_incidents(chronicle, clerk->incident_count),
+                            .warden_edition = clerk->warden.edition,
+                            .incident_count = chronicle->count};
+    Wire wire = wire_writer(&job.unsaved.warden);
+    if (clerk->warden_edition != clerk->warden.edition)
+        warden_wire(&wire, &clerk->warden);
     add_job(clerk, job);
 }
 
-void clerk_send_scores(Clerk *clerk, HttpRequest *request, uint32_t days) {
-    add_errand(clerk, request,
-               (Job){.work = read_scores, .content_type = "application/json", .days = days});
+static bool has_unsaved(const Clerk *clerk) {
+    return clerk->warden_edition != clerk->warden.edition ||
+           clerk->incident_count != lead_chronicle(clerk->lead)->count;
 }
 
-void clerk_send_backup(Clerk *clerk, HttpRequest *request) {
-    add_errand(clerk, request,
-               (Job){.work = make_backup, .content_type = "application/octet-stream"});
+static void on_lookout(uv_timer_t *timer) {
+    Clerk *clerk = timer->data;
+    if (steward_settled(clerk->lead)) {
+        LIST_EACH (job, &clerk->unplayed)
+            add_errand(clerk, *job);
+        clerk->unplayed.count = 0;
+    }
+    if (clerk->unplayed.count == 0 && clerk->jobs.count <= 1 && has_unsaved(clerk))
+        add_errand(clerk, (Job){0});
+    uv_timer_start(timer, on_lookout, clerk->unplayed.count ? CHANGE_LOOK_MS : RECORDS_LOOK_MS, 0);
+}
+
+void refuse_request(HttpRequest *request, int status, const char *why) {
+    Bytes answer = {0};
+    answer_with_sentence(&answer, "error", why);
+    http_respond(request, status, JSON_TYPE, "", span_of(&answer));
+    LIST_FREE(&answer);
+}
+
+void clerk_run(Clerk *clerk, HttpRequest *request, Errand errand) {
+    if (clerk->errands == ERRANDS_MAX) {
+        refuse_request(request, 503, "The lead is busy with other requests for its data.");
+        return;
+    }
+    clerk->errands++;
+    add_errand(clerk, (Job){.errand = errand, .promise = http_promise(request)});
+}
+
+bool clerk_takes_changes(const Clerk *clerk) {
+    return clerk->changes < CHANGES_MAX;
+}
+
+void clerk_confirm(Clerk *clerk, HttpRequest *request, Errand errand) {
+    clerk->changes++;
+    *LIST_PUSH(&clerk->unplayed) = (Job){.changes_scores = errand.work != NULL,
+                                         .errand = errand,
+                                         .promise = http_promise(request),
+                                         .confirms = true};
+    uv_timer_start(&clerk->lookout, on_lookout, 0, 0);
 }
 
 static bool read_directory(Clerk *clerk, const char *path, LeadConfig *config, Problem *problem) {
@@ -180,34 +259,50 @@ static bool read_directory(Clerk *clerk, const char *path, LeadConfig *config, P
     (void)snprintf(scores_path, sizeof scores_path, "%s/" SCORES_FILE, path);
     clerk->store = score_store_open(scores_path, true, problem);
     config->past = &clerk->past;
-    return clerk->store &&
-           score_store_summary(clerk->store, &config->days_before, &clerk->all_time, problem);
+    config->warden = &clerk->warden;
+    if (!clerk->store || !records_read_warden(clerk->store, &clerk->warden, problem))
+        return false;
+    warden_start_with_code(&clerk->warden, config->join_code);
+    return score_store_summary(clerk->store, &config->days_before, &clerk->all_time, problem);
 }
 
 Clerk *clerk_open(uv_loop_t *loop, const char *path, LeadConfig *config, Problem *problem) {
     Clerk *clerk = NEW(Clerk, 1);
     clerk->loop = loop;
+    clerk->boot = (int64_t)clock_read_ns(CLOCK_REALTIME);
+    clerk->warden.skeleton_of = name_skeleton;
     if (!read_directory(clerk, path, config, problem)) {
         clerk_close(clerk);
         return NULL;
     }
     uv_timer_init(loop, &clerk->messenger);
-    clerk->messenger.data = clerk;
+    uv_timer_init(loop, &clerk->lookout);
+    clerk->messenger.data = clerk->lookout.data = clerk;
     return clerk;
 }
 
 void clerk_serve(Clerk *clerk, Lead *lead) {
     clerk->lead = lead;
     lead_show_all_time(lead, &clerk->all_time);
+    uv_timer_start(&clerk->lookout, on_lookout, RECORDS_LOOK_MS, 0);
 }
 
 void clerk_retire(Clerk *clerk) {
+    uv_timer_stop(&clerk->lookout);
+    LIST_EACH (job, &clerk->unplayed) {
+        problem_set(&job->problem, "The lead stopped before it could confirm that.");
+        send_answer(clerk, job);
+    }
+    LIST_FREE(&clerk->unplayed);
+    if (clerk->lead && has_unsaved(clerk))
+        add_errand(clerk, (Job){0});
     clerk->lead = NULL;
 }
 
 void clerk_close(Clerk *clerk) {
     REQUIRE(clerk->jobs.count == 0);
     LIST_FREE(&clerk->jobs);
+    warden_free(&clerk->warden);
     past_free(&clerk->past);
     sqlite3_close(clerk->store);
     folder_close(&clerk->folder);

@@ -3,14 +3,15 @@
 #pragma once
 
 #include "common/os/http_server.h"
+#include "shard/data/errand.h"
 #include "shard/lead/lead.h"
 
-enum { ERRANDS_MAX = 4 }; /* of the operator's, waiting at once */
+enum { ERRANDS_MAX = 4, CHANGES_MAX = 64 }; /* of the operator's, waiting at once */
 
 typedef struct Clerk Clerk;
 
-/* Locks the directory, opens the scores, and fills in the config's past and last day. Null on
- * failure. */
+/* Locks the directory, opens the scores, and fills in the config's past, warden and last day. Null
+ * on failure. */
 Clerk *clerk_open(uv_loop_t *loop, const char *path, LeadConfig *config, Problem *problem);
 
 /* Once the lead has been made from that config. */
@@ -21,6 +22,13 @@ void clerk_close(Clerk *clerk);
 
 void clerk_post(Clerk *clerk, DiskOperation operation, Span post);
 
-/* Each answers the request when its turn has come. */
-void clerk_send_scores(Clerk *clerk, HttpRequest *request, uint32_t days);
-void clerk_send_backup(Clerk *clerk, HttpRequest *request);
+/* Answers the request when the errand's turn has come. */
+void clerk_run(Clerk *clerk, HttpRequest *request, Errand errand);
+
+/* Likewise after a change, once the lead has played it and the warden's rules are saved. Ask first
+ * whether there is room. */
+bool clerk_takes_changes(const Clerk *clerk);
+void clerk_confirm(Clerk *clerk, HttpRequest *request, Errand errand);
+
+/* Answers with {"error": why}. */
+void refuse_request(HttpRequest *request, int status, const char *why);

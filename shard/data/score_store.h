@@ -1,13 +1,8 @@
 /* score_store.h: finished days and all-time totals, in SQLite. Every call blocks. */
 #pragma once
 
-#include "common/os/problem.h"
+#include "shard/data/sql.h"
 #include "shard/lead/day_scores.h"
-
-#include <jansson.h>
-#include <sqlite3.h>
-
-#define SCORES_FILE "scores.db"
 
 enum {
     SCORES_FORMAT = 1,
@@ -23,6 +18,11 @@ sqlite3 *score_store_open(const char *path, bool writable, Problem *problem);
 
 /* Replaces that day of that run, so writing it twice counts it once. */
 bool score_store_put(sqlite3 *store, const DayScores *day, Problem *problem);
+
+/* Removes a player's score from the latest day of that number, and from the totals. It stays
+ * removed if the day is written again. */
+bool score_store_strike(sqlite3 *store, uint32_t day, Key player, bool *found, Problem *problem);
+bool score_store_rename(sqlite3 *store, Key player, const char *name, Problem *problem);
 
 bool score_store_summary(sqlite3 *store, uint32_t *last_day, Standings *all_time, Problem *problem);
 

@@ -9,7 +9,8 @@ bool steward_ready(const Lead *lead) {
 }
 
 bool steward_settled(const Lead *lead) {
-    return agenda_is_empty(&lead->agenda) && lead->counted.tick >= lead->settles_at;
+    bool storing = lead->days.count > 0 && lead->archive && archive_saving(lead->archive);
+    return agenda_is_empty(&lead->agenda) && lead->counted.tick >= lead->settles_at && !storing;
 }
 
 static void await_next_frame(Lead *lead) {

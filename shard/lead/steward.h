@@ -8,7 +8,7 @@
 
 /* Whether the ledger is up to date and nothing else waits for a frame. Ask nothing until it is. */
 bool steward_ready(const Lead *lead);
-/* All that was asked has been journalled and played. */
+/* All that was asked has been journalled and played, and any day that ended has been stored. */
 bool steward_settled(const Lead *lead);
 
 void steward_hold(Lead *lead, bool after_day);

@@ -5,7 +5,7 @@
 
 /* Each message without lists, as its type and the prefix of its functions. */
 #define PLAIN_MESSAGES(MESSAGE)                                                                    \
-    MESSAGE(Hello, hello)                                                                          \
+    MESSAGE(Announcement, announcement)                                                            \
     MESSAGE(Inputs, inputs)                                                                        \
     MESSAGE(View, view)                                                                            \
     MESSAGE(Welcome, welcome)                                                                      \
@@ -20,13 +20,31 @@ typedef struct {
 #define MESSAGE(Type, name) Type name;
         PLAIN_MESSAGES(MESSAGE)
 #undef MESSAGE
+        Hello hello;
     } plain;
     Seats who;
     Nameplates names;
     Overview overview;
 } Messages;
 
+/* Its last field may be left out, so it has to be told where it ends. */
+static void framed_hello_wire(Wire *wire, Hello *hello) {
+    Bytes written = {0};
+    Wire inner = wire_writer(&written);
+    if (!wire_reading(wire))
+        hello_wire(&inner, hello);
+    Span bytes = span_of(&written);
+    wire_span(wire, &bytes);
+    if (wire_reading(wire)) {
+        inner = wire_reader(bytes);
+        hello_wire(&inner, hello);
+        wire_check(wire, wire_done(&inner));
+    }
+    LIST_FREE(&written);
+}
+
 static void messages_wire(Wire *wire, Messages *messages) {
+    framed_hello_wire(wire, &messages->plain.hello);
 #define MESSAGE(Type, name) name##_wire(wire, &messages->plain.name);
     PLAIN_MESSAGES(MESSAGE)
 #undef MESSAGE
@@ -93,6 +111,8 @@ static void invent_client_messages(Dice *dice, Messages *messages) {
     if (invent_flag(dice, &hello->has_near))
         hello->near = invent_place(dice);
     invent_text(dice, hello->name, sizeof hello->name);
+    invent_text(dice, hello->code, sizeof hello->code);
+    invent_text(dice, messages->plain.announcement.text, ANNOUNCEMENT_CAPACITY);
 
     InputRun *run = &messages->plain.inputs.run;
     messages->plain.inputs.snapshots_seen = (uint8_t)dice_roll(dice);

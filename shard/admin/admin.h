@@ -1,4 +1,4 @@
-/* admin.h: what the lead answers on its admin port. */
+/* admin.h: what the lead answers on its admin port, as docs/admin.md describes it. */
 #pragma once
 
 #include "common/os/secret.h"
@@ -7,7 +7,7 @@
 typedef struct {
     Lead *lead;
     Clerk *clerk;
-    const Secret *secret; /* for what changes the valley or copies it */
+    const Secret *secret; /* from which the pass is derived */
 } Admin;
 
 void admin_answer(const Admin *admin, HttpRequest *request);

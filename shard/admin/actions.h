@@ -1,0 +1,24 @@
+/* actions.h: the admin port's changing routes. Each reads its form and asks the steward. */
+#pragma once
+
+#include "shard/admin/form.h"
+#include "shard/data/errand.h"
+#include "shard/lead/lead.h"
+
+typedef struct {
+    Lead *lead;
+    Form form;
+    Errand errand; /* what is left for the data directory to do, and the answer */
+} Deed;
+
+/* False, with the reason in the form, if it was refused. It has then changed nothing. */
+typedef bool AdminAction(Deed *deed);
+
+AdminAction act_hold, act_start, act_end, act_announce, act_drain;
+AdminAction act_code, act_rename, act_kick, act_ban, act_unban, act_block, act_unblock, act_strike;
+
+/* Says what was done. It is true. */
+__attribute__((format(printf, 2, 3))) bool deed_done(Deed *deed, const char *format, ...);
+
+/* True for a steward's null, and otherwise refuses in its words. */
+bool deed_allowed(Deed *deed, const char *objection);

@@ -1,0 +1,169 @@
+#include "shard/admin/views.h"
+#include "shard/data/records.h"
+#include "shard/lead/steward.h"
+
+enum { MAP_DOTS_MAX = 5000 }; /* of each kind, since the thread that ticks writes them out */
+
+static json_t *shard_json(const ShardStatus *shard) {
+    json_t *object = json_object();
+    json_put_count(object, "id", shard->card.id);
+    json_put_text(object, "host", shard->card.host);
+    json_put_count(object, "pid", shard->card.pid);
+    json_put_text(object, "address", shard->card.address);
+    json_put_text(object, "monitor", shard->card.monitor);
+    json_put_flag(object, "lead", shard->card.id == LEAD_NODE);
+    json_put_text(object, "state",
+                  shard->draining  ? "draining"
+                  : shard->working ? "working"
+                                   : "joining");
+    json_put_count(object, "chunks", shard->chunks);
+    json_put_count(object, "sheep", shard->sheep);
+    json_put_count(object, "dogs", shard->dogs);
+    json_put_real(object, "load_ms", shard->load_ms);
+    return object;
+}
+
+static json_t *gateway_json(const GatewayStatus *gateway) {
+    json_t *object = json_object();
+    json_put_count(object, "id", gateway->card.id);
+    json_put_text(object, "host", gateway->card.host);
+    json_put_count(object, "pid", gateway->card.pid);
+    json_put_text(object, "monitor", gateway->card.monitor);
+    json_put_count(object, "players", gateway->players);
+    json_put_count(object, "watchers", gateway->watchers);
+    json_put_real(object, "load", gateway->load);
+    return object;
+}
+
+static json_t *day_json(const Status *status) {
+    static const char *const phases[DAY_PHASE_COUNT] = {"playing", "held", "countdown"};
+    json_t *day = json_object();
+    json_put_count(day, "number", status->day);
+    json_put_text(day, "phase", phases[status->phase]);
+    json_put_real(day, "remaining_s", status->day_remaining_s);
+    json_put_flag(day, "then_hold", status->then_hold);
+    json_put_count(day, "peak_players", status->peak_players);
+    return day;
+}
+
+static json_t *refusals_json(const Status *status) {
+    static const FarewellReason reasons[] = {FAREWELL_FULL,        FAREWELL_BUSY,
+                                             FAREWELL_CODE_NEEDED, FAREWELL_CODE_WRONG,
+                                             FAREWELL_GUESSING,    FAREWELL_BANNED};
+    json_t *refusals = json_object();
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        json_put_count(refusals, farewell_name(reasons[i]), status->refusals[reasons[i]]);
+    return refusals;
+}
+
+static json_t *status_json(const Status *status) {
+    json_t *object = json_object();
+    json_put_text(object, "version", HIRSEL_VERSION);
+    json_put_count(object, "tick", status->tick);
+    json_put_real(object, "ticks_per_s", status->ticks_per_s);
+    /* Until a new lead has finished a tick, it has no figures to go with "not paused". */
+    json_put_flag(object, "paused", status->paused || status->tick == 0);
+    json_put_flag(object, "saving", status->saving);
+    json_put_flag(object, "slow", status->slow);
+    json_t *tick = json_put(object, "tick_ms", json_object());
+    json_put_real(tick, "mean", status->tick_mean_ms);
+    json_put_real(tick, "worst", status->tick_worst_ms);
+    json_put(object, "day", day_json(status));
+    json_put_count(object, "recoveries", status->recoveries);
+    json_put_count(object, "players", status->players);
+    json_put_count(object, "bots", status->bots);
+    json_put_count(object, "house_dogs", status->house_dogs);
+    json_put_count(object, "watchers", status->watchers);
+    json_put_count(object, "max_players", status->max_players);
+    json_put(object, "refusals", refusals_json(status));
+    json_t *sheep = json_put(object, "sheep", json_object());
+    json_put_count(sheep, "spawned", status->spawned);
+    json_put_count(sheep, "loose", status->loose);
+    json_put_count(sheep, "home", status->home);
+
+    json_t *shards = json_put(object, "shards", json_array());
+    for (size_t i = 0; i < status->shard_count; i++)
+        json_array_append_new(shards, shard_json(&status->shards[i]));
+    json_t *gateways = json_put(object, "gateways", json_array());
+    for (size_t i = 0; i < status->gateway_count; i++)
+        json_array_append_new(gateways, gateway_json(&status->gateways[i]));
+    return object;
+}
+
+json_t *view_status(Lead *lead) {
+    Status status;
+    lead_status(lead, &status);
+    json_t *object = status_json(&status);
+    Hint hint = status_hint(&status);
+    json_put(object, "hint", json_pack("{ss ss}", "kind", hint.kind, "text", hint.text));
+    json_put_flag(object, "needs_code", steward_warden(lead)->code[0] != '\0');
+    json_put_text(object, "announcement", steward_announcement(lead));
+    return object;
+}
+
+json_t *view_incidents(Lead *lead) {
+    return json_pack("{so}", "incidents", records_list_incidents(lead_chronicle(lead), 0));
+}
+
+static void append_number(json_t *array, double number) {
+    json_array_append_new(array, json_integer((json_int_t)number));
+}
+
+static json_t *regions_json(const Map *map) {
+    json_t *runs = json_array();
+    for (size_t start = 0, end = 0; start < map->owners.count; start = end) {
+        while (end < map->owners.count && map->owners.items[end] == map->owners.items[start])
+            end++;
+        append_number(runs, map->members[map->owners.items[start]]);
+        append_number(runs, (double)(end - start));
+    }
+    return runs;
+}
+
+static size_t stride_over(size_t dots) {
+    return MAX((dots + MAP_DOTS_MAX - 1) / MAP_DOTS_MAX, 1);
+}
+
+static json_t *flocks_json(const Flocks *flocks) {
+    json_t *numbers = json_array();
+    for (size_t i = 0; i < flocks->all.count; i += stride_over(flocks->all.count)) {
+        const Flock *flock = &flocks->all.items[i];
+        append_number(numbers, flock->centre.x);
+        append_number(numbers, flock->centre.y);
+        append_number(numbers, flock->count);
+        append_number(numbers, flock->owner);
+    }
+    return numbers;
+}
+
+static json_t *dogs_json(const Ledger *ledger) {
+    json_t *numbers = json_array();
+    size_t dogs = 0, seen = 0;
+    LIST_EACH (entry, &ledger->seats)
+        dogs += entry->taken;
+    LIST_EACH (entry, &ledger->seats) {
+        if (!entry->taken || seen++ % stride_over(dogs) != 0)
+            continue;
+        append_number(numbers, entry->place.x);
+        append_number(numbers, entry->place.y);
+        append_number(numbers, entry->join.seat);
+    }
+    return numbers;
+}
+
+json_t *view_map(Lead *lead) {
+    const Layout *layout = lead_layout(lead);
+    const Ledger *ledger = lead_ledger(lead);
+    json_t *object = json_object();
+    json_put_count(object, "tick", ledger->tick);
+    json_put_count(object, "side", layout->side);
+    json_put_count(object, "chunk_m", CHUNK_M);
+    json_put_real(object, "radius_m", layout->radius_m);
+    json_t *rings = json_put(object, "rings", json_array());
+    LIST_EACH (ring, &layout->rings)
+        json_array_append_new(rings, json_real(ring->radius_m));
+    json_put(object, "regions", regions_json(lead_map(lead)));
+    json_put(object, "flocks", flocks_json(&ledger->flocks));
+    json_put(object, "dogs", dogs_json(ledger));
+    return object;
+}

@@ -1,0 +1,31 @@
+/* errand.h: what an operator can ask of the data directory. The clerk runs each off the thread
+ * that ticks, and sends its answer. */
+#pragma once
+
+#include "shard/data/export.h"
+#include "shard/data/folder.h"
+
+#define JSON_TYPE "application/json"
+
+typedef struct Errand Errand;
+typedef bool ErrandWork(Errand *errand, Folder *folder, sqlite3 *store, Problem *problem);
+
+struct Errand {
+    ErrandWork *work; /* may be null */
+    uint32_t days, day;
+    ExportTable table;
+    Key player;
+    char name[NAME_CAPACITY];
+
+    Bytes answer;
+    const char *type; /* of the answer; JSON unless it is set */
+    int refusal;      /* the status of a failure that is the asker's; or 0 */
+};
+
+ErrandWork errand_scores, errand_export, errand_export_table, errand_backup;
+ErrandWork errand_rename, errand_strike;
+
+/* Replaces the bytes with that JSON, which it frees. */
+void answer_with_json(Bytes *answer, json_t *value);
+/* Likewise with {key: sentence}. */
+void answer_with_sentence(Bytes *answer, const char *key, const char *sentence);

@@ -1,0 +1,106 @@
+#include "shard/data/export.h"
+
+#include "common/os/json.h"
+
+#include <stdio.h>
+
+#define LATEST_DAYS "(SELECT * FROM days ORDER BY id DESC LIMIT ?1)"
+
+bool export_fits(sqlite3 *store, uint32_t days, Problem *problem) {
+    static const char sql[] = "SELECT (SELECT count(*) FROM " LATEST_DAYS ") + count(*) FROM scores"
+                              " WHERE day IN (SELECT id FROM " LATEST_DAYS ")";
+    int64_t rows = 0;
+    sql_run(sql_prepare(store, sql, days, 0), &rows); /* a failure here is met again */
+    return rows <= EXPORT_ROWS_MAX ||
+           FAIL(problem, "Those days make %lld rows, and an export holds %d. Ask for fewer days.",
+                (long long)rows, EXPORT_ROWS_MAX);
+}
+
+json_t *export_json(sqlite3 *store, uint32_t days, Problem *problem) {
+    static const char days_query[] =
+        "SELECT id, number, ended_at, (ticks + ?2 / 2) / ?2 AS length_s, peak_players"
+        " FROM " LATEST_DAYS " ORDER BY id";
+    static const char standings_query[] =
+        "SELECT rank() OVER (ORDER BY sum(score) DESC) AS rank, max(name) AS name, kind,"
+        " sum(score) AS score, lower(hex(player)) AS identity FROM scores WHERE day = ?1"
+        " GROUP BY player, kind ORDER BY 1, 2, 5";
+    static const char incidents_query[] =
+        "SELECT at, day, tick, kind, node, lasted_ms, text FROM incidents WHERE at >= coalesce("
+        " (SELECT ended_at FROM days ORDER BY id DESC LIMIT 1 OFFSET ?1), '') ORDER BY id";
+    json_t *export = json_object(), *day;
+    json_put_count(export, "format", EXPORT_FORMAT);
+    json_t *listed = json_put(export, "days", json_array());
+    bool read = sql_append_rows(listed, sql_prepare(store, days_query, days, TICKS_PER_S));
+    size_t index;
+    json_array_foreach(listed, index, day) {
+        int64_t id = json_integer_value(json_object_get(day, "id"));
+        json_object_del(day, "id");
+        read = read && sql_append_rows(json_put(day, "standings", json_array()),
+                                       sql_prepare(store, standings_query, id, 0));
+    }
+    if (read && sql_append_rows(json_put(export, "incidents", json_array()),
+                                sql_prepare(store, incidents_query, days, 0)))
+        return export;
+    sql_failed(store, problem);
+    json_decref(export);
+    return NULL;
+}
+
+static void write_text(Bytes *out, const char *text) {
+    bytes_append(out, text, strlen(text));
+}
+
+/* A spreadsheet that splits at semicolons ignores the quotes, so a cell may start after one too. */
+static void write_quoted(Bytes *out, const char *text) {
+    write_text(out, "\"");
+    for (bool starting = true; *text; text++) {
+        if (starting && strchr("=+-@\t\r", *text))
+            write_text(out, "'");
+        starting = *text == ';' || (starting && (*text == ' ' || *text == '"'));
+        if (*text == '"')
+            write_text(out, "\"");
+        bytes_append(out, text, 1);
+    }
+    write_text(out, "\"");
+}
+
+static void write_cell(Bytes *out, const json_t *value) {
+    char number[24];
+    (void)snprintf(number, sizeof number, "%lld", (long long)json_integer_value(value));
+    if (json_is_string(value))
+        write_quoted(out, json_string_value(value));
+    else
+        write_text(out, number);
+}
+
+/* With no row it writes the heading. A column `day` that the row lacks is the day's number. */
+static void write_line(Bytes *out, const char *const *columns, const json_t *row,
+                       const json_t *day) {
+    for (; *columns; columns++) {
+        const json_t *value = json_object_get(row, *columns);
+        if (row)
+            write_cell(out, value ? value : json_object_get(day, "number"));
+        else
+            write_text(out, *columns);
+        write_text(out, columns[1] ? "," : "\r\n");
+    }
+}
+
+void export_csv(const json_t *export, ExportTable table, Bytes *out) {
+    static const char *const columns[][8] = {
+        [TABLE_STANDINGS] = {"day", "rank", "name", "kind", "score", "identity"},
+        [TABLE_DAYS] = {"day", "ended_at", "length_s", "peak_players"},
+        [TABLE_INCIDENTS] = {"at", "day", "tick", "kind", "node", "lasted_ms", "text"},
+    };
+    write_text(out, "\xef\xbb\xbf"); /* or Excel takes it for a local encoding */
+    write_line(out, columns[table], NULL, NULL);
+    const json_t *items = json_object_get(export, table == TABLE_INCIDENTS ? "incidents" : "days");
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        const json_t *standings = json_object_get(item, "standings");
+        if (table != TABLE_STANDINGS)
+            write_line(out, columns[table], item, item);
+        for (size_t row = 0; table == TABLE_STANDINGS && row < json_array_size(standings); row++)
+            write_line(out, columns[table], json_array_get(standings, row), item);
+    }
+}

@@ -1,0 +1,15 @@
+/* export.h: finished days, their standings and the incidents, as JSON or as tables. */
+#pragma once
+
+#include "shard/data/sql.h"
+
+enum { EXPORT_FORMAT = 1, EXPORT_ROWS_MAX = 250000 };
+
+typedef enum { TABLE_STANDINGS, TABLE_DAYS, TABLE_INCIDENTS } ExportTable;
+
+/* Each of these blocks, and is about the latest `days`. The second is null on failure. */
+bool export_fits(sqlite3 *store, uint32_t days, Problem *problem);
+json_t *export_json(sqlite3 *store, uint32_t days, Problem *problem);
+
+/* One table of that JSON. No text in it is a formula to a spreadsheet. */
+void export_csv(const json_t *export, ExportTable table, Bytes *out);

@@ -1,0 +1,79 @@
+#include "shard/data/records.h"
+
+#include "common/os/clock.h"
+#include "common/os/json.h"
+
+bool records_read_warden(sqlite3 *store, Warden *warden, Problem *problem) {
+    sqlite3_stmt *query = sql_prepare(store, "SELECT rules FROM warden", 0, 0);
+    bool sound = true;
+    if (sql_next_row(query)) {
+        const uint8_t *rules = sqlite3_column_blob(query, 0);
+        Wire wire = wire_reader((Span){rules, (size_t)sqlite3_column_bytes(query, 0)});
+        warden_wire(&wire, warden);
+        sound = wire_done(&wire);
+    }
+    if (!sql_finish(query))
+        return sql_failed(store, problem);
+    return sound || FAIL(problem, "the bans in " SCORES_FILE
+                                  " are damaged, or a newer version of hirsel wrote them");
+}
+
+bool records_save_warden(sqlite3 *store, Span encoded, Problem *problem) {
+    sqlite3_stmt *save = sql_prepare(store, "REPLACE INTO warden VALUES (1, ?1)", 0, 0);
+    sqlite3_bind_blob64(save, 1, encoded.data, encoded.size, SQLITE_STATIC);
+    return sql_run(save, NULL) || sql_failed(store, problem);
+}
+
+json_t *json_time(uint64_t unix_s) {
+    char text[32] = "";
+    struct tm parts;
+    if (gmtime_r(&(time_t){(time_t)unix_s}, &parts))
+        (void)strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return json_string(text);
+}
+
+json_t *records_list_incidents(const Chronicle *chronicle, uint64_t first) {
+    Micros unix_at_zero = clock_read_ns(CLOCK_REALTIME) / 1000 - clock_now();
+    json_t *list = json_array();
+    for (uint64_t i = MAX(first, chronicle_first(chronicle)); i < chronicle->count; i++) {
+        const Incident *incident = chronicle_at(chronicle, i);
+        json_t *row = json_object();
+        json_put_count(row, "number", i);
+        json_put(row, "at", json_time((unix_at_zero + incident->at) / SECONDS(1)));
+        json_put_count(row, "day", incident->day);
+        json_put_count(row, "tick", incident->tick);
+        json_put_text(row, "kind", incident_name(incident->kind));
+        json_put_count(row, "node", incident->node);
+        json_put_count(row, "lasted_ms", incident->lasted / MILLISECONDS(1));
+        json_put_text(row, "text", incident_text(incident).text);
+        json_array_append_new(list, row);
+    }
+    return list;
+}
+
+/* Each parameter after the first is the field of that name. */
+static bool insert_incident(sqlite3 *store, int64_t boot, const json_t *incident) {
+    static const char sql[] =
+        "INSERT OR IGNORE INTO incidents VALUES"
+        " (NULL, ?1, :number, :at, :day, :tick, :kind, :node, :lasted_ms, :text)";
+    sqlite3_stmt *insert = sql_prepare(store, sql, boot, 0);
+    for (int i = 2; i <= sqlite3_bind_parameter_count(insert); i++) {
+        const json_t *value = json_object_get(incident, sqlite3_bind_parameter_name(insert, i) + 1);
+        if (json_is_string(value))
+            sql_with_text(insert, i, json_string_value(value));
+        else
+            sqlite3_bind_int64(insert, i, json_integer_value(value));
+    }
+    return sql_run(insert, NULL);
+}
+
+bool records_save_incidents(sqlite3 *store, int64_t boot, const json_t *incidents,
+                            Problem *problem) {
+    static const char prune[] =
+        "DELETE FROM incidents WHERE id <= (SELECT max(id) FROM incidents) - ?1";
+    bool saved = sql_begin(store);
+    for (size_t i = 0; saved && i < json_array_size(incidents); i++)
+        saved = insert_incident(store, boot, json_array_get(incidents, i));
+    saved = saved && sql_run(sql_prepare(store, prune, INCIDENTS_STORED_MAX, 0), NULL);
+    return sql_end(store, saved, problem);
+}

@@ -1,0 +1,22 @@
+/* records.h: what the lead keeps beside the scores, and outside the journal: the warden's rules,
+ * and incidents. Calls that take a store block. */
+#pragma once
+
+#include "shard/data/sql.h"
+#include "shard/lead/chronicle.h"
+#include "shard/lead/warden.h"
+
+enum { INCIDENTS_STORED_MAX = 100000 };
+
+/* Leaves the warden as it is if none has been saved. */
+bool records_read_warden(sqlite3 *store, Warden *warden, Problem *problem);
+bool records_save_warden(sqlite3 *store, Span encoded, Problem *problem);
+
+/* Those from number `first` on that are still kept, as docs/admin.md has them, with a `number`. */
+json_t *records_list_incidents(const Chronicle *chronicle, uint64_t first);
+/* `boot` tells one start of the lead from another. Storing an incident twice stores it once. */
+bool records_save_incidents(sqlite3 *store, int64_t boot, const json_t *incidents,
+                            Problem *problem);
+
+/* As 2026-03-14T19:30:00Z. */
+json_t *json_time(uint64_t unix_s);
