@@ -5,7 +5,7 @@
 #include "common/sim/vec.h"
 
 #define PAPER_HALT 3.0f   /* spacings from any sheep */
-#define MOUTH_M 6.0f      /* from the gate, within which the flock is pressed */
+#define MOUTH_M 3.0f      /* from the gate, within which the flock is pressed */
 #define MOUTH_SPREAD 0.7f /* metres to the side, for each metre out */
 #define MOUTH_STANDOFF 0.333f
 #define OUTRUN_ARC 0.6f /* radians ahead, round the flock */
@@ -67,7 +67,7 @@ static Vec way_home(const Goal *goal, Vec from) {
     Vec offset = vec_sub(from, goal->place);
     float wide_m = fabsf(vec_cross(offset, goal->facing)) - goal->gate_m / 2;
     bool lined_up = wide_m < MOUTH_SPREAD * MAX(vec_dot(offset, goal->facing), 0.0f);
-    float out_m = lined_up ? -PEN_AIM_M : goal->wing_m + MOUTH_M;
+    float out_m = lined_up ? -PEN_AIM_M : goal->wing_m + 2 * MOUTH_M;
     return vec_unit(vec_sub(vec_along(goal->place, goal->facing, out_m), from));
 }
 

@@ -5,7 +5,8 @@ static void enlist(Mob *mob, Herd *herd, size_t at, Member *member) {
     member->herd = herd;
     member->at = at;
     member->id = herd->id[at];
-    member->nature = &NATURES[temperament_of(herd->look[at])];
+    member->temperament = temperament_of(herd->look[at]);
+    member->nature = &NATURES[member->temperament];
     member->place = herd_place(herd, at);
     member->velocity = velocity;
     member->heading = vec_unit(velocity);

@@ -13,6 +13,7 @@ typedef struct {
     Herd *herd; /* where its next state goes */
     size_t at;
     uint32_t id;
+    Temperament temperament;
     const Nature *nature;
     Vec place, velocity, heading;
     float fear;

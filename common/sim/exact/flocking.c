@@ -23,7 +23,7 @@ void keep_together(Mob *mob) {
         Vec toward = {0, 0}, headings = {0, 0};
         for (unsigned rank = 0; rank < attracting; rank++) {
             const Member *other = &mob->members.items[member->neighbours[rank]];
-            float voice = other->nature == &NATURES[TEMPERAMENT_LEADER] ? LEADER_VOICE : 1;
+            float voice = other->temperament == TEMPERAMENT_LEADER ? LEADER_VOICE : 1;
             toward = vec_along(toward, vec_sub(other->place, member->place), voice);
             if (rank < aligning)
                 headings = vec_add(headings, other->heading);

@@ -9,7 +9,7 @@ static Vec any_direction(Dice *dice) {
 
 /* A leader keeps to its fancy for long enough to get somewhere. */
 static Vec wander(const Mob *mob, const Member *member) {
-    bool leads = member->nature == &NATURES[TEMPERAMENT_LEADER];
+    bool leads = member->temperament == TEMPERAMENT_LEADER;
     Dice dice = mob_dice(mob, member, DRAW_WANDER, leads ? FANCY_TICKS : WANDER_TICKS);
     return vec_scale(any_direction(&dice), mob->rules->noise * member->nature->wander);
 }

@@ -50,7 +50,7 @@ static void feel_dogs(const Mob *mob, Member *member) {
     herd->felt_x[member->at] = member->push.x;
     herd->felt_y[member->at] = member->push.y;
     member->rooted =
-        member->nature == &NATURES[TEMPERAMENT_OLD_EWE] && stays_rooted(mob, member, stared_at);
+        member->temperament == TEMPERAMENT_OLD_EWE && stays_rooted(mob, member, stared_at);
 }
 
 void feel_pressure(Mob *mob) {
