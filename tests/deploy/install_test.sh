@@ -49,7 +49,7 @@ a_staged_install_names_only_its_final_place() {
     DESTDIR="$scratch/a stage" PREFIX=/usr/local files install
     [ -f "$scratch/a stage/etc/hirsel/hirsel.ini" ]
     grep -q '^ExecStart=/usr/local/bin/hirsel ' "$scratch/a stage/usr/local/lib/systemd/system/hirsel-lead.service"
-    [ "$(grep -rlF "$scratch" "$scratch/a stage" | wc -l)" = 0 ]
+    if grep -rlF "$scratch" "$scratch/a stage"; then false; fi
 }
 
 a_prefix_that_a_unit_cannot_hold_is_refused() {
