@@ -194,9 +194,13 @@ static void run_fjord(Seeds seeds, Findings *findings) {
     double walking = panic_share(&valley, 1, seeds, findings);
     double sprinting = panic_share(&valley, valley.dog.top_speed, seeds, findings);
 
-    findings_check(findings,
-                   (Check){"rear_lag_s", "By which the rear turns after the front",
-                           turning.rear_lag_s, TICK_S, INFINITY, .source = "the front first"});
+    findings_check(
+        findings,
+        (Check){
+            "rear_lag_s", "By which the rear turns after the front", turning.rear_lag_s, TICK_S,
+            INFINITY, .source = "the front first",
+            .shortfall =
+                "the dog pushes hardest on the rear, which outweighs the quickness of the front"});
     findings_check(findings,
                    (Check){"order_kept",
                            "Front-to-back order, one half of a drive against the other (r)",

@@ -71,19 +71,24 @@ static void sweep_standoff(Seeds seeds, Findings *findings) {
     findings_check(findings,
                    (Check){"best_standoff", "The standoff with the least mean time, over the zone",
                            round(STANDOFFS[best] * 100.0) / 100, 0.45, 0.65, .source = "0.55"});
-    findings_check(findings,
-                   (Check){"crowding_time", "A success at 0.3, over the time of one at 0.55",
-                           runs[CROWDING].success_s / runs[WORKING].success_s, 0, 0.99,
-                           .source = "0.75"});
+    findings_check(
+        findings,
+        (Check){"crowding_time", "A success at 0.3, over the time of one at 0.55",
+                runs[CROWDING].success_s / runs[WORKING].success_s, 0, 0.99, .source = "0.75",
+                .shortfall =
+                    "a crowded flock spills past the wings, and is seldom fetched back in time"});
     findings_check(findings, (Check){"crowding_splits", "Runs that split at 0.3",
                                      runs[CROWDING].split, 0.3, 0.7, .source = "half"});
     findings_check(findings, (Check){"penned_wide", "Runs penned at 0.8", runs[WIDER].finished, 0,
                                      0.2, .source = "9%"});
     findings_check(findings, (Check){"penned_at_rim", "Runs penned at 1.0", runs[RIM].finished, 0,
                                      0, .source = "none"});
-    findings_check(findings, (Check){"without_alarm", "Progress without alarm, over that with it",
-                                     progress_m(WORKING_STANDOFF, false, seeds) / walked_m[WORKING],
-                                     -INFINITY, 0.5, .source = "nothing moves"});
+    findings_check(
+        findings,
+        (Check){"without_alarm", "Progress without alarm, over that with it",
+                progress_m(WORKING_STANDOFF, false, seeds) / walked_m[WORKING], -INFINITY, 0.5,
+                .source = "nothing moves",
+                .shortfall = "a driven flock flattens until the dog reaches nearly all of it"});
 }
 
 typedef struct {
