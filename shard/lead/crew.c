@@ -11,10 +11,10 @@
 #define GATEWAY_WAIT SECONDS(2)
 #define LEFT_OUT SECONDS(1)
 
-void crew_init(Crew *crew, Mesh *mesh, uint16_t side) {
-    *crew = (Crew){.mesh = mesh};
-    map_reset(&crew->map, side);
-    balance_init(&crew->balance, side);
+void crew_init(Crew *crew, Mesh *mesh, const Layout *layout) {
+    *crew = (Crew){.mesh = mesh, .lead_alone = layout_needs_one_shard(layout)};
+    map_reset(&crew->map, layout->side);
+    balance_init(&crew->balance, layout->side);
     crew_add(crew, mesh_self(mesh));
 }
 
@@ -25,6 +25,9 @@ void crew_free(Crew *crew) {
 }
 
 void crew_add(Crew *crew, const Card *card) {
+    if (crew->lead_alone && card->id != LEAD_NODE)
+        outbox_log(mesh_outbox(crew->mesh), LOG_INFO,
+                   "shard %u stands by, because a field cannot be shared out", card->id);
     *LIST_PUSH(&crew->hands) = (Hand){.card = *card, .ready_at = mesh_now(crew->mesh)};
 }
 
@@ -73,8 +76,9 @@ static void gauge_speeds(const Crew *crew, float speeds[SHARDS_MAX]) {
     }
     for (unsigned slot = 0; slot < SHARDS_MAX; slot++) {
         const Hand *hand = crew_find(crew, crew->map.members[slot]);
-        speeds[slot] = hand && !hand->draining ? 1 : 0;
-        if (hand && !hand->draining && cost_us(hand) > 0 && hand->work > 0) {
+        bool works = hand && !hand->draining && (!crew->lead_alone || hand->card.id == LEAD_NODE);
+        speeds[slot] = works ? 1 : 0;
+        if (works && cost_us(hand) > 0 && hand->work > 0) {
             float speed = hand->work / cost_us(hand) * all_cost / all_work;
             speeds[slot] = CLAMP(speed, 0.1f, 10.0f);
         }

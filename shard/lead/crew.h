@@ -22,10 +22,11 @@ typedef struct {
     LIST(Hand) hands; /* oldest first, so the lead's own is first */
     Map map;
     Balance balance;
+    bool lead_alone; /* the ground cannot be shared, so the others stand by */
     uint64_t chunks_moved;
 } Crew;
 
-void crew_init(Crew *crew, Mesh *mesh, uint16_t side);
+void crew_init(Crew *crew, Mesh *mesh, const Layout *layout);
 void crew_free(Crew *crew);
 
 void crew_add(Crew *crew, const Card *card);

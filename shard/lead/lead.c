@@ -199,7 +199,7 @@ Lead *lead_create(const LeadConfig *config, Mesh *mesh) {
     lead->desk = desk_create(rules, mesh, &lead->setup.layout, lead->supply, lead->warden);
     lead->herald = (Herald){.mesh = mesh, .gateways = desk_gateways(lead->desk)};
 
-    crew_init(&lead->crew, mesh, lead->setup.layout.side);
+    crew_init(&lead->crew, mesh, &lead->setup.layout);
     return lead;
 }
 

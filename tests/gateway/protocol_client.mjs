@@ -303,6 +303,9 @@ class Client {
       openings: m.list(m.vec),
       obstacles: m.list(() => ({ kind: m.u8(), centre: m.vec(), radius: m.f32() })),
     };
+    this.valley.parts = new Map();
+    for (let tag; (tag = m.u8()) !== 0; ) this.valley.parts.set(tag, m.take(m.var()));
+    assert(this.valley.parts.has(1) && m.rest.length === 0);
     this.pictures = [new Map(), new Map()];
     this.made = this.welcome.applied;
     this.predictions = new Map(); // the dog after each input, by number

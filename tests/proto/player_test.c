@@ -144,8 +144,10 @@ static void invent_snapshot(Dice *dice, Snapshot *snapshot) {
     }
     if (invent_flag(dice, &snapshot->has_score))
         snapshot->score = dice_number(dice);
-    if (invent_flag(dice, &snapshot->has_day))
+    if (invent_flag(dice, &snapshot->has_day)) {
         invent_bytes(dice, &snapshot->day, sizeof(Day));
+        snapshot->day.phase = dice_below(dice, DAY_PHASE_COUNT);
+    }
     if (invent_flag(dice, &snapshot->has_alert)) {
         snapshot->alert.flock = dice_number(dice);
         snapshot->alert.place = invent_place(dice);

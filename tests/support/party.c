@@ -60,7 +60,7 @@ void party_destroy(Party *party) {
 }
 
 void party_reconnect(Party *party, Visitor *visitor, unsigned gateway) {
-    visitor->id = room_connect(party->room, gateway);
+    visitor->id = room_connect_from(party->room, gateway, visitor->address ? visitor->address : "");
     visitor->gateway = gateway;
     visitor->connected = true;
     visitor->unread.count = 0;
@@ -110,6 +110,8 @@ static void read_message(Visitor *visitor, Span message) {
         overview_wire(&wire, &visitor->overview);
     else if (type == SERVER_NAMES)
         names_wire(&wire, &visitor->names);
+    else if (type == SERVER_ANNOUNCEMENT)
+        announcement_wire(&wire, &visitor->announcement);
     else
         return;
     assert_true(wire_done(&wire));

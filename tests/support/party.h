@@ -10,6 +10,7 @@ typedef struct {
     unsigned gateway;
     ConnectionId id;
     bool connected;
+    const char *address; /* of its next connection; may be null */
 
     Input input;  /* what it does with each step that is due */
     bool mute;    /* it sends nothing by itself */
@@ -20,6 +21,7 @@ typedef struct {
     uint64_t bytes;                /* likewise, with their WebSocket headers */
     Overview overview;
     Nameplates names;
+    Announcement announcement;
 } Visitor;
 
 typedef struct {

@@ -1,6 +1,8 @@
 #include "tests/support/faults/mischief.h"
 
+#include "gateway/seeded_hooks.h"
 #include "shard/lead/rounds.h"
+#include "shard/lead/steward.h"
 
 const char *const fault_names[FAULT_COUNT] = {
 #define FAULT(name, words) words,
@@ -98,6 +100,45 @@ static bool damage_checkpoint(Mischief *mischief, World *world) {
     return true;
 }
 
+static bool turn_day(Mischief *mischief, Lead *lead) {
+    Dice *dice = &mischief->dice;
+    uint32_t countdown_ticks = dice_below(dice, 2) * TICKS_PER_S;
+    DayPlan plan = {.next_ticks = dice_below(dice, 2) * 5 * TICKS_PER_S};
+    plan.then_hold = dice_below(dice, 2);
+    if (lead->ledger.day.phase != DAY_PLAYING)
+        return !steward_start(lead, countdown_ticks, plan);
+    if (dice_below(dice, 2))
+        return !steward_end(lead, false);
+    steward_hold(lead, dice_below(dice, 2));
+    return true;
+}
+
+static bool amend(Lead *lead) {
+    LIST_EACH (entry, &lead->ledger.seats) {
+        if (entry->score > 0)
+            return steward_strike_score(lead, join_player(&entry->join));
+    }
+    const SeatEntry *first = ledger_seat(&lead->ledger, 1);
+    return first && !steward_rename(lead, join_player(&first->join), "Renamed");
+}
+
+/* Always the same one, so that the others still have to keep their seats. */
+static bool kick(Mischief *mischief, Lead *lead) {
+    Player *player = &mischief->troupe->players[PLAYERS_MAX - 1];
+    bool kicked = steward_kick(lead, seeded_hooks(NULL).digest(player->client.hello.identity), "");
+    player->unwanted |= kicked;
+    return kicked;
+}
+
+static bool act_as_host(Mischief *mischief, World *world, Fault fault) {
+    Lead *lead = world_lead(world);
+    if (!world_awake(world, LEAD_HOST) || !steward_ready(lead))
+        return false;
+    if (fault == FAULT_TURN_DAY)
+        return turn_day(mischief, lead);
+    return fault == FAULT_AMEND ? amend(lead) : kick(mischief, lead);
+}
+
 /* The host that has just posted, if it will do, since it may have more to say. */
 static unsigned victim_of(Mischief *mischief, const World *world, Fault fault, unsigned poster) {
     unsigned first = 0, end = FIRST_PLAYER;
@@ -148,6 +189,10 @@ static bool strike(Mischief *mischief, World *world, Fault fault, unsigned host)
     case FAULT_GOODBYE:
     case FAULT_DROP_OUT:
         return troupe_send_away(mischief->troupe, fault == FAULT_GOODBYE, 3 * some_time(mischief));
+    case FAULT_TURN_DAY:
+    case FAULT_AMEND:
+    case FAULT_KICK:
+        return act_as_host(mischief, world, fault);
     default:
         return strike_process(mischief, world, fault, host);
     }

@@ -24,7 +24,10 @@
     FAULT(POWER_CUT, "power cut")                                                                  \
     FAULT(DAMAGE, "checkpoint damaged")                                                            \
     FAULT(GOODBYE, "player left")                                                                  \
-    FAULT(DROP_OUT, "player dropped out")
+    FAULT(DROP_OUT, "player dropped out")                                                          \
+    FAULT(TURN_DAY, "day ended, held or started by the host")                                      \
+    FAULT(AMEND, "player renamed or score removed")                                                \
+    FAULT(KICK, "player kicked")
 
 typedef enum {
 #define FAULT(name, words) FAULT_##name,

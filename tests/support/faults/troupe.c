@@ -44,7 +44,8 @@ static void speak(Troupe *troupe, Player *player) {
 static void lose_seat(Troupe *troupe, Player *player) {
     Witness *witness = troupe->witness;
     bool expired = witness_head(witness) >= player->held_at + witness->grace_ticks;
-    if (player->seat != SEAT_NONE && !expired && player->undos == witness->undos)
+    if (player->seat != SEAT_NONE && !expired && !player->unwanted &&
+        player->undos == witness->undos)
         world_fail(witness->world, "%s lost seat %u", player->client.hello.name, player->seat);
     player->seat = SEAT_NONE;
 }
@@ -93,10 +94,12 @@ static void hear_farewell(Troupe *troupe, Player *player) {
     World *world = troupe->witness->world;
     const Farewell *farewell = &player->client.farewell;
     world_log(world, host_of(troupe, player), "was told: %s", farewell->text);
-    if (farewell->reason == FAREWELL_FULL) {
+    if (farewell->reason == FAREWELL_FULL || farewell->reason == FAREWELL_BUSY) {
         lose_seat(troupe, player);
         player->turned_away = true;
         troupe->refusals++;
+    } else if (farewell->reason == FAREWELL_KICKED) {
+        lose_seat(troupe, player);
     } else if (farewell->reason != FAREWELL_RESTARTING) {
         world_fail(world, "%s was sent away: %s", player->client.hello.name, farewell->text);
     }

@@ -90,6 +90,8 @@ static void learn(Witness *witness, Span frame) {
         note_pictures(&truth, region);
     *LIST_PUSH(&witness->truths) = truth;
 
+    if (ledger->day.phase != DAY_PLAYING && truth.loose + truth.home > 0)
+        world_fail(witness->world, "a held valley has sheep at tick %u", truth.tick);
     uint32_t players = 0;
     LIST_EACH (entry, &ledger->seats)
         players += entry->taken && entry->join.kind != KIND_HOUSE;

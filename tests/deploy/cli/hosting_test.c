@@ -1,0 +1,204 @@
+/* A host's commands and the admin port, against real processes. */
+#include "common/os/http_client.h"
+#include "common/os/http_message.h"
+#include "tests/support/operating.h"
+#include "tests/support/raw_socket.h"
+#include "tests/support/waiting.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static void expect_said(const TestCluster *cluster, const char *line, const char *words) {
+    expect_command(cluster, line, EXIT_SUCCESS, words);
+}
+
+static size_t rows_in(const TestCluster *cluster, const char *line, const char *key) {
+    json_t *answer = command_json(cluster, line, EXIT_SUCCESS);
+    size_t count = json_array_size(json_object_get(answer, key));
+    json_decref(answer);
+    return count;
+}
+
+static bool somebody_has_scored(TestCluster *cluster) {
+    if (!cluster_runs_on(cluster, 1, 1) || status_number(cluster, "sheep.home") == 0)
+        return false;
+    json_t *answer = command_json(cluster, "players --json", EXIT_SUCCESS);
+    const json_t *players = json_object_get(answer, "players");
+    double total = 0;
+    for (size_t i = 0; i < json_array_size(players); i++)
+        total += json_number_at(json_array_get(players, i), "score");
+    json_decref(answer);
+    return total > 0;
+}
+
+static void strike_the_winner(const TestCluster *cluster) {
+    json_t *export = command_json(cluster, "export --json", EXIT_SUCCESS);
+    const json_t *day = json_array_get(json_object_get(export, "days"), 0);
+    const json_t *best = json_array_get(json_object_get(day, "standings"), 0);
+    const char *identity = json_string_value(json_object_get(best, "identity"));
+    assert_int_equal(json_number_at(day, "peak_players"), PEN_BOTS);
+    expect_said(cluster, "export", identity);
+    char line[100];
+    (void)snprintf(line, sizeof line, "strike %s --from-day 1", identity);
+    expect_said(cluster, line, "no score in day 1 now");
+    expect_command(cluster, line, EXIT_FAILURE, "no score in day 1.");
+    json_decref(export);
+}
+
+static void an_evening_is_run_by_commands_and_replays_exactly(void **state) {
+    TestCluster *cluster = *state;
+    Program *up = pen_up(cluster, 1, "--start-held");
+    expect_said(cluster, "status", "held, until");
+    expect_command(cluster, "end", EXIT_FAILURE, "No day is under way");
+    expect_said(cluster, "start --countdown 1h", "Day 1 starts in 3600 s");
+    expect_said(cluster, "status", "1 starts in");
+    expect_said(cluster, "start --countdown 0s --then-hold", "Day 1 has started");
+    Program *swarm = bots_start(cluster, 1);
+    expect_said(cluster, "announce Last orders", "announced");
+    expect_said(cluster, "status --json", "Last orders");
+    expect_said(cluster, "rename 1 =Good Dog", "is now called =Good Dog");
+    expect_said(cluster, "players", "=Good Dog");
+    expect_said(cluster, "block B0T", "changed 11 names");
+    WAIT_UNTIL(somebody_has_scored(cluster));
+
+    expect_said(cluster, "end", "the valley is held");
+    strike_the_winner(cluster);
+    expect_said(cluster, "export --table incidents", "\"gateway_joined\"");
+    expect_said(cluster, "kick 2 --reason Shoo", "has been kicked");
+    expect_said(cluster, "ban 127.0.0.0/8", "is banned");
+    assert_int_equal(rows_in(cluster, "players --json", "players"), 0);
+    program_stop(swarm, SIGINT);
+    program_stop(up, SIGTERM);
+    json_decref(replay_faithfully(cluster, ""));
+}
+
+static void expect_rules_in_force(TestCluster *cluster, const char *flags) {
+    static const char *const checks[][2] = {{"bans", "192.0.2.0/24"},
+                                            {"block", "wolf"},
+                                            {"code", "tup 42"},
+                                            {"export --table days", "\r\n1,"},
+                                            {"export --table incidents", "lead_started"}};
+    WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
+    expect_said(cluster, "status", "held, until");
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        char line[100];
+        (void)snprintf(line, sizeof line, "%s %s", checks[i][0], flags);
+        expect_said(cluster, line, checks[i][1]);
+    }
+}
+
+static void a_hold_and_the_rules_survive_a_kill_and_a_backup(void **state) {
+    TestCluster *cluster = *state;
+    Program *lead = pen_start_lead(cluster, "--join-code first");
+    WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
+    expect_said(cluster, "code", "first");
+    expect_said(cluster, "code tup 42", "need the code");
+    expect_said(cluster, "block wolf fox", "Blocked 2");
+    expect_said(cluster, "hold", "Day 1 has ended");
+    expect_said(cluster, "ban 192.0.2.9/24", "192.0.2.0/24 is banned");
+    program_stop(lead, SIGKILL);
+
+    lead = pen_start_lead(cluster, "--join-code first");
+    expect_rules_in_force(cluster, "");
+    expect_said(cluster, "backup saved", "saved");
+    program_stop(lead, SIGTERM);
+    expect_said(cluster, "restore saved --data moved", "valley pen");
+    pen_start_lead(cluster, "--join-code first --data moved");
+    expect_rules_in_force(cluster, "--data moved");
+    expect_command(cluster, "bans", EXIT_FAILURE, "needs the pass");
+    expect_said(cluster, "unban 192.0.2.0/24 --data moved", "lifted");
+    assert_int_equal(rows_in(cluster, "bans --json --data moved", "bans"), 0);
+}
+
+/* With a body it is a POST. Every refusal must say why. */
+static int ask(const TestCluster *cluster, const char *path, const char *body,
+               const char *headers) {
+    HttpResponse response;
+    Problem problem;
+    assert_true(
+        body ? http_post(&cluster->admin, path, headers, span_of_text(body), &response, &problem)
+             : http_fetch(&cluster->admin, "GET", path, headers, &response, &problem));
+    assert_true(response.status == 200 || bytes_contain(&response.body, "{\"error\": \""));
+    LIST_FREE(&response.body);
+    return response.status;
+}
+
+static void expect_under_host(const TestCluster *cluster, const char *host, const char *status) {
+    char request[200];
+    int size = snprintf(request, sizeof request, "GET /status HTTP/1.1\r\nHost: %s\r\n\r\n", host);
+    int socket = raw_connect(&cluster->admin);
+    raw_send(socket, request, (size_t)size);
+    Bytes answer = {0};
+    WAIT_UNTIL(!raw_receive(socket, &answer));
+    assert_true(bytes_contain(&answer, status));
+    LIST_FREE(&answer);
+    close(socket);
+}
+
+static void the_port_refuses_strangers_and_nonsense_by_name(void **state) {
+    static const struct {
+        const char *path, *body;
+        int status;
+    } cases[] = {
+        {"/map", NULL, 200},
+        {"/players", NULL, 200},
+        {"/standings", NULL, 200},
+        {"/bans", NULL, 200},
+        {"/words", NULL, 200},
+        {"/code", NULL, 200},
+        {"/incidents", NULL, 200},
+        {"/export", NULL, 200},
+        {"/export/days.csv?days=x", NULL, 400},
+        {"/start", "", 409},
+        {"/hold", "[]", 400},
+        {"/hold", "{", 400},
+        {"/hold", "{\"afterday\":true}", 400},
+        {"/end", "{\"hold\":1}", 400},
+        {"/start", "{\"countdown_s\":-1}", 400},
+        {"/announce", "{\"text\":\"a\\u001b[2J\"}", 400},
+        {"/announce", "{\"text\":\"a\\u0000\"}", 400},
+        {"/code", "{\"code\":\"a  b\"}", 400},
+        {"/rename", "{\"seat\":9,\"name\":\"x\"}", 404},
+        {"/kick", "{}", 400},
+        {"/kick", "{\"identity\":\"zz\"}", 400},
+        {"/ban", "{\"address\":\"0.0.0.0/0\"}", 400},
+        {"/ban", "{\"address\":\"::1\",\"seat\":1}", 400},
+        {"/unban", "{\"address\":\"::1\"}", 404},
+        {"/block", "{\"words\":[\"...\"]}", 400},
+        {"/block", "{\"words\":[1]}", 400},
+        {"/unblock", "{\"words\":[\"x\"]}", 404},
+        {"/strike", "{\"seat\":70000}", 400},
+        {"/drain", "{\"shard\":9}", 404},
+    };
+    TestCluster *cluster = *state;
+    pen_start_lead(cluster, "");
+    WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
+    char pass[128];
+    json_t *page = command_json(cluster, "admin --json", EXIT_SUCCESS);
+    (void)snprintf(pass, sizeof pass, "Authorization: Bearer %s\r\n",
+                   json_string_value(json_object_get(page, "pass")));
+    json_decref(page);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_int_equal(ask(cluster, cases[i].path, cases[i].body, ""), 403);
+        int status = ask(cluster, cases[i].path, cases[i].body, pass);
+        if (status != cases[i].status)
+            fail_msg("case %zu, %s, got %d", i, cases[i].path, status);
+    }
+    assert_int_equal(ask(cluster, "/", NULL, ""), 200);
+    assert_int_equal(ask(cluster, "/hold", NULL, pass), 405);
+    expect_under_host(cluster, "localhost:7401", "200 OK");
+    expect_under_host(cluster, "[::1]:7401", "200 OK");
+    expect_under_host(cluster, "rebound.example:7401", "403");
+    expect_under_host(cluster, "127.0.0.1.local.example", "403");
+    expect_command(cluster, "kick Meg", 2, "kick needs one seat or identity");
+    expect_command(cluster, "announce", 2, "--clear");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CLUSTER_TEST(an_evening_is_run_by_commands_and_replays_exactly),
+        CLUSTER_TEST(a_hold_and_the_rules_survive_a_kill_and_a_backup),
+        CLUSTER_TEST(the_port_refuses_strangers_and_nonsense_by_name),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

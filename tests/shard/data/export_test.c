@@ -1,0 +1,80 @@
+#include "shard/data/export.h"
+
+#include "shard/data/score_store.h"
+#include "tests/support/program.h"
+#include "tests/support/seeded.h"
+
+#define IDENTITY(first) "\"" first "000000000000000000000000000000\"\r\n"
+
+static void put_day(sqlite3 *store, uint32_t number, Score *scores, size_t count) {
+    DayScores day = {1, number, {scores, count, count}, 90 * TICKS_PER_S, 12};
+    assert_true(score_store_put(store, &day, &(Problem){""}));
+}
+
+static void expect_csv(sqlite3 *store, uint32_t days, ExportTable table, const char *wanted) {
+    json_t *export = export_json(store, days, &(Problem){""});
+    Bytes csv = {0};
+    export_csv(export, table, &csv);
+    *LIST_PUSH(&csv) = '\0';
+    if (!strstr((const char *)csv.items, wanted))
+        fail_msg("%s is not in %s", wanted, (const char *)csv.items);
+    LIST_FREE(&csv);
+    json_decref(export);
+}
+
+static void standings_share_ranks_and_no_name_is_a_formula(void **state) {
+    (void)state;
+    static const char *const names[][2] = {
+        {"=1+1", "\"'=1+1\""},         {"+1", "\"'+1\""},        {"-1", "\"'-1\""},
+        {"@SUM(A1)", "\"'@SUM(A1)\""}, {" =1", "\" '=1\""},      {"a;=1", "\"a;'=1\""},
+        {"a\",=1", "\"a\"\",=1\""},    {"Jo-Ann", "\"Jo-Ann\""},
+    };
+    sqlite3 *store = score_store_open(":memory:", true, &(Problem){""});
+    Score scores[] = {{{{1}}, KIND_PLAYER, 5, "Meg"},
+                      {{{2}}, KIND_BOT, 7, "bot"},
+                      {{{1}}, KIND_PLAYER, 2, "Meg"},
+                      {{{3}}, KIND_PLAYER, 1, "Tam"}};
+    put_day(store, 1, scores, COUNT_OF(scores));
+    expect_csv(store, 1, TABLE_STANDINGS,
+               "day,rank,name,kind,score,identity\r\n1,1,\"Meg\",\"player\",7," IDENTITY(
+                   "01") "1,1,\"bot\",\"bot\",7," IDENTITY("02") "1,3,\"Tam\",\"player\","
+                                                                 "1," IDENTITY("03"));
+    expect_csv(store, 1, TABLE_DAYS, "Z\",90,12\r\n");
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        text_copy(scores[0].name, NAME_CAPACITY, names[i][0]);
+        put_day(store, 2, scores, 1);
+        expect_csv(store, 1, TABLE_STANDINGS, names[i][1]);
+    }
+    sqlite3_close(store);
+}
+
+static void a_removed_score_leaves_the_totals_and_stays_out_of_a_replayed_day(void **state) {
+    (void)state;
+    Problem problem;
+    sqlite3 *store = score_store_open(":memory:", true, &problem);
+    Score scores[] = {{{{1}}, KIND_PLAYER, 9, "Meg"}, {{{2}}, KIND_PLAYER, 5, "Tam"}};
+    put_day(store, 1, scores, 2);
+    put_day(store, 2, scores, 2);
+    bool found = false;
+    assert_true(score_store_strike(store, 2, scores[0].player, &found, &problem) && found);
+    assert_true(score_store_strike(store, 2, scores[0].player, &found, &problem) && !found);
+    assert_true(score_store_strike(store, 3, scores[1].player, &found, &problem) && !found);
+    put_day(store, 2, scores, 2);
+    assert_true(score_store_rename(store, scores[0].player, "Fly", &problem));
+
+    Standings best;
+    assert_true(score_store_summary(store, &(uint32_t){0}, &best, &problem));
+    assert_true(best.count == 2 && best.best[0].score == 10 && best.best[1].score == 9);
+    assert_string_equal(best.best[1].who.name, "Fly");
+    expect_csv(store, 2, TABLE_STANDINGS, "1,1,\"Fly\"");
+    expect_csv(store, 1, TABLE_STANDINGS, "identity\r\n2,1,\"Tam\"");
+    sqlite3_close(store);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(standings_share_ranks_and_no_name_is_a_formula),
+        cmocka_unit_test(a_removed_score_leaves_the_totals_and_stays_out_of_a_replayed_day),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
