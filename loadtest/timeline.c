@@ -55,11 +55,14 @@ static Moment *moment_at(Timeline *timeline, size_t index) {
 }
 
 static void double_moments(Timeline *timeline) {
-    Timeline longer = {.doublings = timeline->doublings + 1};
-    for (size_t i = 0; i < timeline->moments.count; i++)
-        moment_merge(moment_at(&longer, i / 2), &timeline->moments.items[i], false);
-    timeline_free(timeline);
-    *timeline = longer;
+    Moment *moments = timeline->moments.items;
+    for (size_t i = 1; i < timeline->moments.count; i++) {
+        moment_merge(&moments[i / 2], &moments[i], false);
+        moment_free(&moments[i]);
+        moments[i] = (Moment){0};
+    }
+    timeline->moments.count = (timeline->moments.count + 1) / 2;
+    timeline->doublings++;
 }
 
 void timeline_add(Timeline *timeline, Micros at, Moment stretch, Waits *waits) {
