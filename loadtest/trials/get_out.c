@@ -80,7 +80,9 @@ static void sweep_standoff(Seeds seeds, Findings *findings) {
     findings_check(findings, (Check){"crowding_splits", "Runs that split at 0.3",
                                      runs[CROWDING].split, 0.3, 0.7, .source = "half"});
     findings_check(findings, (Check){"penned_wide", "Runs penned at 0.8", runs[WIDER].finished, 0,
-                                     0.2, .source = "9%"});
+                                     0.2, .source = "9%",
+                                     .shortfall = "a flock that is barely pressed still drifts to "
+                                                  "the pen at about the time allowed"});
     findings_check(findings, (Check){"penned_at_rim", "Runs penned at 1.0", runs[RIM].finished, 0,
                                      0, .source = "none"});
     findings_check(
@@ -194,8 +196,12 @@ static void vary_the_field(Seeds seeds, Findings *findings) {
                            large.finished / usual.finished, 0, 0.5, .source = "falls off a shelf"});
     findings_check(findings, (Check){"with_wings", "Sheep penned of 20, with wings of 3 m",
                                      usual.home, 15, 20, .source = "17"});
-    findings_check(findings, (Check){"without_wings", "Sheep penned of 20, without wings",
-                                     bare.home, 0, 10, .source = "6"});
+    findings_check(
+        findings,
+        (Check){"without_wings", "Sheep penned of 20, without wings", bare.home, 0, 10,
+                .source = "6",
+                .shortfall =
+                    "the gate is about half as wide as the flock, so about half walk straight in"});
 }
 
 static void run(Seeds seeds, Findings *findings) {

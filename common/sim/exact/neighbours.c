@@ -18,7 +18,7 @@ static void feel_crowding(const Mob *mob, Member *member, const Member *other, f
 }
 
 static void look_round(const Mob *mob, Member *member) {
-    size_t wanted = mob->rules->neighbours, found = 0;
+    size_t wanted = MAX(mob->rules->neighbours, 1), found = 0;
     bool everyone = wanted >= mob->members.count - 1;
     float spacing_squared = mob->rules->spacing_m * mob->rules->spacing_m, nearest[FLOCK_MOST];
     member->crowding = (Vec){0, 0};
