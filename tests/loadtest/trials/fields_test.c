@@ -17,10 +17,10 @@ static void the_paper_is_matched_on_one_seed(void **state) {
     assert_met(&trial_paper, 1);
 }
 
-static void the_small_flocks_are_matched_on_a_few_seeds(void **state) {
+static void the_small_flocks_are_matched_on_all_their_seeds(void **state) {
     (void)state;
-    assert_met(&trial_fjord, 5);
-    assert_met(&trial_merino, 5);
+    assert_met(&trial_fjord, trial_fjord.seeds);
+    assert_met(&trial_merino, trial_merino.seeds);
 }
 
 static void a_held_standoff_pens_and_a_dog_at_the_rim_does_not(void **state) {
@@ -66,7 +66,7 @@ static void extra_shards_stand_by_and_change_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_paper_is_matched_on_one_seed),
-        cmocka_unit_test(the_small_flocks_are_matched_on_a_few_seeds),
+        cmocka_unit_test(the_small_flocks_are_matched_on_all_their_seeds),
         cmocka_unit_test(a_held_standoff_pens_and_a_dog_at_the_rim_does_not),
         cmocka_unit_test(the_papers_dog_can_finish_every_collie_field),
         cmocka_unit_test(extra_shards_stand_by_and_change_nothing),
