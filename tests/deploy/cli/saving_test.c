@@ -116,7 +116,7 @@ static void scores_tag_bots_and_house_dogs_and_keep_them_out_of_all_time(void **
     expect_command(cluster, "scores", EXIT_SUCCESS, " house ");
     Program table = program_start(&cluster->directory, "scores --data hirsel-data");
     assert_int_equal(program_wait(&table), EXIT_SUCCESS);
-    assert_int_equal(occurrences(table.out, "Meg"), 2);
+    assert_int_equal(occurrences(table.out, "Meg\\x1b"), 2);
     assert_null(strchr(table.out, '\x1b'));
     program_free(&table);
 }
