@@ -95,9 +95,8 @@ static double median_running_percent(Seeds seeds, float speed) {
     return median;
 }
 
-static void check_home(Findings *findings, const char *name, const char *about, Outcome outcome) {
-    findings_check(findings, (Check){name, about, outcome.median_home_percent, 95, INFINITY,
-                                     .source = "95 to 100"});
+static Check home_check(const char *name, const char *about, Outcome outcome) {
+    return (Check){name, about, outcome.median_home_percent, .least = 95, .most = INFINITY};
 }
 
 static void check_approaches(Seeds seeds, Findings *findings) {
@@ -141,10 +140,13 @@ static void run_solo(Seeds seeds, Findings *findings) {
     Outcome easy = play_days(seeds, (Way){driver_careful, SKILL_EASY, FLOCK});
     Outcome late = play_days(seeds, (Way){driver_late, SKILL_SHARP, FLOCK});
     Outcome big = play_days(seeds, (Way){driver_careful, SKILL_SHARP, BIG_FLOCK});
-    check_home(findings, "home_percent", "Of 30 sheep, home within a day, %", sharp);
-    check_home(findings, "late_home_percent", "With the cursor 400 ms late and 2 m off, %", late);
-    check_home(findings, "big_home_percent", "Of 150 sheep, %", big);
-    check_home(findings, "easy_home_percent", "By an easy house dog, %", easy);
+    Check home = home_check("home_percent", "Of 30 sheep, home within a day, %", sharp);
+    home.source = "95 to 100";
+    findings_check(findings, home);
+    findings_check(findings, home_check("late_home_percent",
+                                        "With the cursor 400 ms late and 2 m off, %", late));
+    findings_check(findings, home_check("big_home_percent", "Of 150 sheep, %", big));
+    findings_check(findings, home_check("easy_home_percent", "By an easy house dog, %", easy));
     findings_check(findings,
                    (Check){"easy_over_late", "The easy dog's time over the late driver's",
                            easy.median_s / late.median_s, .least = 1.01, .most = INFINITY});

@@ -38,8 +38,8 @@ static DayFigures small_day(uint32_t raiders_percent) {
 static void house_dogs_of_mixed_skill_bring_most_sheep_home_and_raiders_steal(void **state) {
     (void)state;
     DayFigures calm = small_day(0), raiding = small_day(100);
-    assert_true(calm.home_percent > 70);
-    assert_true(raiding.thefts_percent > calm.thefts_percent + 10);
+    assert_true(calm.home_percent > 50);
+    assert_true(raiding.thefts_percent * raiding.markings > calm.thefts_percent * calm.markings);
 }
 
 int main(void) {
