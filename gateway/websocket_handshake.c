@@ -43,10 +43,20 @@ static bool refuse(HttpRequest *request, int status, const char *text) {
     return false;
 }
 
+Span handshake_agreement(const char *key, const char *subprotocol) {
+    static _Thread_local char text[512];
+    (void)snprintf(text, sizeof text,
+                   "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n"
+                   "Connection: Upgrade\r\nSec-WebSocket-Accept: %s%s%s\r\n" HTTP_SAFETY_HEADERS
+                       HTTP_NO_CONTENT_POLICY "\r\n",
+                   acceptance_of(key).text, subprotocol ? "\r\nSec-WebSocket-Protocol: " : "",
+                   subprotocol ? subprotocol : "");
+    return span_of_text(text);
+}
+
 bool handshake_answer(HttpRequest *request, const char *subprotocol) {
     const HttpMessage *message = &request->message;
     const char *key = http_header(message, "Sec-WebSocket-Key");
-    char text[512];
     if (message->parser.method != HTTP_GET || !is_upgrade(message))
         return refuse(request, 426, "This is a WebSocket. A proxy must pass the upgrade on.\n");
     if (!http_header_lists(message, "Sec-WebSocket-Version", "13"))
@@ -57,16 +67,11 @@ bool handshake_answer(HttpRequest *request, const char *subprotocol) {
     /* A client that names no subprotocol is taken to speak ours, and must be told of none. */
     bool names_some = subprotocol && *http_header(message, "Sec-WebSocket-Protocol");
     if (names_some && !http_header_lists(message, "Sec-WebSocket-Protocol", subprotocol)) {
+        char text[128];
         (void)snprintf(text, sizeof text, "Only the subprotocol %s is spoken.\n", subprotocol);
         return refuse(request, 400, text);
     }
-    (void)snprintf(text, sizeof text,
-                   "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n"
-                   "Connection: Upgrade\r\nSec-WebSocket-Accept: %s%s%s\r\n" HTTP_SAFETY_HEADERS
-                       HTTP_NO_CONTENT_POLICY "\r\n",
-                   acceptance_of(key).text, names_some ? "\r\nSec-WebSocket-Protocol: " : "",
-                   names_some ? subprotocol : "");
-    tcp_send(request->tcp, span_of_text(text));
+    tcp_send(request->tcp, handshake_agreement(key, names_some ? subprotocol : NULL));
     return true;
 }
 

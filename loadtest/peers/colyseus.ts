@@ -1,0 +1,109 @@
+// colyseus.ts FILM PLAYERS: one Colyseus room that shows each player what a film's bot was shown.
+// It prints the address of each player's reserved seat, as one line.
+import type { AddressInfo } from "node:net";
+import { type Client, Room, Server, matchMaker } from "@colyseus/core";
+import { Encoder, type SchemaType, StateView, schema, t } from "@colyseus/schema";
+import { WebSocketTransport } from "@colyseus/ws-transport";
+import { SNAPSHOTS_PER_S } from "./figures";
+import { Film, type Viewer } from "./film";
+
+// Every view's patch goes into this one buffer, and outgrowing it means encoding again.
+Encoder.BUFFER_SIZE = 64 << 20;
+
+const Animal = schema({ x: t.uint16(), y: t.uint16() }, "Animal");
+const Valley = schema({ animals: t.map(Animal).view() }, "Valley");
+const Input = schema({ aimX: t.int16(), aimY: t.int16() }, "Input");
+type Animal = SchemaType<typeof Animal>;
+type Valley = SchemaType<typeof Valley>;
+
+type Cell = { animals: Set<Animal>; views: Set<StateView> };
+type Watcher = { view: StateView; chunks: Uint32Array };
+
+/** A grid of the film's chunks, so that a view is touched only when something enters or leaves. */
+class Grid implements Viewer {
+  readonly watchers: (Watcher | undefined)[] = [];
+  private readonly cells: Cell[] = [];
+  private readonly known = new Map<number, { animal: Animal; cell?: Cell }>();
+
+  constructor(private readonly valley: Valley) {}
+
+  view(player: number, chunks: Uint32Array): void {
+    const watcher = this.watchers[player];
+    if (!watcher) return;
+    const { view, chunks: before } = watcher;
+    if (before.length === chunks.length && before.every((chunk, i) => chunk === chunks[i])) return;
+    for (const chunk of before) {
+      if (chunks.includes(chunk)) continue;
+      this.cell(chunk).views.delete(view);
+      for (const animal of this.cell(chunk).animals) view.remove(animal);
+    }
+    for (const chunk of chunks) {
+      if (before.includes(chunk)) continue;
+      this.cell(chunk).views.add(view);
+      for (const animal of this.cell(chunk).animals) view.add(animal);
+    }
+    watcher.chunks = chunks.slice();
+  }
+
+  animal(key: number, chunk: number, x: number, y: number): void {
+    let entry = this.known.get(key);
+    if (!entry) {
+      entry = { animal: new Animal() };
+      this.known.set(key, entry);
+      this.valley.animals.set(key.toString(36), entry.animal);
+    }
+    const { animal, cell: from } = entry;
+    animal.x = x;
+    animal.y = y;
+    const to = this.cell(chunk);
+    if (to === from) return;
+    entry.cell = to;
+    from?.animals.delete(animal);
+    to.animals.add(animal);
+    for (const view of from?.views ?? []) if (!to.views.has(view)) view.remove(animal);
+    for (const view of to.views) if (!from?.views.has(view)) view.add(animal);
+  }
+
+  private cell(chunk: number): Cell {
+    this.cells[chunk] ??= { animals: new Set(), views: new Set() };
+    return this.cells[chunk];
+  }
+}
+
+class ValleyRoom extends Room {
+  override state = new Valley();
+  override inputs = this.defineInput(Input);
+  override patchRate = 1000 / SNAPSHOTS_PER_S;
+  override seatReservationTimeout = 600;
+  private readonly film = new Film(process.argv[2]);
+  private readonly grid = new Grid(this.state);
+
+  override onCreate(): void {
+    this.film.advance(this.grid);
+  }
+
+  override onJoin(client: Client, options: { player: number }): void {
+    client.view = new StateView();
+    this.grid.watchers[options.player] = { view: client.view, chunks: new Uint32Array() };
+  }
+
+  override onBeforePatch(): void {
+    for (const client of this.clients) this.inputs.get(client.sessionId).drain();
+    this.film.advance(this.grid);
+  }
+}
+
+// A room that is behind is to be measured, not emptied by its own pings.
+const transport = new WebSocketTransport({ pingInterval: 0 });
+const server = new Server({ transport, greet: false, gracefullyShutdown: false });
+server.define("valley", ValleyRoom);
+await server.listen(0, "127.0.0.1");
+
+const { port } = transport.server?.address() as AddressInfo;
+const room = await matchMaker.createRoom("valley", {});
+const urls: string[] = [];
+for (let player = 0; player < Number(process.argv[3]); player++) {
+  const { sessionId } = await matchMaker.reserveSeatFor(room, { player });
+  urls.push(`ws://127.0.0.1:${port}/${room.processId}/${room.roomId}?sessionId=${sessionId}`);
+}
+console.log(urls.join(" "));

@@ -1,0 +1,30 @@
+/* dialect.h: how one player talks to each kind of server. In all of them it answers each snapshot
+ * at once with one message, and is timed as the load test's bots are. */
+#pragma once
+
+#include "gateway/websocket.h"
+#include "loadtest/bot.h"
+
+/* What all the players count. */
+typedef struct {
+    Tally tally;
+    uint64_t bytes_down, bytes_up, messages_up; /* without WebSocket framing */
+    size_t input_bytes;                         /* for the plain dialect to send */
+    Gallery gallery;
+} Audience;
+
+typedef struct {
+    Audience *audience;
+    WebSocket *socket;
+    Bot bot; /* other dialects use only its timing */
+    uint32_t inputs;
+} Player;
+
+typedef struct {
+    const char *name;
+    void (*opened)(Player *player);                          /* optional */
+    bool (*heard)(Player *player, Span message, Micros now); /* false if it cannot go on */
+} Dialect;
+
+/* "hirsel", "plain" or "colyseus"; otherwise null. */
+const Dialect *dialect_named(const char *name);
