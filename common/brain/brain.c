@@ -1,6 +1,7 @@
 #include "common/brain/brain.h"
 
 #include "common/brain/choose.h"
+#include "common/brain/handler.h"
 #include "common/brain/knack.h"
 #include "common/brain/raid.h"
 #include "common/brain/route.h"
@@ -17,6 +18,7 @@ static const float GRUDGE_S = 30, FETCH_S = 25, SHUN_S = 30, STUCK_S = 45;
 static const float STANDOFF_M = 5.5f, OPENING_STANDOFF_M = 4.5f, CLAIM_STANDOFF_M = 4;
 static const float NEAR_OPENING_M = 15, CONTEST_M = 12;
 static const float BELL_SHARE = 0.5f; /* of the way from the centre to her, that it keeps behind */
+static const float HANDLER_STANDOFF_SHARE = 0.55f; /* the best of the get-out trial's sweep */
 static const float SEARCH_SPEED = 5, PATROL_SPEED = 3.5f;
 
 /* A flock in hand. */
@@ -255,7 +257,20 @@ static Vec hold_leash(const Scene *scene, Vec velocity, float leash_m) {
     return excess > 0 ? vec_along(velocity, outward, -excess) : velocity;
 }
 
+static Input hand_over(Brain *brain, const Sight *sight) {
+    const BrainConfig *config = &brain->config;
+    Handler handler = {.kind = config->method == METHOD_PAPER ? HANDLER_PAPER : HANDLER_STANDOFF,
+                       .standoff = config->standoff > 0 ? config->standoff : HANDLER_STANDOFF_SHARE,
+                       .outrun = true};
+    Handling handling = handler_think(&handler, sight);
+    brain->move = (Move){.target = handling.target, .reason = handling.reason};
+    brain->huddle = (Huddle){.centre = handling.centre, .radius_m = handling.radius_m};
+    return handling.input;
+}
+
 Input brain_think(Brain *brain, const Sight *sight) {
+    if (layout_is_field(sight->layout) && brain->config.method != METHOD_OWN)
+        return hand_over(brain, sight);
     Mind *mind = &brain->mind;
     if (sight->day.number != brain->day || sight->tick < brain->tick)
         *mind = (Mind){0};

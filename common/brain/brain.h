@@ -5,11 +5,16 @@
 #include "common/view/sight.h"
 #include "proto/house.h"
 
+/* How a field is worked. The last two hand it over to the dogs of handler.h. */
+typedef enum { METHOD_OWN, METHOD_PAPER, METHOD_STANDOFF, METHOD_COUNT } Method;
+
 typedef struct {
     uint32_t seed;
     Skill skill; /* not SKILL_MIXED */
     bool raider;
     float leash_m; /* if not 0, it stays within this of the fold's centre */
+    Method method;
+    float standoff; /* on a field, as a share of the flight zone; 0 leaves it to the dog */
 } BrainConfig;
 
 typedef struct Brain Brain;
