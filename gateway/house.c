@@ -52,6 +52,6 @@ Sight house_dog_sight(const Guest *dog, const Album *album, const Bulletin *bull
 void house_dog_steer(Guest *dog, Input input, uint32_t ticks) {
     for (; ticks > 0 && backlog_room(&dog->backlog) > 0; ticks--) {
         backlog_push(&dog->backlog, input);
-        input.buttons = 0; /* a bark is one press */
+        input = input_again(input);
     }
 }

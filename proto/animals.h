@@ -19,11 +19,11 @@
     FIELD(float, f32, pressure)                                                                    \
     FIELD(uint32_t, u32, presser)       /* the seat that pressed hardest */                        \
     FIELD(int32_t, i32, squeezed_ticks) /* pressed from all sides, with nowhere to go */           \
-    FIELD(int32_t, i32, bolt_ticks)                                                                \
+    FIELD(int32_t, i32, bolt_ticks)     /* these three are lift.c's while it is lifted */          \
     FIELD(float, f32, bolt_x)                                                                      \
     FIELD(float, f32, bolt_y)                                                                      \
     FIELD(uint32_t, u32, born) /* the tick when it came into the valley */                         \
-    FIELD(uint32_t, u32, look) /* age, size and LOOK_BELL */                                       \
+    FIELD(uint32_t, u32, look) /* as picture.h and hand.h have it */                               \
     FIELD(uint32_t, u32, mark)                                                                     \
     /* The last census's answer. The two places move on with the flock's velocity. */              \
     FIELD(uint32_t, u32, flock)                                                                    \

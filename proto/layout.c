@@ -1,17 +1,20 @@
 #include "proto/layout.h"
 
 /* Never so small that dividing by it would overflow. */
+static bool is_length(float metres) {
+    return metres >= 0.1f && metres <= VALLEY_MAX_M;
+}
+
 static void length_wire(Wire *wire, float *metres) {
     wire_f32(wire, metres);
-    wire_check(wire, *metres >= 0.1f && *metres <= VALLEY_MAX_M);
+    wire_check(wire, is_length(*metres));
 }
 
 static void ring_wire(Wire *wire, Ring *ring) {
     length_wire(wire, &ring->radius_m);
-    length_wire(wire, &ring->thickness_m);
-    length_wire(wire, &ring->opening_m);
+    wire_f32(wire, &ring->thickness_m);
+    wire_f32(wire, &ring->opening_m);
     wire_u16(wire, &ring->opening_count);
-    wire_check(wire, ring->opening_count > 0);
 }
 
 static void obstacle_wire(Wire *wire, Obstacle *obstacle) {
@@ -51,7 +54,7 @@ static void paddock_wire(Wire *wire, Paddock *paddock) {
 
 /* A layout ends with tagged parts. A reader skips a tag that it does not know, and whatever follows
  * the fields that it knows in a part, so both can be added. */
-typedef enum { PART_END, PART_SHEEP, PART_PADDOCK, PART_GOAL, PART_COUNT } Part;
+typedef enum { PART_END, PART_SHEEP, PART_PADDOCK, PART_GOAL, PART_HAND, PART_COUNT } Part;
 
 static void part_wire(Wire *wire, uint8_t part, Layout *layout) {
     if (part == PART_SHEEP)
@@ -60,12 +63,15 @@ static void part_wire(Wire *wire, uint8_t part, Layout *layout) {
         paddock_wire(wire, &layout->paddock);
     else if (part == PART_GOAL)
         goal_wire(wire, &layout->goal);
+    else if (part == PART_HAND)
+        hand_rules_wire(wire, &layout->hand);
 }
 
 static void write_parts(Wire *wire, Layout *layout) {
     const bool has[PART_COUNT] = {[PART_SHEEP] = true,
                                   [PART_PADDOCK] = layout_is_field(layout),
-                                  [PART_GOAL] = layout->goal.kind != GOAL_FOLD};
+                                  [PART_GOAL] = layout->goal.kind != GOAL_FOLD,
+                                  [PART_HAND] = layout_is_pasture(layout)};
     Bytes bytes = {0};
     for (uint8_t part = PART_END + 1; part < PART_COUNT; part++) {
         if (!has[part])
@@ -85,6 +91,7 @@ static void read_parts(Wire *wire, Layout *layout) {
     layout->sheep = (SheepRules){0};
     layout->paddock = (Paddock){0};
     layout->goal = (Goal){0};
+    layout->hand = (HandRules){0};
     for (;;) {
         uint8_t part = PART_END;
         wire_u8(wire, &part);
@@ -120,7 +127,16 @@ static bool field_is_sane(const Layout *layout) {
            inside(paddock->bounds, paddock->dog_start, 0) && paddock->flock_spread_m >= 0 &&
            inside(paddock->bounds, paddock->flock_start, paddock->flock_spread_m) &&
            paddock->flock_count <= FLOCK_MOST && layout->rings.count == 0 &&
-           layout->goal.kind != GOAL_FOLD;
+           layout->goal.kind != GOAL_FOLD && is_length(layout->band_m) &&
+           !layout_is_pasture(layout);
+}
+
+static bool ring_is_sane(const Layout *layout, const Ring *ring) {
+    if (layout_is_pasture(layout))
+        return ring == layout->rings.items && ring->opening_count == 0 && ring->opening_m == 0 &&
+               ring->thickness_m == 0 && layout->band_m == 0;
+    return ring->opening_count > 0 && is_length(ring->opening_m) && is_length(ring->thickness_m) &&
+           is_length(layout->band_m);
 }
 
 static bool disc_is_sane(const Layout *layout) {
@@ -128,7 +144,7 @@ static bool disc_is_sane(const Layout *layout) {
         if (!inside(square_of(layout), *opening, 0))
             return false;
     LIST_EACH (ring, &layout->rings)
-        if (ring->radius_m > layout->radius_m)
+        if (ring->radius_m > layout->radius_m || !ring_is_sane(layout, ring))
             return false;
     return layout->rings.count > 0 && layout->sheep.model == MODEL_GRID &&
            layout->goal.kind == GOAL_FOLD && layout->paddock.fence_count == 0;
@@ -137,7 +153,7 @@ static bool disc_is_sane(const Layout *layout) {
 void layout_wire(Wire *wire, Layout *layout) {
     wire_u16(wire, &layout->side);
     length_wire(wire, &layout->radius_m);
-    length_wire(wire, &layout->band_m);
+    wire_f32(wire, &layout->band_m);
     length_wire(wire, &layout->dog.arrive_per_s);
     length_wire(wire, &layout->dog.top_speed);
     length_wire(wire, &layout->dog.acceleration);
@@ -167,6 +183,7 @@ void layout_copy(Layout *to, const Layout *from) {
     to->sheep = from->sheep;
     to->paddock = from->paddock;
     to->goal = from->goal;
+    to->hand = from->hand;
     LIST_COPY(&to->rings, &from->rings);
     LIST_COPY(&to->openings, &from->openings);
     LIST_COPY(&to->obstacles, &from->obstacles);

@@ -3,8 +3,8 @@
  * needs to know how it was drawn. */
 #pragma once
 
+#include "proto/hand.h"
 #include "proto/sheep_rules.h"
-#include "proto/units.h"
 
 enum { RINGS_MAX = 32, OPENINGS_MAX = 8192, OBSTACLES_MAX = 16384, FENCES_MAX = 64 };
 
@@ -15,7 +15,8 @@ typedef struct {
     uint16_t bark_cooldown_ticks;
 } DogRules;
 
-/* A circle of hedge round the valley's centre. Ring 0 is the fold's fence. */
+/* A circle of hedge round the valley's centre. Ring 0 is the fold's fence; in a pasture it is
+ * only the rim of the straw, and all but its radius is 0. */
 typedef struct {
     float radius_m;
     float thickness_m;
@@ -88,6 +89,7 @@ typedef struct {
     SheepRules sheep;
     Paddock paddock;
     Goal goal;
+    HandRules hand;
 } Layout;
 
 void fence_wire(Wire *wire, Fence *fence);
@@ -102,6 +104,11 @@ const Vec *layout_openings(const Layout *layout, size_t ring);
 /* A field has a paddock, a pen or a circle for its goal, and no rings. */
 static inline bool layout_is_field(const Layout *layout) {
     return layout->paddock.flock_count > 0;
+}
+
+/* A pasture is a disc with hands in place of dogs, and no hedges. */
+static inline bool layout_is_pasture(const Layout *layout) {
+    return hand_rules_apply(&layout->hand);
 }
 
 /* A field's sheep and its goal read the whole flock, so one shard must hold all of the ground. */

@@ -35,6 +35,7 @@ void input_wire(Wire *wire, Input *input) {
     wire_i16(wire, &input->aim_y);
     wire_u8(wire, &input->buttons);
     wire_check(wire, input->buttons <= BUTTONS_ALL);
+    grip_wire(wire, input->buttons, &input->grip);
 }
 
 void input_run_wire(Wire *wire, InputRun *run) {

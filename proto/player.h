@@ -62,14 +62,22 @@ typedef struct {
 } Hello;
 void hello_wire(Wire *wire, Hello *hello);
 
-enum { BUTTON_BARK = 1, BUTTONS_ALL = BUTTON_BARK };
+enum { BUTTON_BARK = 1, BUTTONS_ALL = BUTTON_BARK | BUTTONS_HAND };
 
-/* One step of a dog. The aim is the cursor's offset from the dog, so any value is a fair one. */
+/* One step of a dog or a hand. The aim is the cursor's offset from it, so any value is a fair one.
+ */
 typedef struct {
     int16_t aim_x, aim_y;
     uint8_t buttons;
+    Grip grip;
 } Input;
 void input_wire(Wire *wire, Input *input);
+
+/* The same input for one more step. A bark, a grab and a swing are each one press. */
+static inline Input input_again(Input input) {
+    return (Input){
+        .aim_x = input.aim_x, .aim_y = input.aim_y, .buttons = input.buttons & BUTTON_HOLD};
+}
 
 /* Inputs are numbered from 1 for the life of a seat. */
 typedef struct {

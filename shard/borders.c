@@ -20,7 +20,8 @@ static void ghost_sheep(Region *region, SheepGhost ghost, SlotSet among) {
 }
 
 static void ghost_dog(Region *region, const Dog *dog, SlotSet among) {
-    SlotSet readers = readers_of(region, dog->motion.place, DOG_REACH_M) & among;
+    float reach_m = layout_is_pasture(&region->layout) ? HAND_REACH_M : DOG_REACH_M;
+    SlotSet readers = readers_of(region, dog->motion.place, reach_m) & among;
     SLOTS_EACH (slot, readers)
         *LIST_PUSH(&region->parcels[slot].dogs) = dog_ghost(dog);
 }
@@ -36,7 +37,8 @@ static void route_sheep(Region *region, const Sheep *sheep, SlotSet among) {
         herd_insert(&region->herds[chunk_at(region->map.side, ghost.place)], sheep);
     else if (among & slot_bit(owner))
         *LIST_PUSH(&region->parcels[owner].cargo.sheep) = *sheep;
-    ghost_sheep(region, ghost, among);
+    if (look_lift(sheep->look) == LIFT_NONE)
+        ghost_sheep(region, ghost, among);
 }
 
 static void take_in_homecomers(Region *region, ChunkId chunk, bool whole_flock) {
@@ -122,8 +124,12 @@ void borders_route(Region *region, const Map *new_map) {
         take_in_homecomers(region, *chunk, whole_flock);
         route_herd(region, *chunk);
     }
-    LIST_EACH (sheep, &region->loose.sheep)
-        route_sheep(region, sheep, among);
+    LIST_EACH (sheep, &region->loose.sheep) {
+        if (lift_brings_home(&region->layout, sheep))
+            *LIST_PUSH(&region->homes) = (Seat)sheep->mark;
+        else
+            route_sheep(region, sheep, among);
+    }
     route_dogs(region, among);
 }
 

@@ -34,6 +34,7 @@ void region_destroy(Region *region) {
     layout_free(&region->layout);
     map_free(&region->map);
     cargo_free(&region->loose);
+    LIST_FREE(&region->gestures);
     LIST_FREE(&region->dogs);
     LIST_FREE(&region->ground);
     LIST_FREE(&region->homes);
@@ -110,7 +111,7 @@ static void step_dogs(Region *region, const Frame *frame) {
     }
 }
 
-static void step_sheep(Region *region, Tick tick) {
+static void step_sheep(Region *region, const DogGhosts *dogs, Tick tick) {
     const Parcel *ghosts = &region->parcels[region->slot];
     bool counting = tick % TICKS_PER_CENSUS == 0;
     if (counting) {
@@ -120,8 +121,17 @@ static void step_sheep(Region *region, Tick tick) {
         LIST_EACH (dog, &region->dogs)
             region->work[chunk_at(region->layout.side, dog->motion.place)] += DOG_CARE_WORK;
     }
-    field_step(region->field, region_occupied(region), &ghosts->sheep, &ghosts->dogs, tick,
+    field_step(region->field, region_occupied(region), &ghosts->sheep, dogs, tick,
                counting ? region->work : NULL);
+}
+
+/* Hands press on no sheep. Those that they have lifted sit out the step, and are routed loose. */
+static void step_pasture(Region *region, const DogGhosts *hands, const Frame *frame) {
+    Lifting lifting = {&region->layout, region->config.seed, frame, region->herds,
+                       &region->loose.sheep};
+    lifts_take_up(&lifting, region_occupied(region));
+    step_sheep(region, &(DogGhosts){0}, frame->tick);
+    lifts_step(&region->gestures, &lifting, hands);
 }
 
 /* Each newcomer is made by whoever owns its place, and then routed like anything else. */
@@ -132,7 +142,6 @@ static void welcome(Region *region, const Frame *frame) {
                 region,
                 &(Dog){.seat = join->seat, .tenancy = join->tenancy, .motion.place = join->place});
     }
-    region->loose.sheep.count = 0;
     LIST_EACH (delivery, &frame->deliveries) {
         const Release *release = &delivery->release;
         if (!region_owns(region, chunk_at(region->layout.side, release->place)))
@@ -145,13 +154,18 @@ static void welcome(Region *region, const Frame *frame) {
 
 void region_step(Region *region, const Frame *frame) {
     /* Sheep feel this shard's dogs as they feel a neighbour's: as of the last tick. */
+    DogGhosts *dogs = &region->parcels[region->slot].dogs;
     LIST_EACH (dog, &region->dogs)
-        *LIST_PUSH(&region->parcels[region->slot].dogs) = dog_ghost(dog);
+        *LIST_PUSH(dogs) = dog_ghost(dog);
+    region->loose.sheep.count = 0;
     if (frame->dawn)
         clear_sheep(region);
     if (frame->leaves.count > 0)
         see_off(region, &frame->leaves);
-    step_sheep(region, frame->tick);
+    if (layout_is_pasture(&region->layout))
+        step_pasture(region, dogs, frame);
+    else
+        step_sheep(region, dogs, frame->tick);
     step_dogs(region, frame);
     welcome(region, frame);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "common/sim/field.h"
+#include "common/sim/lift.h"
 #include "proto/frame.h"
 #include "proto/tick.h"
 #include "shard/map.h"
@@ -28,6 +29,7 @@ typedef struct {
     Field *field;
     Herd *herds; /* the field's, by chunk */
     Dogs dogs;   /* in order of seat */
+    Gestures gestures;
 
     Map map;
     Slot slot;

@@ -1,5 +1,6 @@
 #include "common/sim/dog.h"
 
+#include "common/sim/hand.h"
 #include "common/sim/vec.h"
 
 static Vec keep_off(Vec place, Vec nearest, float radius_m) {
@@ -28,12 +29,16 @@ Vec dog_confine(const Layout *layout, Vec place) {
     return distance_m > limit_m ? vec_along(centre, offset, limit_m / distance_m) : place;
 }
 
-void dog_move(Motion *motion, const Layout *layout, Input input) {
-    const DogRules *rules = &layout->dog;
-    Vec aim = {(float)input.aim_x / AIM_UNITS_PER_M, (float)input.aim_y / AIM_UNITS_PER_M};
+static Vec dog_velocity(const DogRules *rules, Vec aim, Vec velocity) {
     Vec wanted = vec_cap(vec_scale(aim, rules->arrive_per_s), rules->top_speed);
-    Vec change = vec_cap(vec_sub(wanted, motion->velocity), rules->acceleration * TICK_S);
-    motion->velocity = vec_add(motion->velocity, change);
+    return vec_add(velocity, vec_cap(vec_sub(wanted, velocity), rules->acceleration * TICK_S));
+}
+
+void dog_move(Motion *motion, const Layout *layout, Input input) {
+    Vec aim = {(float)input.aim_x / AIM_UNITS_PER_M, (float)input.aim_y / AIM_UNITS_PER_M};
+    motion->velocity = layout_is_pasture(layout)
+                           ? hand_velocity(&layout->hand, aim, input.buttons & BUTTON_HOLD)
+                           : dog_velocity(&layout->dog, aim, motion->velocity);
     motion->place = dog_confine(layout, vec_along(motion->place, motion->velocity, TICK_S));
 }
 
@@ -41,7 +46,7 @@ void dog_step(Dog *dog, const Layout *layout, Input input, Tick tick) {
     dog_move(&dog->motion, layout, input);
     dog->applied++;
     bool rested = dog->barked_at == 0 || tick - dog->barked_at >= layout->dog.bark_cooldown_ticks;
-    if ((input.buttons & BUTTON_BARK) && rested) {
+    if ((input.buttons & BUTTON_BARK) && rested && !layout_is_pasture(layout)) {
         dog->barked_at = tick;
         dog->barks++;
     }
@@ -49,5 +54,7 @@ void dog_step(Dog *dog, const Layout *layout, Input input, Tick tick) {
 
 Input dog_aim(Vec offset, uint8_t buttons) {
     Vec aim = vec_cap(vec_scale(offset, AIM_UNITS_PER_M), INT16_MAX - 1);
-    return (Input){(int16_t)floorf(aim.x + 0.5f), (int16_t)floorf(aim.y + 0.5f), buttons};
+    return (Input){.aim_x = (int16_t)floorf(aim.x + 0.5f),
+                   .aim_y = (int16_t)floorf(aim.y + 0.5f),
+                   .buttons = buttons};
 }

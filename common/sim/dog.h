@@ -1,4 +1,4 @@
-/* dog.h: how a dog follows a cursor.
+/* dog.h: how a dog, or in a pasture a hand, follows a cursor.
  * Its motion depends on its own inputs and nothing else, so a client that runs this too is exact.
  */
 #pragma once

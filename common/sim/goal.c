@@ -14,7 +14,7 @@ bool goal_holds(const Layout *layout, Vec place) {
     const Goal *goal = &layout->goal;
     if (goal->kind == GOAL_FOLD)
         return vec_distance(place, layout_centre(layout)) <
-               layout->rings.items[0].radius_m - HOME_DEPTH_M;
+               layout->rings.items[0].radius_m - (layout_is_pasture(layout) ? 0 : HOME_DEPTH_M);
     Vec offset = vec_sub(goal->place, place);
     float in_m = vec_dot(offset, goal->facing);
     return goal->kind == GOAL_PEN && in_m > HOME_DEPTH_M && in_m < goal->depth_m &&

@@ -132,7 +132,7 @@ Terrain *terrain_create(const Layout *layout) {
     Terrain *terrain = NEW(Terrain, 1);
     *terrain =
         (Terrain){layout, layout_chunk_count(layout), NEW(Ground, layout_chunk_count(layout))};
-    for (size_t ring = 0; ring < layout->rings.count; ring++)
+    for (size_t ring = 0; !layout_is_pasture(layout) && ring < layout->rings.count; ring++)
         add_ring(terrain, &layout->rings.items[ring], layout_openings(layout, ring));
     LIST_EACH (obstacle, &layout->obstacles)
         add_wall(terrain, (Wall){.from = obstacle->centre,

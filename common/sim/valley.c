@@ -72,6 +72,10 @@ void valley_wire(Wire *wire, Valley *valley) {
     WIRE_ENUM(wire, &valley->shape, SHAPE_COUNT);
     plan_wire(wire, &valley->plan);
     rules_wire(wire, &valley->sheep);
+    if (valley->shape == SHAPE_PASTURE) {
+        hand_rules_wire(wire, &valley->hand);
+        wire_f32(wire, &valley->supply.farthest_m);
+    }
     wire_check(wire, !valley_fault(valley));
 }
 
@@ -86,12 +90,14 @@ void valley_resize(Valley *valley, float size_m) {
         return;
     float stretch = size_m / valley->size_m, area = stretch * stretch;
     valley->size_m = size_m;
+    valley->ponds = scaled(valley->ponds, area, OBSTACLES_MAX / 2);
+    valley->trees = scaled(valley->trees, area, OBSTACLES_MAX - valley->ponds);
+    if (valley->shape == SHAPE_PASTURE)
+        return;
     for (Ring *ring = valley->rings; ring < valley->rings + valley->ring_count; ring++) {
         ring->radius_m *= stretch;
         ring->opening_count = (uint16_t)scaled(ring->opening_count, stretch, OPENINGS_MAX);
     }
-    valley->ponds = scaled(valley->ponds, area, OBSTACLES_MAX / 2);
-    valley->trees = scaled(valley->trees, area, OBSTACLES_MAX - valley->ponds);
     SupplyRules *supply = &valley->supply;
     supply->loose_most = scaled(supply->loose_most, area, SHEEP_MAX);
     supply->keep_loose = scaled(supply->keep_loose, area, SHEEP_MAX);
@@ -150,11 +156,23 @@ static void scatter(Layout *layout, ObstacleKind kind, uint32_t count, Dice *dic
         left_out += !place_obstacle(layout, kind, dice);
 }
 
+/* A hand's limits are told as a dog's too, for whatever only asks how far a player can move. */
+static void lay_out_pasture(const Valley *valley, Layout *layout) {
+    const HandRules *hand = &valley->hand;
+    layout->hand = *hand;
+    layout->dog = (DogRules){.arrive_per_s = hand->follow_per_s,
+                             .top_speed = hand->top_speed,
+                             .acceleration = 2 * hand->top_speed * TICKS_PER_S};
+    layout->band_m = 0;
+    *LIST_PUSH(&layout->rings) = (Ring){.radius_m = valley->rings[0].radius_m};
+}
+
 void valley_lay_out(const Valley *valley, uint32_t seed, Layout *layout) {
     layout->dog = valley->dog;
     layout->sheep = valley->sheep;
     layout->paddock = (Paddock){0};
     layout->goal = (Goal){0};
+    layout->hand = (HandRules){0};
     layout->rings.count = layout->openings.count = layout->obstacles.count = 0;
     Dice dice = dice_for(seed, 0, 0);
     if (valley->shape == SHAPE_FIELD) {
@@ -165,8 +183,11 @@ void valley_lay_out(const Valley *valley, uint32_t seed, Layout *layout) {
     layout->side = (uint16_t)-floorf(-valley->size_m / CHUNK_M);
     layout->radius_m = valley->size_m / 2;
     layout->band_m = valley->band_m;
-    for (uint32_t ring = 0; ring < valley->ring_count; ring++)
-        open_ring(layout, &valley->rings[ring], &dice);
+    if (valley->shape == SHAPE_PASTURE)
+        lay_out_pasture(valley, layout);
+    else
+        for (uint32_t ring = 0; ring < valley->ring_count; ring++)
+            open_ring(layout, &valley->rings[ring], &dice);
     scatter(layout, OBSTACLE_POND, valley->ponds, &dice);
     scatter(layout, OBSTACLE_TREE, valley->trees, &dice);
 }

@@ -3,6 +3,8 @@
 
 #include "common/sim/plan.h"
 
+#include <math.h>
+
 /* Times are whole ticks, or ticks per hundred sheep, so that no rounding decides a raid. */
 typedef struct {
     uint32_t claim_ticks, claim_ticks_per_100; /* unmarked sheep */
@@ -15,7 +17,8 @@ typedef struct {
     float defence;        /* the share of a raider's pressure that stops it */
 } MarkRules;
 
-/* How sheep come into the valley. */
+/* How sheep come into the valley. A pasture has no ration: it keeps `sheep_per_dog` loose for each
+ * hand, and has no use for the shares. */
 typedef struct {
     uint32_t flock_least, flock_most;
     uint32_t sheep_per_dog; /* over a day */
@@ -26,11 +29,13 @@ typedef struct {
     float nearest_m;   /* to the valley's centre */
     float crowd_share; /* of `keep_loose`, kept within `crowd_m` of the centre */
     float crowd_m;
+    float farthest_m; /* in a pasture, that flocks come in for `least_dogs`; farther for more */
 } SupplyRules;
 
-typedef enum { SHAPE_DISC, SHAPE_FIELD, SHAPE_COUNT } Shape;
+typedef enum { SHAPE_DISC, SHAPE_FIELD, SHAPE_PASTURE, SHAPE_COUNT } Shape;
 
-/* A field has its plan in place of the size, the band, the rings and the supply. */
+/* A field has its plan in place of the size, the band, the rings and the supply.
+ * A pasture has its hand in place of the dog, the marks, the band and all but the fold's radius. */
 typedef struct {
     char name[NAME_CAPACITY];
     Shape shape;
@@ -44,13 +49,22 @@ typedef struct {
     SupplyRules supply;
     SheepRules sheep;
     Plan plan;
+    HandRules hand;
 } Valley;
 
 void valley_wire(Wire *wire, Valley *valley);
 
 /* Stretches the ground to `size_m`. Openings keep their width and their spacing, and the numbers
- * of sheep and obstacles follow the area. A field stays as it is. */
+ * of sheep and obstacles follow the area. A pasture keeps its fold and its supply, and a field
+ * stays as it is. */
 void valley_resize(Valley *valley, float size_m);
+
+/* How far from the fold flocks come into a pasture that keeps so many sheep. The ground grows more
+ * slowly than their number, so that the way home stays short for a crowd. */
+static inline float pasture_stocked_m(const SupplyRules *rules, float sheep) {
+    float fewest = (float)rules->least_dogs * (float)rules->sheep_per_dog;
+    return rules->farthest_m * sqrtf(sqrtf(MAX(sheep / fewest, 1.0f)));
+}
 
 /* Null for a valley that can be played, or else why not. */
 const char *valley_fault(const Valley *valley);

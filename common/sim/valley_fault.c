@@ -9,6 +9,9 @@
 #define SHEEP_PER_SQUARE_M_MOST 3.0f /* the cost of a heap grows with its square */
 enum { MARK_TICKS_MOST = 600 * TICKS_PER_S };
 
+static const char NO_ROOM[] =
+    "there is no room for so many sheep: they would stand more than 3 to a square metre";
+
 static bool is_share(float share) {
     return share >= 0 && share <= 1;
 }
@@ -21,6 +24,8 @@ static float standing_room(float inner_m, float outer_m) {
 static const char *rings_fault(const Valley *valley) {
     if (valley->ring_count == 0)
         return "the valley has no fold";
+    if (valley->band_m < 1 || valley->band_m > CHUNK_M)
+        return "the fold's band must be from 1 to 32 m wide";
     float inside_m = 0;
     size_t openings = 0;
     for (const Ring *ring = valley->rings; ring < valley->rings + valley->ring_count; ring++) {
@@ -67,18 +72,35 @@ static const char *supply_fault(const Valley *valley) {
     float crowd = supply->crowd_share * (float)supply->keep_loose;
     if (loose > standing_room(supply->nearest_m, valley->size_m / 2) ||
         (crowd > 0 && crowd > standing_room(supply->nearest_m, supply->crowd_m)))
-        return "there is no room for so many sheep: they would stand more than 3 to a square metre";
+        return NO_ROOM;
     return NULL;
+}
+
+static const char *pasture_fault(const Valley *valley) {
+    const SupplyRules *supply = &valley->supply;
+    if (valley->rings[0].radius_m < 1)
+        return "the fold's radius must be at least 1 m";
+    if (supply->sheep_per_dog == 0 || supply->least_dogs == 0)
+        return "a pasture needs sheep: sheep_per_dog and least_dogs must be at least 1";
+    if (supply->farthest_m < supply->nearest_m + LANE_M)
+        return "farthest_m must be at least 8 m beyond nearest_m";
+    float fewest = (float)supply->least_dogs * (float)supply->sheep_per_dog;
+    float most = (float)MAX(supply->loose_most, supply->keep_loose);
+    float outer_m = MIN(pasture_stocked_m(supply, most), valley->size_m / 2);
+    if (fewest > most)
+        return "loose_most is too few for least_dogs";
+    if (supply->nearest_m < outer_m && most > standing_room(supply->nearest_m, outer_m))
+        return NO_ROOM;
+    return hand_rules_fault(&valley->hand);
 }
 
 static const char *disc_fault(const Valley *valley) {
     if (!(valley->size_m >= 2 * CHUNK_M && valley->size_m <= VALLEY_MAX_M))
         return "the valley must be from 64 to 8192 m across";
-    if (valley->band_m < 1 || valley->band_m > CHUNK_M)
-        return "the fold's band must be from 1 to 32 m wide";
     if (valley->sheep.model != MODEL_GRID)
         return "sheep that use exact neighbours need shape = field";
-    const char *fault = rings_fault(valley);
+    const char *fault =
+        valley->shape == SHAPE_PASTURE ? pasture_fault(valley) : rings_fault(valley);
     return fault ? fault : supply_fault(valley);
 }
 
@@ -117,9 +139,11 @@ static const char *marks_fault(const MarkRules *marks) {
 const char *valley_fault(const Valley *valley) {
     if ((uint64_t)valley->ponds + valley->trees > OBSTACLES_MAX)
         return "the valley has more than 16384 ponds and trees";
-    const char *fault = dog_fault(&valley->dog);
-    fault = fault ? fault : marks_fault(&valley->marks);
-    fault = fault ? fault : sheep_rules_fault(&valley->sheep);
+    const char *fault = sheep_rules_fault(&valley->sheep);
+    if (valley->shape != SHAPE_PASTURE) {
+        fault = fault ? fault : dog_fault(&valley->dog);
+        fault = fault ? fault : marks_fault(&valley->marks);
+    }
     if (fault)
         return fault;
     return valley->shape == SHAPE_FIELD ? field_fault(valley) : disc_fault(valley);

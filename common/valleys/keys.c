@@ -14,6 +14,18 @@ static bool is_field(const Valley *valley) {
     return valley->shape == SHAPE_FIELD;
 }
 
+static bool is_pasture(const Valley *valley) {
+    return valley->shape == SHAPE_PASTURE;
+}
+
+static bool is_round(const Valley *valley) {
+    return !is_field(valley);
+}
+
+static bool has_dogs(const Valley *valley) {
+    return !is_pasture(valley);
+}
+
 static bool has_pen(const Valley *valley) {
     return is_field(valley) && valley->plan.goal.kind == GOAL_PEN;
 }
@@ -23,11 +35,14 @@ static bool has_circle(const Valley *valley) {
 }
 
 static const Scope EVERYWHERE = {0}, DISCS = {is_disc, "shape = disc"},
-                   FIELDS = {is_field, "shape = field"},
+                   FIELDS = {is_field, "shape = field"}, PASTURES = {is_pasture, "shape = pasture"},
+                   ROUND = {is_round, "shape = disc or pasture"},
+                   DOGS = {has_dogs, "shape = disc or field"},
                    PENS = {has_pen, "a field whose goal is a pen"},
                    CIRCLES = {has_circle, "a field whose goal is a circle"};
 
-static const char *const SHAPES[] = {[SHAPE_DISC] = "disc", [SHAPE_FIELD] = "field"};
+static const char *const SHAPES[] = {
+    [SHAPE_DISC] = "disc", [SHAPE_FIELD] = "field", [SHAPE_PASTURE] = "pasture"};
 static const char *const GOALS[] = {[GOAL_PEN] = "pen", [GOAL_CIRCLE] = "circle"};
 static const char *const MODELS[] = {
     [MODEL_GRID] = "grid", [MODEL_NEIGHBOURS] = "neighbours", [MODEL_FIXED_STEP] = "fixed-step"};
@@ -48,13 +63,13 @@ static const char *const MODELS[] = {
 
 /* Where a range lets a gate be missing or too narrow, valley_fault says what that would mean. */
 const ValleyKey VALLEY_KEYS[] = {
-    {"valley", "shape", CHOICE, AT(shape), SHAPE_DISC, SHAPE_FIELD, .scope = &EVERYWHERE,
+    {"valley", "shape", CHOICE, AT(shape), SHAPE_DISC, SHAPE_PASTURE, .scope = &EVERYWHERE,
      .optional = true, .choices = SHAPES},
-    {"valley", "size_m", REAL, AT(size_m), 2 * CHUNK_M, VALLEY_MAX_M, .scope = &DISCS},
+    {"valley", "size_m", REAL, AT(size_m), 2 * CHUNK_M, VALLEY_MAX_M, .scope = &ROUND},
     {"valley", "hedges", RING_COUNT, AT(ring_count), 0, RINGS_MAX - 1, .scope = &DISCS},
     {"valley", "ponds", COUNT, AT(ponds), 0, OBSTACLES_MAX, .scope = &EVERYWHERE},
     {"valley", "trees", COUNT, AT(trees), 0, OBSTACLES_MAX, .scope = &EVERYWHERE},
-    {"fold", "radius_m", REAL, AT(rings[0].radius_m), 9, 4000, .scope = &DISCS},
+    {"fold", "radius_m", REAL, AT(rings[0].radius_m), 1, 4000, .scope = &ROUND},
     {"fold", "thickness_m", REAL, AT(rings[0].thickness_m), 2, 8, .scope = &DISCS},
     {"fold", "gates", COUNT, AT(rings[0].opening_count), 0, OPENINGS_MAX, .scope = &DISCS},
     {"fold", "gate_m", REAL, AT(rings[0].opening_m), 0, 200, .scope = &DISCS},
@@ -63,32 +78,47 @@ const ValleyKey VALLEY_KEYS[] = {
     {"hedge", "thickness_m", REAL, AT(rings[1].thickness_m), 2, 8, .scope = &DISCS},
     {"hedge", "gaps", COUNT, AT(rings[1].opening_count), 0, OPENINGS_MAX, .scope = &DISCS},
     {"hedge", "gap_m", REAL, AT(rings[1].opening_m), 0, 200, .scope = &DISCS},
-    {"dog", "arrive_per_s", REAL, AT(dog.arrive_per_s), 0.1, 15, .scope = &EVERYWHERE},
-    {"dog", "top_speed", REAL, AT(dog.top_speed), 1, 40, .scope = &EVERYWHERE},
-    {"dog", "acceleration", REAL, AT(dog.acceleration), 1, 1000, .scope = &EVERYWHERE},
-    {"dog", "bark_cooldown_s", TICKS, AT(dog.bark_cooldown_ticks), 0.1, 60, .scope = &EVERYWHERE},
-    {"marks", "claim_s", TICKS, AT(marks.claim_ticks), 0.1, 60, .scope = &EVERYWHERE},
+    {"dog", "arrive_per_s", REAL, AT(dog.arrive_per_s), 0.1, 15, .scope = &DOGS},
+    {"dog", "top_speed", REAL, AT(dog.top_speed), 1, 40, .scope = &DOGS},
+    {"dog", "acceleration", REAL, AT(dog.acceleration), 1, 1000, .scope = &DOGS},
+    {"dog", "bark_cooldown_s", TICKS, AT(dog.bark_cooldown_ticks), 0.1, 60, .scope = &DOGS},
+    {"hand", "follow_per_s", REAL, AT(hand.follow_per_s), 1, 15, .scope = &PASTURES},
+    {"hand", "top_speed", REAL, AT(hand.top_speed), 1, HAND_SPEED_MAX, .scope = &PASTURES},
+    {"hand", "carry_speed", REAL, AT(hand.carry_speed), 1, HAND_SPEED_MAX, .scope = &PASTURES},
+    {"hand", "reach_m", REAL, AT(hand.reach_m), 1, 8, .scope = &PASTURES},
+    {"hand", "least_swing", REAL, AT(hand.least_swing), 1, 499, .scope = &PASTURES},
+    {"hand", "full_swing", REAL, AT(hand.full_swing), 2, 500, .scope = &PASTURES},
+    {"hand", "least_launch", REAL, AT(hand.least_launch), 1, HAND_SPEED_MAX, .scope = &PASTURES},
+    {"hand", "full_launch", REAL, AT(hand.full_launch), 2, HAND_SPEED_MAX, .scope = &PASTURES},
+    {"hand", "hang_s", REAL, AT(hand.hang_s), 0, 2, .scope = &PASTURES},
+    {"hand", "sure_m", REAL, AT(hand.sure_m), 0, 300, .scope = &PASTURES},
+    {"hand", "scatter", REAL, AT(hand.scatter), 0, 0.5, .scope = &PASTURES},
+    {"hand", "landed_s", TICKS, AT(hand.landed_ticks), 0.1, 60, .scope = &PASTURES},
+    {"hand", "set_down_s", TICKS, AT(hand.set_down_ticks), 0.1, 60, .scope = &PASTURES},
+    {"hand", "idle_s", TICKS, AT(hand.idle_ticks), 0.1, 60, .scope = &PASTURES},
+    {"marks", "claim_s", TICKS, AT(marks.claim_ticks), 0.1, 60, .scope = &DOGS},
     {"marks", "claim_s_per_sheep", TICKS_PER_100, AT(marks.claim_ticks_per_100), 0, 1,
-     .scope = &EVERYWHERE},
-    {"marks", "raid_s", TICKS, AT(marks.raid_ticks), 0.1, 60, .scope = &EVERYWHERE},
+     .scope = &DOGS},
+    {"marks", "raid_s", TICKS, AT(marks.raid_ticks), 0.1, 60, .scope = &DOGS},
     {"marks", "raid_s_per_sheep", TICKS_PER_100, AT(marks.raid_ticks_per_100), 0, 1,
-     .scope = &EVERYWHERE},
-    {"marks", "longest_s", TICKS, AT(marks.longest_ticks), 0.1, 600, .scope = &EVERYWHERE},
-    {"marks", "lead", REAL, AT(marks.lead), 1, 10, .scope = &EVERYWHERE},
-    {"marks", "least_pressure", REAL, AT(marks.least_pressure), 0, 2, .scope = &EVERYWHERE},
-    {"marks", "defence", REAL, AT(marks.defence), 0, 10, .scope = &EVERYWHERE},
-    {"marks", "bark_window_s", TICKS, AT(marks.bark_window_ticks), 0, 60, .scope = &EVERYWHERE},
-    {"marks", "bark_reach_m", REAL, AT(marks.bark_reach_m), 0, 200, .scope = &EVERYWHERE},
-    {"supply", "flock_least", COUNT, AT(supply.flock_least), 1, 200, .scope = &DISCS},
-    {"supply", "flock_most", COUNT, AT(supply.flock_most), 1, 200, .scope = &DISCS},
-    {"supply", "sheep_per_dog", COUNT, AT(supply.sheep_per_dog), 0, 1000, .scope = &DISCS},
-    {"supply", "least_dogs", COUNT, AT(supply.least_dogs), 0, SEATS_MAX, .scope = &DISCS},
+     .scope = &DOGS},
+    {"marks", "longest_s", TICKS, AT(marks.longest_ticks), 0.1, 600, .scope = &DOGS},
+    {"marks", "lead", REAL, AT(marks.lead), 1, 10, .scope = &DOGS},
+    {"marks", "least_pressure", REAL, AT(marks.least_pressure), 0, 2, .scope = &DOGS},
+    {"marks", "defence", REAL, AT(marks.defence), 0, 10, .scope = &DOGS},
+    {"marks", "bark_window_s", TICKS, AT(marks.bark_window_ticks), 0, 60, .scope = &DOGS},
+    {"marks", "bark_reach_m", REAL, AT(marks.bark_reach_m), 0, 200, .scope = &DOGS},
+    {"supply", "flock_least", COUNT, AT(supply.flock_least), 1, 200, .scope = &ROUND},
+    {"supply", "flock_most", COUNT, AT(supply.flock_most), 1, 200, .scope = &ROUND},
+    {"supply", "sheep_per_dog", COUNT, AT(supply.sheep_per_dog), 0, 1000, .scope = &ROUND},
+    {"supply", "least_dogs", COUNT, AT(supply.least_dogs), 0, SEATS_MAX, .scope = &ROUND},
     {"supply", "dawn_share", REAL, AT(supply.dawn_share), 0, 1, .scope = &DISCS},
-    {"supply", "loose_most", COUNT, AT(supply.loose_most), 1, SHEEP_MAX, .scope = &DISCS},
-    {"supply", "nearest_m", REAL, AT(supply.nearest_m), 0, 4090, .scope = &DISCS},
-    {"supply", "keep_loose", COUNT, AT(supply.keep_loose), 0, SHEEP_MAX, .scope = &DISCS},
+    {"supply", "loose_most", COUNT, AT(supply.loose_most), 1, SHEEP_MAX, .scope = &ROUND},
+    {"supply", "nearest_m", REAL, AT(supply.nearest_m), 0, 4090, .scope = &ROUND},
+    {"supply", "keep_loose", COUNT, AT(supply.keep_loose), 0, SHEEP_MAX, .scope = &ROUND},
     {"supply", "crowd_share", REAL, AT(supply.crowd_share), 0, 1, .scope = &DISCS},
     {"supply", "crowd_m", REAL, AT(supply.crowd_m), 0, 4096, .scope = &DISCS},
+    {"supply", "farthest_m", REAL, AT(supply.farthest_m), 0, 4096, .scope = &PASTURES},
     {"field", "width_m", REAL, AT(plan.size.x), FIELD_LEAST_M, FIELD_MOST_M, .scope = &FIELDS},
     {"field", "height_m", REAL, AT(plan.size.y), FIELD_LEAST_M, FIELD_MOST_M, .scope = &FIELDS},
     {"field", "sheep", COUNT, AT(plan.sheep), 1, FLOCK_MOST, .scope = &FIELDS},

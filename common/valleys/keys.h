@@ -4,7 +4,7 @@
 #include "common/os/problem.h"
 #include "common/sim/valley.h"
 
-enum { VALLEY_KEYS_MAX = 128, SECTION_REPEATS_MAX = RINGS_MAX - 1 };
+enum { VALLEY_KEYS_MAX = 160, SECTION_REPEATS_MAX = RINGS_MAX - 1 };
 
 typedef enum { REAL, COUNT, RING_COUNT, TICKS, TICKS_PER_100, BEARING, CHOICE } Reading;
 

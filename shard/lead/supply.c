@@ -112,6 +112,9 @@ Vec supply_place_dog(Supply *supply, const Ledger *ledger, const Frame *frame, f
     if (layout_is_field(supply->layout))
         return supply->layout->paddock.dog_start;
     survey(supply, ledger, frame);
+    if (layout_is_pasture(supply->layout))
+        return place_between(supply, supply->layout->rings.items[0].radius_m,
+                             supply->rules->nearest_m);
     Vec place = layout_centre(supply->layout);
     find_quiet(supply, within_m, 0, &place);
     spots_add(&supply->dogs, place, 0);
@@ -232,6 +235,48 @@ static void release_early(Supply *supply, const Ledger *ledger, Frame *frame) {
         *LIST_PUSH(&frame->deliveries) = delivery;
 }
 
+/* Hands take the nearest sheep first, so flocks come in as often near the fold as far from it. */
+static bool place_pasture_flock(Supply *supply, float outer_m, Release *release) {
+    float radius_m = RELEASE_RADIUS_M(release->count), inner_m = supply->rules->nearest_m;
+    for (unsigned tries = 0; tries < QUIET_TRIES; tries++) {
+        float out_m = dice_between(&supply->dice, inner_m, outer_m);
+        release->place = place_between(supply, out_m, out_m);
+        bool is_apart = spots_room_m(&supply->flocks, release->place) > radius_m;
+        if ((is_apart || tries >= QUIET_CANDIDATES) &&
+            terrain_is_clear(supply->terrain, release->place, radius_m + WALL_CLEARANCE_M)) {
+            spots_add(&supply->flocks, release->place, radius_m);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Sheep that were tossed far away, or stocked for a crowd that has gone, keep no new ones out. */
+static void stock_pasture(Supply *supply, const Ledger *ledger, Frame *frame) {
+    const SupplyRules *rules = supply->rules;
+    int64_t hands = 0, loose = loose_sheep(ledger, frame), near = 0;
+    LIST_EACH (entry, &ledger->seats)
+        hands += entry->taken;
+    int64_t wanted = MIN(MAX(hands, rules->least_dogs) * rules->sheep_per_dog, rules->loose_most);
+    wanted = rules->keep_loose ? rules->keep_loose : wanted;
+    float outer_m = MIN(pasture_stocked_m(rules, (float)wanted), supply->layout->radius_m);
+    LIST_EACH (flock, &ledger->flocks.all)
+        near += !frame->dawn && from_centre_m(supply, flock->centre) < outer_m + EDGE_M
+                    ? flock->count
+                    : 0;
+    int64_t due =
+        rules->keep_loose ? wanted - loose : MIN(wanted - near, rules->loose_most - loose);
+    if (due > 0)
+        survey(supply, ledger, frame);
+    while (due > 0) {
+        Delivery delivery = next_delivery(supply, ledger, frame);
+        if (!place_pasture_flock(supply, outer_m, &delivery.release))
+            return;
+        *LIST_PUSH(&frame->deliveries) = delivery;
+        due -= delivery.release.count;
+    }
+}
+
 void supply_release(Supply *supply, const Ledger *ledger, Frame *frame) {
     if (layout_is_field(supply->layout)) {
         if (frame->dawn)
@@ -240,6 +285,11 @@ void supply_release(Supply *supply, const Ledger *ledger, Frame *frame) {
     }
     const SupplyRules *rules = supply->rules;
     bool counted = frame->dawn || ledger->tick % TICKS_PER_CENSUS == 0;
+    if (layout_is_pasture(supply->layout)) {
+        if (counted)
+            stock_pasture(supply, ledger, frame);
+        return;
+    }
     int64_t loose = loose_sheep(ledger, frame);
     if (counted)
         supply->crowd_since_census = 0;

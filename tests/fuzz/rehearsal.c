@@ -90,7 +90,7 @@ static void take_turn(Rehearsal *rehearsal, unsigned tick) {
     if (tick == LEAVE_AT)
         client_leave(client);
     while (client_inputs_due(client) > 0)
-        client_step(client, (Input){INT16_MAX, -900, BUTTON_BARK});
+        client_step(client, (Input){.aim_x = INT16_MAX, .aim_y = -900, .buttons = BUTTON_BARK});
     for (Span message; client_next_message(client, &message);)
         say(rehearsal, message);
 }

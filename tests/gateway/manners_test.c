@@ -77,7 +77,8 @@ static void no_input_or_place_moves_a_dog_faster(void **state) {
         for (unsigned tick = 0; tick < 300; tick++, last = client->latest) {
             Inputs inputs = {client->snapshots_seen,
                              {.first = last.applied + 1, .count = INPUTS_UNACKED_MAX}};
-            Input input = {.aim_x = extreme_aim(&dice), .buttons = BUTTONS_ALL};
+            Input input = {.aim_x = extreme_aim(&dice),
+                           .buttons = BUTTON_BARK | BUTTON_HOLD | BUTTON_GRAB};
             input.aim_y = extreme_aim(&dice);
             for (unsigned n = 0; n < INPUTS_UNACKED_MAX; n++)
                 inputs.run.inputs[n] = input;

@@ -121,7 +121,12 @@ static void invent_client_messages(Dice *dice, Messages *messages) {
     for (Input *input = run->inputs; input < run->inputs + run->count; input++) {
         input->aim_x = (int16_t)dice_roll(dice);
         input->aim_y = (int16_t)dice_roll(dice);
-        input->buttons = (uint8_t)dice_below(dice, BUTTONS_ALL + 1);
+        static const uint8_t grips[] = {0, BUTTON_HOLD, BUTTON_HOLD | BUTTON_GRAB, BUTTON_SWING};
+        input->buttons = grips[dice_below(dice, COUNT_OF(grips))] | (dice_roll(dice) & BUTTON_BARK);
+        if (input->buttons & BUTTON_GRAB)
+            input->grip.sheep = dice_number(dice);
+        if (input->buttons & BUTTON_SWING)
+            input->grip.swing = (Swing){(int16_t)dice_roll(dice), (int16_t)dice_roll(dice)};
     }
 
     View *view = &messages->plain.view;
@@ -277,6 +282,8 @@ static void every_field_that_a_client_sends_has_a_range(void **state) {
         {.plain.hello.kind = KIND_HOUSE},
         {.plain.hello = {.has_near = true, .near.x = 2 * WIRE_FLOAT_MAX}},
         {.plain.inputs.run = {.count = 1, .inputs = {{.buttons = BUTTONS_ALL + 1}}}},
+        {.plain.inputs.run = {.count = 1, .inputs = {{.buttons = BUTTON_GRAB}}}},
+        {.plain.inputs.run = {.count = 1, .inputs = {{.buttons = BUTTON_HOLD | BUTTON_SWING}}}},
         {.plain.view.width_m = VIEW_MAX_M + 1},
         {.plain.view.height_m = VIEW_MAX_M + 1},
         {.plain.view.wants = WANTS_ALL + 1},
