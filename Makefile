@@ -21,6 +21,9 @@ INSTRUMENT := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 else
 # No symbol of jemalloc's own is used, so the linker has to be told to keep it.
 ALLOCATOR := -Wl,--push-state,--no-as-needed -ljemalloc -Wl,--pop-state
+# In the plain build, so that what is installed is what was tested and measured.
+HARDENING := -fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
+HARDENED_LINK := -Wl,-z,relro,-z,now
 endif
 
 # Older Debian and Ubuntu ship llhttp only as C sources.
@@ -44,10 +47,10 @@ TESTS := $(patsubst %.c,%,$(call find,tests,*_test.c))
 TEST_SCRIPTS := $(call find,tests,*_test.sh)
 
 C_FILES := $(call find,$(FOLDERS) tests,*.[ch])
-SCRIPTS := .ci/run $(call find,deploy loadtest tests,*.sh) \
-           $(wildcard deploy/package/debian/p* tests/deploy/drills/bin/*)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INSTRUMENT) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LINK = $(CC) $(INSTRUMENT) $(CFLAGS) $(LDFLAGS)
+SCRIPTS = $(sort $(call find,$(FOLDERS) tests,*.sh) \
+    $(shell grep -rlIE --exclude-dir=node_modules '^.!/(usr/)?bin/(env )?(ba)?sh' .ci $(FOLDERS) tests))
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INSTRUMENT) $(HARDENING) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(INSTRUMENT) $(HARDENED_LINK) $(CFLAGS) $(LDFLAGS)
 
 .PHONY: all objects test-programs run test lint tidy format clean always
 .DELETE_ON_ERROR:
@@ -83,6 +86,7 @@ $(BUILD)/%.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
+$(BUILD)/tests/%.o: HARDENING :=
 $(BUILD)/%_avx2.o $(BUILD)/%_avx2.tidy: LANGUAGE += $(AVX2)
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -90,7 +94,7 @@ $(BUILD)/%.o: %.c
 
 $(BUILD)/llhttp/%.o: /usr/share/llhttp/%.c
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(CFLAGS) -w -c $< -o $@
+	$(CC) $(LANGUAGE) $(HARDENING) $(CFLAGS) -w -c $< -o $@
 
 # Written afresh each time, so that a removed file is noticed, but replaced only if it differs.
 $(BUILD)/embedded_files.c: always $(WEB_GZIPPED) $(ADMIN_FILES)

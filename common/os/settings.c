@@ -60,6 +60,10 @@ static bool give(Reading *reading, const Setting *row, SettingSource source, con
     return setting_parse(row, text, reading->values, problem);
 }
 
+static bool vetted(const Reading *reading, Problem *problem) {
+    return !reading->usage->vet || reading->usage->vet(reading->values, problem);
+}
+
 static bool read_operand(Reading *reading, const char *text, Problem *problem) {
     const Usage *usage = reading->usage;
     ROWS_EACH(row, usage) {
@@ -118,7 +122,7 @@ static bool read_arguments(Reading *reading, int argc, char **argv, Problem *pro
             return false;
         i += took_next;
     }
-    return true;
+    return vetted(reading, problem);
 }
 
 /* An empty variable counts as unset, as templates for containers expect. */
@@ -131,7 +135,8 @@ static bool read_variables(Reading *reading, Problem *problem) {
     ROWS_EACH(row, reading->usage) {
         VariableName name = variable_name(row->name);
         const char *value = is_flag(reading->usage, row) ? variable(name.text) : NULL;
-        if (value && !give(reading, row, SOURCE_VARIABLE, value, problem))
+        if (value &&
+            !(give(reading, row, SOURCE_VARIABLE, value, problem) && vetted(reading, problem)))
             return FAIL(problem, "%s: %s", name.text, problem->text);
     }
     if (!reading->sources.path)
@@ -156,8 +161,9 @@ static bool read_entry(void *context, const IniEntry *entry, Problem *problem) {
     if (*line && row->type != SETTING_TEXTS)
         return FAIL(problem, "'%s' was already set on line %d", name, *line);
     *line = entry->line;
-    return !takes(usage, row) || give(reading, row, SOURCE_FILE, entry->value, problem) ||
-           FAIL(problem, "%s: %s", name, problem->text);
+    if (takes(usage, row) && !give(reading, row, SOURCE_FILE, entry->value, problem))
+        return FAIL(problem, "%s: %s", name, problem->text);
+    return vetted(reading, problem);
 }
 
 bool settings_parse(const Usage *usage, int argc, char **argv, void *values, Problem *problem) {

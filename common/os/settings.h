@@ -59,6 +59,9 @@ typedef struct {
     unsigned bit;            /* this command's, or 0 if the table is its own */
     bool layered;            /* takes variables and --config as well as flags */
     SettingSources *sources; /* if not null, is told where each value came from */
+    /* If not null, judges what a row's type cannot. It is asked again after each variable and each
+     * line of the file, before any default is in, so that the one at fault is named. */
+    bool (*vet)(const void *values, Problem *problem);
 } Usage;
 
 /* Fills `values` from the arguments after the command's name. If it returns false, it has printed

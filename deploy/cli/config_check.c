@@ -45,7 +45,18 @@ static bool clash(const Listener *a, const Listener *b) {
            other->port < one->port + a->ports;
 }
 
-static bool check_listeners(unsigned role, const ServerSettings *settings, Problem *problem) {
+static bool check_listener(Listener *listener, Problem *problem) {
+    struct sockaddr_storage resolved;
+    if (!address_resolve(listener->address, &resolved, problem))
+        return FAIL(problem, "%s: %s", listener->setting, problem->text);
+    listener->resolved = address_of(&resolved);
+    return is_on_this_machine(&listener->resolved) ||
+           FAIL(problem, "%s: %s is not an address of this machine", listener->setting,
+                listener->address->host);
+}
+
+static bool check_listeners(const Usage *usage, unsigned role, const ServerSettings *settings,
+                            Problem *problem) {
     Listener listeners[] = {
         {"listen", &settings->listen, FOR_UP | FOR_GATEWAY,
          .ports = role == FOR_UP ? settings->gateways : 1},
@@ -56,13 +67,8 @@ static bool check_listeners(unsigned role, const ServerSettings *settings, Probl
     for (Listener *each = listeners; each < listeners + COUNT_OF(listeners); each++) {
         if (!(each->roles & role))
             continue;
-        struct sockaddr_storage resolved;
-        if (!address_resolve(each->address, &resolved, problem))
-            return FAIL(problem, "%s: %s", each->setting, problem->text);
-        each->resolved = address_of(&resolved);
-        if (!is_on_this_machine(&each->resolved))
-            return FAIL(problem, "%s: %s is not an address of this machine", each->setting,
-                        each->address->host);
+        if (!check_listener(each, problem))
+            return settings_blame(usage, each->setting, problem);
         for (const Listener *earlier = listeners; earlier < each; earlier++)
             if (clash(earlier, each))
                 return FAIL(problem, "%s and %s both need port %u", earlier->setting, each->setting,
@@ -94,17 +100,27 @@ static bool check_secret(const ServerSettings *settings, Problem *problem) {
     return secret_read(path, &(Secret){0}, problem);
 }
 
+bool config_vet(const void *settings, Problem *problem) {
+    const ServerSettings *given = settings;
+    if (given->advertise && !address_parse_or_host(given->advertise, 0, &(Address){0}, problem))
+        return FAIL(problem, "--advertise: %s", problem->text);
+    return door_check(&given->door, problem);
+}
+
 bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadConfig *lead,
                      Problem *problem) {
     if (!valley_load(settings->valley, &lead->valley, problem->text, sizeof problem->text))
         return settings_blame(usage, "valley", problem);
-    return server_lead_config(settings, lead, problem);
+    if (server_lead_config(settings, lead, problem))
+        return true;
+    bool bad_code = settings->join_code && !code_is_fit(settings->join_code);
+    return settings_blame(usage, bad_code ? "join-code" : "sheep", problem);
 }
 
 int config_check(const Usage *usage, unsigned role, const ServerSettings *settings) {
     Problem problem;
     bool leads = role & (FOR_UP | FOR_LEAD);
-    if (!check_listeners(role, settings, &problem) ||
+    if (!check_listeners(usage, role, settings, &problem) ||
         (leads && !check_data(settings->data, &problem)) || !check_secret(settings, &problem)) {
         complain("%s", problem.text);
         return EXIT_USAGE;
@@ -114,6 +130,9 @@ int config_check(const Usage *usage, unsigned role, const ServerSettings *settin
 
     ServerSettings shown = *settings;
     shown.check_config = false;
+    shown.join_code = NULL; /* this output ends up in logs and bug reports */
     settings_explain(usage, &shown, stdout);
+    if (leads && settings->join_code)
+        puts("; join-code is set, and not shown");
     return EXIT_SUCCESS;
 }

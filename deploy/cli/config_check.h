@@ -4,7 +4,10 @@
 
 #include "deploy/cli/server_settings.h"
 
-/* server_lead_config, but a fault in the valley also names the variable or line that chose it. */
+/* A server's Usage.vet: the lists of origins and networks, and --advertise. */
+bool config_vet(const void *settings, Problem *problem);
+
+/* server_lead_config, but a fault also names the variable or line that chose it. */
 bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadConfig *lead,
                      Problem *problem);
 

@@ -24,9 +24,6 @@ static bool check_shard(const Usage *usage, const ServerSettings *settings, Lead
                         Problem *problem) {
     if (settings->lead == (settings->join.host[0] != '\0'))
         return FAIL(problem, "a shard needs either --lead or --join HOST:PORT, and not both");
-    if (settings->advertise &&
-        !address_parse_or_host(settings->advertise, 0, &(Address){0}, problem))
-        return FAIL(problem, "--advertise: %s", problem->text);
     return !settings->lead || config_for_lead(usage, settings, lead, problem);
 }
 
@@ -37,6 +34,7 @@ int shard_command(int argc, char **argv) {
         "settings are the lead's alone. On SIGTERM a shard gives its ground away and exits.");
     ServerSettings settings = {0};
     usage.sources = &(SettingSources){0};
+    usage.vet = config_vet;
     int status;
     if (!settings_read(&usage, argc, argv, &settings, &status))
         return status;
@@ -72,26 +70,20 @@ int shard_command(int argc, char **argv) {
     });
 }
 
-static bool check_gateway(const ServerSettings *settings, Problem *problem) {
-    if (!settings->join.host[0])
-        return FAIL(problem, "a gateway needs --join HOST:PORT, such as --join " DEFAULT_CLUSTER);
-    return door_check(&settings->door, problem);
-}
-
 int gateway_command(int argc, char **argv) {
     Usage usage = server_usage("gateway", FOR_GATEWAY,
                                "Runs one gateway, which holds players' connections. On SIGTERM it\n"
                                "tells them to resume at another, and exits.");
     ServerSettings settings = {0};
     usage.sources = &(SettingSources){0};
+    usage.vet = config_vet;
     int status;
     if (!settings_read(&usage, argc, argv, &settings, &status))
         return status;
     log_start("gateway", settings.log_level, settings.log_format);
     settings_warn_of_variables(&usage);
-    Problem problem;
-    if (!check_gateway(&settings, &problem)) {
-        complain("%s", problem.text);
+    if (!settings.join.host[0]) {
+        complain("a gateway needs --join HOST:PORT, such as --join " DEFAULT_CLUSTER);
         return EXIT_USAGE;
     }
     if (settings.check_config)

@@ -43,6 +43,7 @@ struct Supervisor {
     uv_timer_t stop_deadline, rounds;
     StopSignals signals;
     Monitor monitor;
+    Address monitored_on;
     uint64_t restarts;
     bool all_ready, stopping;
     int status;
@@ -191,6 +192,10 @@ static void note_ready(Supervisor *supervisor, Child *child) {
     }
     supervisor->all_ready = all_ready;
     if (all_ready && !supervisor->stopping) {
+        /* Not sooner, so that a failure to start is the only thing said. */
+        if (supervisor->monitored_on.host[0])
+            log_line(LOG_INFO, "supervising, with metrics on %s",
+                     address_text(&supervisor->monitored_on).text);
         supervisor->config->ready(supervisor->config->context);
         process_notify("READY=1");
     }
@@ -247,8 +252,11 @@ static void on_round(uv_timer_t *timer) {
     }
 }
 
-/* Children get their settings as flags, so ours must not reach them a second way. */
-static void make_environment(Arguments *environment, const char *notices_name) {
+/* Children get their settings from their plans, so ours must not reach them a second way. */
+static void make_environment(Child *child, const char *notices_name) {
+    Arguments *environment = &child->environment;
+    LIST_EACH (variable, &child->plan->variables)
+        arguments_add(environment, "%s", *variable);
     for (char **entry = environ; *entry; entry++)
         if (strncmp(*entry, "HIRSEL_", 7) != 0 && strncmp(*entry, "NOTIFY_SOCKET=", 14) != 0)
             arguments_add(environment, "%s", *entry);
@@ -265,7 +273,7 @@ static bool prepare_child(Child *child) {
         bind(notices, (struct sockaddr *)&name, sizeof name.sun_family) != 0 ||
         getsockname(notices, (struct sockaddr *)&name, &(socklen_t){sizeof name}) != 0)
         return false;
-    make_environment(&child->environment, name.sun_path + 1);
+    make_environment(child, name.sun_path + 1);
 
     uv_loop_t *loop = &child->supervisor->loop;
     REQUIRE(uv_poll_init(loop, &child->notices_poll, notices) == 0);
@@ -321,8 +329,7 @@ static void supervise(Supervisor *supervisor) {
         supervisor->status = EXIT_FAILURE;
         return;
     }
-    if (server)
-        log_line(LOG_INFO, "supervising, with metrics on %s", address_text(&address).text);
+    supervisor->monitored_on = address;
     start_child(&supervisor->children.items[0]);
     uv_run(&supervisor->loop, UV_RUN_DEFAULT);
     if (server)

@@ -11,6 +11,7 @@ enum { SUPERVISOR_STOP_MS = 10000 }; /* from SIGTERM to SIGKILL */
 typedef struct {
     char name[32];
     Arguments arguments; /* after the executable's name */
+    Arguments variables; /* NAME=VALUE, for what other users must not read */
     bool may_retire;     /* is left down after exiting 0 */
     unsigned silence_ms; /* after which it is taken to be frozen, and killed */
     int stop_order;      /* all of a lower order have gone before it is asked to stop */

@@ -59,7 +59,10 @@ static ChildPlan *plan(Cluster *cluster, const char *command, unsigned role,
 static void plan_cluster(Cluster *cluster) {
     ServerSettings settings = cluster->settings;
     settings.monitor.port = 0; /* the one given is the supervisor's */
+    settings.join_code = NULL; /* every user can read a command line */
     ChildPlan *child = plan(cluster, "shard", FOR_LEAD, &settings);
+    if (cluster->settings.join_code)
+        arguments_add(&child->variables, "HIRSEL_JOIN_CODE=%s", cluster->settings.join_code);
     text_copy(child->name, sizeof child->name, "the lead");
     child->silence_ms = LEAD_SILENCE_MS;
     child->stop_order = STOP_LEAD;
@@ -107,8 +110,7 @@ static bool check_settings(const Usage *usage, ServerSettings *settings, Problem
     if (settings->listen.port + settings->gateways - 1 > UINT16_MAX)
         return FAIL(problem, "there are not %u ports from %u up", settings->gateways,
                     settings->listen.port);
-    return config_for_lead(usage, settings, &(LeadConfig){0}, problem) &&
-           door_check(&settings->door, problem);
+    return config_for_lead(usage, settings, &(LeadConfig){0}, problem);
 }
 
 int up_command(int argc, char **argv) {
@@ -118,6 +120,7 @@ int up_command(int argc, char **argv) {
                               "dies, and stops them all on SIGINT or SIGTERM.")};
     ServerSettings *settings = &cluster.settings;
     cluster.usage.sources = &(SettingSources){0};
+    cluster.usage.vet = config_vet;
     int status;
     if (!settings_read(&cluster.usage, argc, argv, settings, &status))
         return status;
@@ -135,8 +138,10 @@ int up_command(int argc, char **argv) {
     plan_cluster(&cluster);
     status = supervisor_run(&(SupervisorConfig){cluster.plans.items, cluster.plans.count, announce,
                                                 &cluster, settings->monitor});
-    LIST_EACH (child, &cluster.plans)
+    LIST_EACH (child, &cluster.plans) {
         arguments_free(&child->arguments);
+        arguments_free(&child->variables);
+    }
     LIST_FREE(&cluster.plans);
     return status;
 }

@@ -2,10 +2,13 @@
 # usage: [BOTS=1000] [FLOODERS=50] [SHARDS=2] [DURATION=60s] strangers.sh
 # One bot in ten stops reading, and more connections flood. The others must play smoothly, and the
 # gateway's memory may grow by no more than docs/security.md allows for each connection.
+manual=$(realpath "$(dirname "$0")/../../docs/security.md")
 # shellcheck source=loadtest/drills/common.sh
 . "$(dirname "$0")/common.sh"
 
-bots=${BOTS:-1000} flooders=${FLOODERS:-50} bound_kb=${BOUND_KB:-192}
+bots=${BOTS:-1000} flooders=${FLOODERS:-50}
+bound_kb=$(sed -n 's/^| A WebSocket | \([0-9]*\) KB |.*/\1/p' "$manual")
+[[ $bound_kb ]] || fail "$manual gives no bound for a WebSocket"
 
 up "${SHARDS:-2}" --sheep $((30 * bots))
 await '.gateways | length == 1'

@@ -1,5 +1,5 @@
 /* Each decoder alone, which is quick: whatever it accepts can be written, and reads back the same.
- * A part's action picks the decoder. */
+ * A part's action picks the decoder, or one end of a new link. */
 
 /* census.h and seating.h each have an Answer, and only this file needs both. */
 #define Answer CensusAnswer
@@ -7,10 +7,13 @@
 #undef Answer
 
 #include "common/os/channel.h"
+#include "common/valleys/valleys.h"
 #include "proto/feed.h"
 #include "proto/seating.h"
+#include "shard/data/plain_text.h"
 #include "shard/lead/day_scores.h"
 #include "shard/lead/ledger.h"
+#include "tests/fuzz/challenge.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/rehearsal.h"
 
@@ -94,9 +97,19 @@ static void copy_link_message(Wire *in, Wire *out) {
     LIST_FREE(&channel.waiting);
 }
 
+static void copy_warden(Wire *in, Wire *out) {
+    Warden warden = {.skeleton_of = name_skeleton};
+    warden_wire(in, &warden);
+    if (!in->failed)
+        warden_wire(out, &warden);
+    warden_free(&warden);
+}
+
 #define CODEC(Type, name, release) copy_##name,
-static Copier *const copiers[] = {copy_link_message, CODECS(CODEC)};
+static Copier *const copiers[] = {copy_link_message, copy_warden, CODECS(CODEC)};
 #undef CODEC
+
+enum { AS_LISTENER = COUNT_OF(copiers), AS_DIALLER, ACTION_COUNT };
 
 /* Returns how many bytes the decoder took, or 0 if it refused them. */
 static size_t round_trip(Copier *copy, Span bytes) {
@@ -114,7 +127,11 @@ static size_t round_trip(Copier *copy, Span bytes) {
 }
 
 void fuzz_play(const Script *script) {
-    round_trip(copiers[script->items[0].action % COUNT_OF(copiers)], script->items[0].bytes);
+    unsigned action = script->items[0].action % ACTION_COUNT;
+    if (action >= AS_LISTENER)
+        challenge_meet(action == AS_DIALLER, script->items[0].bytes);
+    else
+        round_trip(copiers[action], script->items[0].bytes);
 }
 
 /* Offers a real message to every decoder, from each of its first few bytes, and keeps the longest
@@ -142,16 +159,59 @@ void overhear(Mesh *mesh, LinkId id, Span message, Micros now) {
     deliver(mesh, id, message, now);
 }
 
+/* For what no rehearsal sends. It empties `bytes`, which that decoder must take whole. */
+static void sow(Copier *copy, Bytes *bytes) {
+    unsigned codec = 0;
+    while (copiers[codec] != copy)
+        codec++;
+    REQUIRE(round_trip(copy, span_of(bytes)) == bytes->count);
+    seed_add(codec, span_of(bytes));
+    seed_sow();
+    LIST_FREE(bytes);
+}
+
+static void sow_valley(const char *name) {
+    Valley valley;
+    char error[256];
+    REQUIRE(valley_load(name, &valley, error, sizeof error));
+    Layout layout = {0};
+    valley_lay_out(&valley, 1, &layout);
+    Bytes bytes = {0};
+    Wire wire = wire_writer(&bytes);
+    valley_wire(&wire, &valley);
+    sow(copy_valley, &bytes);
+    layout_wire(&wire, &layout);
+    sow(copy_layout, &bytes);
+    layout_free(&layout);
+}
+
+static void sow_warden(void) {
+    Warden warden = {.skeleton_of = name_skeleton};
+    warden_set_code(&warden, "bracken");
+    REQUIRE(warden_ban(&warden, &(Ban){.subnet = subnet_parse("192.0.2.0/24"), .reason = "why"}) &&
+            warden_give_name(&warden, (Key){{1}}, "Meg") && warden_block(&warden, "w\u00F6lf"));
+    Bytes bytes = {0};
+    Wire wire = wire_writer(&bytes);
+    warden_wire(&wire, &warden);
+    sow(copy_warden, &bytes);
+    warden_free(&warden);
+}
+
+static void sow_link(unsigned action) {
+    Bytes bytes = challenge_answer(action == AS_DIALLER);
+    REQUIRE(challenge_meet(action == AS_DIALLER, span_of(&bytes)));
+    seed_add(action, span_of(&bytes));
+    seed_sow();
+    offer(span_of(&bytes));
+    LIST_FREE(&bytes);
+}
+
 void fuzz_set_up(void) {
     REQUIRE(rehearsal_run((Prompter){.player_said = offer, .player_heard = offer}));
-    RoomConfig config = rehearsal_config();
-    Bytes valley = {0};
-    Wire wire = wire_writer(&valley);
-    valley_wire(&wire, &config.lead.valley);
-    offer(span_of(&valley));
-    Channel channel = {0};
-    channel_queue(&channel, span_of(&valley));
-    offer(span_of(&channel.waiting));
-    LIST_FREE(&channel.waiting);
-    LIST_FREE(&valley);
+    sow_valley("dale");
+    sow_valley("get-out");
+    sow_valley("collie-farm");
+    sow_warden();
+    sow_link(AS_LISTENER);
+    sow_link(AS_DIALLER);
 }

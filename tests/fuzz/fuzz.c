@@ -34,6 +34,12 @@ static Part part_of(const uint8_t *start, const uint8_t *end) {
     return (Part){*start, {copy, size}};
 }
 
+/* For a fuzzer that wraps it, so that a seed can hold the answer to a challenge. */
+void zero_bytes(void *bytes, size_t size) INSTEAD_OF(randombytes_buf);
+void zero_bytes(void *bytes, size_t size) {
+    memset(bytes, 0, size);
+}
+
 int LLVMFuzzerInitialize(const int *argc, char ***argv) {
     (void)argc;
     (void)argv;

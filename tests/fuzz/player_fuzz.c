@@ -1,15 +1,18 @@
-/* What players send: through a real gateway, to the lead and the shards.
+/* What players send, through a real gateway to the lead and the shards, and what their host asks.
  * Whatever it is, no dog outruns its speed, names stay plain and the answers make sense. */
+#include "common/os/http_message.h"
 #include "common/sim/dog.h"
 #include "common/sim/vec.h"
 #include "gateway/hooks.h"
+#include "shard/data/plain_text.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/host.h"
 #include "tests/fuzz/rehearsal.h"
 
 #include <utf8proc.h>
 
 /* An action is one of these, plus ACTION_COUNT times the number of a caller. */
-enum { SAY, WAIT, DROP, TOGGLE_BACKED_UP, ACTION_COUNT };
+enum { SAY, WAIT, DROP, TOGGLE_BACKED_UP, ASK_AS_HOST, ACTION_COUNT };
 enum { CALLERS = 4, TICKS_MOST = 40, SEATS_TRACKED = 64 };
 
 typedef struct {
@@ -26,7 +29,8 @@ typedef struct {
 
 typedef struct {
     Room *room;
-    unsigned ticks;
+    Warden warden;
+    unsigned ticks, granted;
     Caller callers[CALLERS];
     Trail trails[SEATS_TRACKED];
 } Game;
@@ -77,6 +81,7 @@ static void check_speed(Game *game, const Dog *dog, const DogRules *rules) {
     Trail *trail = &game->trails[dog->seat];
     float step_m = rules->top_speed * TICK_S * 1.001f, most_m = (INPUT_CREDIT_MAX + 1) * step_m;
     float credit_m = most_m;
+    REQUIRE(vec_length(dog->motion.velocity) * TICK_S <= step_m);
     if (trail->dog.seat && trail->tick + 1 == game->ticks && trail->dog.tenancy == dog->tenancy) {
         float moved_m = vec_distance(trail->dog.motion.place, dog->motion.place);
         credit_m = MIN(trail->credit_m + step_m, most_m) - moved_m;
@@ -120,12 +125,16 @@ static void act(Game *game, const Part *part) {
     } else if (action == TOGGLE_BACKED_UP && caller->connected) {
         caller->backed_up = !caller->backed_up;
         gateway_backed_up(room_gateway(game->room, 0), caller->id, caller->backed_up);
+    } else if (action == ASK_AS_HOST) {
+        game->granted += host_ask(room_lead(game->room), part->bytes) == 200;
     }
 }
 
-void fuzz_play(const Script *script) {
-    Game game = {0};
+/* Returns how many of the host's requests were granted. */
+static unsigned play(const Script *script) {
+    Game game = {.warden.skeleton_of = name_skeleton};
     RoomConfig config = rehearsal_config();
+    config.lead.warden = &game.warden;
     config.listener = (RoomListener){&game, on_message, on_closed};
     game.room = room_create(&config);
     LIST_EACH (part, script)
@@ -139,6 +148,12 @@ void fuzz_play(const Script *script) {
     room_destroy(game.room);
     for (size_t i = 0; i < CALLERS; i++)
         client_free(&game.callers[i].client);
+    warden_free(&game.warden);
+    return game.granted;
+}
+
+void fuzz_play(const Script *script) {
+    play(script);
 }
 
 static unsigned voices;
@@ -156,7 +171,28 @@ static void note_tick(void) {
     seed_add(WAIT, (Span){0});
 }
 
+/* A player joins, and then the host does everything once. */
+static void sow_hosting(void) {
+    Client client;
+    Span hello;
+    rehearsal_client(&client);
+    REQUIRE(client_next_message(&client, &hello));
+    Script script = {0};
+    *LIST_PUSH(&script) = (Part){SAY, hello};
+    for (size_t i = 0; i < host_request_count; i++) {
+        *LIST_PUSH(&script) = (Part){.action = WAIT};
+        *LIST_PUSH(&script) = (Part){ASK_AS_HOST, span_of_text(host_requests[i])};
+    }
+    LIST_EACH (part, &script)
+        seed_add(part->action, part->bytes);
+    seed_sow();
+    REQUIRE(play(&script) == host_request_count);
+    LIST_FREE(&script);
+    client_free(&client);
+}
+
 void fuzz_set_up(void) {
+    sow_hosting();
     for (voices = 1; voices <= CALLERS; voices++) {
         REQUIRE(rehearsal_run((Prompter){note_said, NULL, note_drop, note_tick}));
         seed_sow();

@@ -3,6 +3,7 @@
 #include "common/valleys/valleys.h"
 
 enum {
+    TURN_TICKS = 4,
     WHO_AT = 5,
     KILL_AT = 7,
     DROP_AT = 10,
@@ -26,6 +27,7 @@ RoomConfig rehearsal_config(void) {
     char error[256];
     REQUIRE(valley.name[0] || valley_load("tests/fixtures/pen.ini", &valley, error, sizeof error));
     valley.supply.keep_loose = 16;
+    valley.dog.acceleration = 200; /* so that a dog reaches its top speed between turns */
     return (RoomConfig){.lead = {.valley = valley,
                                  .seed = 1,
                                  .day_ticks = DAY_TICKS,
@@ -74,6 +76,15 @@ static void ask_who(Rehearsal *rehearsal) {
     LIST_FREE(&message);
 }
 
+/* Flat out, and to each quarter in turn. */
+static Input input_at(unsigned tick) {
+    static const Input inputs[] = {{.aim_x = INT16_MAX, .aim_y = -900, .buttons = BUTTON_BARK},
+                                   {.aim_x = 900, .aim_y = INT16_MAX},
+                                   {.aim_x = INT16_MIN, .aim_y = 900, .buttons = BUTTON_BARK},
+                                   {.aim_x = -900, .aim_y = INT16_MIN}};
+    return inputs[tick / TURN_TICKS % COUNT_OF(inputs)];
+}
+
 static void take_turn(Rehearsal *rehearsal, unsigned tick) {
     Client *client = &rehearsal->client;
     if (tick == DROP_AT) {
@@ -90,7 +101,7 @@ static void take_turn(Rehearsal *rehearsal, unsigned tick) {
     if (tick == LEAVE_AT)
         client_leave(client);
     while (client_inputs_due(client) > 0)
-        client_step(client, (Input){.aim_x = INT16_MAX, .aim_y = -900, .buttons = BUTTON_BARK});
+        client_step(client, input_at(tick));
     for (Span message; client_next_message(client, &message);)
         say(rehearsal, message);
 }

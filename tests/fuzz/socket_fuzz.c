@@ -1,6 +1,7 @@
-/* What a stranger sends a gateway's port: a request, forwarded headers, a handshake and frames.
- * Each part is one write. They go to the real server, and then again as a single write, and where
- * the bytes were split must make no difference. Socket pairs stand in for the listener. */
+/* What a stranger sends a gateway's port: a request, forwarded headers, a handshake and frames;
+ * or, by the first part's action, what a server answers a bot that dials it.
+ * Each part is one write. They go to the real code, and then again as a single write, and where
+ * the bytes were split must make no difference. Socket pairs stand in for the network. */
 #include "common/os/listener.h"
 #include "gateway/door.h"
 #include "gateway/origin.h"
@@ -12,6 +13,8 @@
 #include <signal.h>
 #include <unistd.h>
 
+enum { TO_SERVER, TO_BOT, ACTION_COUNT };
+
 static const DoorSettings settings = {.origins = {{"https://friend.example"}, 1},
                                       .trusted_proxies = {{"127.0.0.1", "10.0.0.0/8"}, 2},
                                       .per_address = 1,
@@ -21,8 +24,9 @@ static HttpServer *server;
 static ListenerEvents listener;
 static Door *door;
 static WebSocket *websocket;
-static Bytes understood; /* by the server, of this connection */
+static Bytes understood; /* by our end, of this connection */
 static unsigned messages;
+static int dialled;
 
 Listener *listen_to_nobody(uv_loop_t *on, Address *address, ListenerEvents events, Problem *problem)
     INSTEAD_OF(listener_start);
@@ -33,6 +37,21 @@ Listener *listen_to_nobody(uv_loop_t *on, Address *address, ListenerEvents event
     (void)problem;
     listener = events;
     return (Listener *)&listener;
+}
+
+static void on_bot_gone(void *context) {
+    (void)context;
+    dialled = 0;
+}
+
+Tcp *dial_nobody(uv_loop_t *on, const struct sockaddr_storage *to, const TcpEvents *events,
+                 void *owner) INSTEAD_OF(tcp_dial);
+Tcp *dial_nobody(uv_loop_t *on, const struct sockaddr_storage *to, const TcpEvents *events,
+                 void *owner) {
+    (void)to;
+    Tcp *tcp = tcp_adopt(on, dialled, events, owner);
+    tcp_when_gone(tcp, on_bot_gone, NULL);
+    return tcp;
 }
 
 static void note(Span bytes) {
@@ -54,12 +73,19 @@ static void on_closed(void *owner, const char *why) {
     websocket = NULL;
 }
 
+static void on_opened(void *owner) {
+    (void)owner;
+    note(span_of_text("opened"));
+}
+
+static const WebSocketConfig config = {.subprotocol = PLAYER_SUBPROTOCOL,
+                                       .message_max = CLIENT_MESSAGE_MAX,
+                                       .idle_ms = HTTP_ANSWER_MS,
+                                       .opened = on_opened,
+                                       .message = on_message,
+                                       .closed = on_closed};
+
 static void on_request(void *context, HttpRequest *request) {
-    static const WebSocketConfig config = {.subprotocol = PLAYER_SUBPROTOCOL,
-                                           .message_max = CLIENT_MESSAGE_MAX,
-                                           .idle_ms = HTTP_ANSWER_MS,
-                                           .message = on_message,
-                                           .closed = on_closed};
     const HttpMessage *message = &request->message;
     note(span_of(&message->target));
     note(span_of_text(ip_household_text(door_client(door, request->peer, message)).text));
@@ -72,26 +98,31 @@ static void on_request(void *context, HttpRequest *request) {
         http_refuse(request, REFUSAL_ORIGIN);
 }
 
-static void let_server_answer(int stranger) {
+static void let_answer(int stranger) {
     static char answer[1 << 16];
     uv_run(&loop, UV_RUN_NOWAIT);
     while (recv(stranger, answer, sizeof answer, 0) > 0) {
     }
 }
 
-/* Returns what the server made of it. */
-static Bytes visit(const Part *writes, size_t count) {
+/* Returns what our end made of it. */
+static Bytes visit(unsigned action, const Part *writes, size_t count) {
     int ends[2];
     REQUIRE(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
     understood = (Bytes){0};
-    listener.accepted(listener.context, ends[1], ip_from_v4((uint8_t[]){127, 0, 0, 1}));
+    if (action == TO_BOT) {
+        dialled = ends[1];
+        websocket = websocket_dial(&loop, &(Url){.path = "/ws"}, &config, NULL);
+    } else {
+        listener.accepted(listener.context, ends[1], ip_from_v4((uint8_t[]){127, 0, 0, 1}));
+    }
     for (size_t i = 0; i < count; i++) {
         (void)send(ends[0], writes[i].bytes.data, writes[i].bytes.size, 0);
-        let_server_answer(ends[0]);
+        let_answer(ends[0]);
     }
     shutdown(ends[0], SHUT_WR);
-    while (http_server_connections(server) > 0)
-        let_server_answer(ends[0]);
+    while (http_server_connections(server) > 0 || dialled)
+        let_answer(ends[0]);
     REQUIRE(close(ends[0]) == 0 && !websocket);
     return understood;
 }
@@ -100,22 +131,26 @@ void fuzz_play(const Script *script) {
     Bytes joined = {0};
     LIST_EACH (part, script)
         bytes_append(&joined, part->bytes.data, part->bytes.size);
-    Bytes split = visit(script->items, script->count);
-    Bytes whole = visit(&(Part){.bytes = span_of(&joined)}, 1);
+    unsigned action = script->items[0].action % ACTION_COUNT;
+    Bytes split = visit(action, script->items, script->count);
+    Bytes whole = visit(action, &(Part){.bytes = span_of(&joined)}, 1);
     REQUIRE(same_bytes(span_of(&split), span_of(&whole)));
     LIST_FREE(&joined);
     LIST_FREE(&split);
     LIST_FREE(&whole);
 }
 
-#define TEXT(text)                                                                                 \
+#define TEXT(text) TEXT_FOR(TO_SERVER, text)
+#define TEXT_FOR(end, text)                                                                        \
     {                                                                                              \
-        .bytes = {(const uint8_t *)(text), sizeof(text) - 1 }                                      \
+        end, {                                                                                     \
+            (const uint8_t *)(text), sizeof(text) - 1                                              \
+        }                                                                                          \
     }
 
 static void sow(const Part *writes, size_t count) {
     for (size_t i = 0; i < count; i++)
-        seed_add(0, writes[i].bytes);
+        seed_add(writes[i].action, writes[i].bytes);
     seed_sow();
     fuzz_play(&(Script){.items = (Part *)writes, .count = count});
 }
@@ -134,6 +169,14 @@ void fuzz_set_up(void) {
         TEXT("\x02\x81maskt\x89\x81mask!\x80"),
         TEXT("\x82maskwo"),
         TEXT("\x88\x84\0\0\0\0\x03\xE8ok")};
+    static const Part welcome[] = {
+        TEXT_FOR(TO_BOT, "HTTP/1.1 101 Yes\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+                         "Sec-WebSocket-Accept: ICX+Yqv66kxgM0FcWaLWlFLwTAI=\r\n"),
+        TEXT("Sec-WebSocket-Protocol: " PLAYER_SUBPROTOCOL "\r\n\r\n\x82\x03one\x02\x01t"),
+        TEXT("\x89\x01!\x80\x02wo\x88\x04\x03\xE9ok")};
+    static const Part rebuff[] = {
+        TEXT_FOR(TO_BOT, "HTTP/1.1 429 No\r\nContent-Type: text/plain\r\n"),
+        TEXT("Transfer-Encoding: chunked\r\n\r\n4\r\nNo.\n\r\n0\r\n\r\n")};
     Problem problem;
     REQUIRE(signal(SIGPIPE, SIG_IGN) != SIG_ERR && uv_loop_init(&loop) == 0);
     door = door_create(&settings, &problem);
@@ -141,5 +184,7 @@ void fuzz_set_up(void) {
     REQUIRE(door && server);
     sow(page, COUNT_OF(page));
     sow(game, COUNT_OF(game));
-    REQUIRE(messages == 4);
+    sow(welcome, COUNT_OF(welcome));
+    sow(rebuff, COUNT_OF(rebuff));
+    REQUIRE(messages == 8);
 }

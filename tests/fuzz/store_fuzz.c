@@ -1,11 +1,12 @@
-/* Checkpoints, journals and backups. Checksums are mended, so that damage gets past them, and a
- * cluster goes on from whatever is accepted. */
+/* Checkpoints, journals, backups and load tests' records. Checksums are mended, so that damage gets
+ * past them, and a cluster goes on from whatever is accepted. */
 #include "shard/data/backup.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/records.h"
 #include "tests/fuzz/rehearsal.h"
 #include "tests/support/faults/world.h"
 
-enum { CHECKPOINT, JOURNAL_FRAME, JOURNAL_BYTES, BACKUP, ACTION_COUNT };
+enum { CHECKPOINT, JOURNAL_FRAME, JOURNAL_BYTES, BACKUP, RECORD, ACTION_COUNT };
 enum { CHECKPOINT_HEADER_SIZE = 16, CHECKSUM_SIZE = 8 };
 
 /* A larger valley is as fair, but too slow to run. */
@@ -33,6 +34,14 @@ static Tick try_backup(Span bytes) {
     REQUIRE(problem.text[0]);
     LIST_FREE(&backup);
     return label.tick;
+}
+
+static bool try_record(Span bytes) {
+    Bytes file = {0};
+    mend(&file, bytes, 0);
+    bool accepted = record_try(span_of(&file));
+    LIST_FREE(&file);
+    return accepted;
 }
 
 static void go_on_from(Past *past) {
@@ -67,8 +76,10 @@ void fuzz_play(const Script *script) {
             journal_write_frame(&journal, part->bytes);
         else if (action == JOURNAL_BYTES)
             bytes_append(&journal, part->bytes.data, part->bytes.size);
-        else
+        else if (action == BACKUP)
             try_backup(part->bytes);
+        else
+            try_record(part->bytes);
     }
     FakeDisk disk = {0};
     add_file(&disk, FILE_CHECKPOINT, checkpoint);
@@ -123,6 +134,14 @@ static void sow_files(FakeDisk *disk) {
     sow_backup(checkpoint, journal);
 }
 
+static void sow_record(void) {
+    Bytes file = record_sample();
+    REQUIRE(try_record(span_of(&file)));
+    seed_add(RECORD, span_of(&file));
+    seed_sow();
+    LIST_FREE(&file);
+}
+
 /* A drained lead saves a checkpoint, and is started again. */
 void fuzz_set_up(void) {
     World *world = world_create(1);
@@ -137,4 +156,5 @@ void fuzz_set_up(void) {
     REQUIRE(!world->failure[0]);
     sow_files(&world->disk);
     world_destroy(world);
+    sow_record();
 }

@@ -1,19 +1,22 @@
-/* What a host types: valley files, settings files, and single values such as addresses and
+/* What a host types: valley files, settings files, and single values such as addresses, URLs and
  * durations. A refusal gives a reason, and what is accepted can be used. */
 #include "common/os/setting_value.h"
 #include "common/sim/terrain.h"
 #include "common/valleys/valleys.h"
-#include "deploy/cli/server_settings.h"
+#include "deploy/cli/config_check.h"
+#include "loadtest/start_time.h"
+#include "loadtest/threshold.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/fixture.h"
 
 #include <glob.h>
+#include <netdb.h>
 #include <sanitizer/lsan_interface.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 /* From FIRST_VALUE on, an action picks a row of the servers' settings. */
-enum { VALLEY_FILE, SETTINGS_FILE, FIRST_VALUE };
+enum { VALLEY_FILE, SETTINGS_FILE, URL, RANGE, START_TIME, THRESHOLD, FIRST_VALUE };
 
 /* More is as fair, but too slow to lay out. */
 enum { SIZE_MOST_M = 1200, OBSTACLES_MOST = 300 };
@@ -21,6 +24,18 @@ enum { SIZE_MOST_M = 1200, OBSTACLES_MOST = 300 };
 static int file;
 static Path path;
 static Usage usage;
+
+/* No name that the fuzzer makes up may be looked up. */
+int resolve(const char *host, const char *port, const struct addrinfo *hints,
+            struct addrinfo **found) REALLY(getaddrinfo);
+int resolve_numbers_only(const char *host, const char *port, const struct addrinfo *hints,
+                         struct addrinfo **found) INSTEAD_OF(getaddrinfo);
+int resolve_numbers_only(const char *host, const char *port, const struct addrinfo *hints,
+                         struct addrinfo **found) {
+    struct addrinfo numeric = *hints;
+    numeric.ai_flags |= AI_NUMERICHOST;
+    return resolve(host, port, &numeric, found);
+}
 
 static void save(Span text) {
     REQUIRE(ftruncate(file, 0) == 0 && pwrite(file, text.data, text.size, 0) == (ssize_t)text.size);
@@ -62,8 +77,7 @@ static void try_settings(void) {
 }
 
 /* `hirsel up` hands settings to its children as text, so that must mean the same. */
-static void try_value(const Setting *row, Span bytes) {
-    char *text = strndup((const char *)bytes.data, bytes.size);
+static void try_value(const Setting *row, const char *text) {
     ServerSettings first = {0}, second = {0};
     Problem problem = {""};
     __lsan_disable();
@@ -76,13 +90,70 @@ static void try_value(const Setting *row, Span bytes) {
     REQUIRE(!written || (rewritten && strcmp(written, rewritten) == 0));
     free(rewritten);
     free(written);
-    free(text);
+}
+
+/* Its parts are written into a request, where they must stay on their own lines. */
+static void try_url(const char *text) {
+    Url url;
+    Problem problem = {""};
+    if (url_parse(text, &url, &problem))
+        REQUIRE(url.path[0] == '/' && !strpbrk(url.path, " \r\n") &&
+                !strpbrk(url.address.host, " \r\n"));
+    else
+        REQUIRE(problem.text[0]);
+}
+
+/* A ban and a gateway's lists must read a range alike. */
+static void try_range(const char *text) {
+    Subnet subnet = subnet_parse(text);
+    Network network;
+    bool is_network = network_parse(text, &network);
+    if (subnet.bits == 0)
+        return;
+    Ip first;
+    memcpy(first.bytes, subnet.bytes, sizeof first.bytes);
+    REQUIRE(is_network && network.bits == subnet.bits && network_holds(&network, first));
+    REQUIRE(subnets_equal(subnet, subnet_parse(subnet_text(subnet).text)));
+}
+
+static void try_start_time(const char *text) {
+    const time_t now = 1906545600; /* noon on 1 June 2030 */
+    time_t start;
+    Problem problem = {""};
+    if (start_time_parse(text, now, &start, &problem))
+        REQUIRE(start >= now && start <= now + START_AHEAD_MAX_S);
+    else
+        REQUIRE(problem.text[0]);
+}
+
+static void try_threshold(const char *text) {
+    json_t *report = json_pack("{s:{s:f}, s:b, s:s}", "gap_ms", "p99", 1.0, "valid", 1, "why", "");
+    Threshold threshold;
+    Problem problem = {""};
+    if (threshold_parse(&threshold, text, report, &problem))
+        threshold_holds(&threshold, report);
+    else
+        REQUIRE(problem.text[0]);
+    json_decref(report);
+}
+
+static void try_line(unsigned action, const char *text) {
+    static void (*const tries[FIRST_VALUE])(const char *text) = {[URL] = try_url,
+                                                                 [RANGE] = try_range,
+                                                                 [START_TIME] = try_start_time,
+                                                                 [THRESHOLD] = try_threshold};
+    if (action < FIRST_VALUE)
+        tries[action](text);
+    else
+        try_value(&usage.table[(action - FIRST_VALUE) % usage.count], text);
 }
 
 void fuzz_play(const Script *script) {
     const Part *part = &script->items[0];
-    if (part->action >= FIRST_VALUE) {
-        try_value(&usage.table[(part->action - FIRST_VALUE) % usage.count], part->bytes);
+    if (part->action > SETTINGS_FILE) {
+        char *text = strndup((const char *)part->bytes.data, part->bytes.size);
+        try_line(part->action, text);
+        free(text);
         return;
     }
     save(part->bytes);
@@ -116,7 +187,16 @@ void fuzz_set_up(void) {
     REQUIRE(file >= 0);
     (void)snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", file);
     usage = server_usage("up", FOR_UP, "");
+    usage.vet = config_vet;
     sow_valleys();
+    sow_text(SETTINGS_FILE, "origin = *, https://a.example:8/\ntrusted-proxy = ::1 10.0.0.0/8\n");
+    sow_text(URL, "wss://[::1]:8443/valley/ws?a=b");
+    sow_text(URL, "127.0.0.1");
+    sow_text(RANGE, "192.0.2.77/26");
+    sow_text(RANGE, "::ffff:192.0.2.7/120");
+    sow_text(START_TIME, "2030-06-01T19:30:00+02:00");
+    sow_text(START_TIME, "19:30Z");
+    sow_text(THRESHOLD, "gap_ms.p99 <= 1e2");
     for (unsigned row = 0; row < usage.count; row++) {
         const Setting *setting = &usage.table[row];
         const char *value = setting->fallback ? setting->fallback : "[::1]:80";

@@ -64,6 +64,43 @@ static void it_names_what_would_stop_a_server(void **state) {
     }
 }
 
+static void a_faulty_value_is_traced_to_its_line_or_variable(void **state) {
+    TestCluster *cluster = *state;
+    static const char *const cases[][2] = {
+        {"up", "origin = *\norigin = example.org\norigin = *\n"},
+        {"up", "limit-exempt = ::1\ntrusted-proxy = ::1, school\ntrusted-proxy = ::2\n"},
+        {"up", "\njoin-code = x\n"},
+        {"gateway", "join = 127.0.0.1:1\nlimit-exempt = 10.0.0.0/33\n"},
+        {"shard", "join = 127.0.0.1:1\nadvertise = a/b\n"},
+        {"shard", "lead = on\nadmin = 203.0.113.9:1\n"},
+    };
+    setenv("HIRSEL_CONFIG", "a.ini", 1);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        scratch_write(&cluster->directory, "a.ini", cases[i][1]);
+        Program program = check(cluster, cases[i][0], 2);
+        if (!strstr(program.err, "a.ini:2: "))
+            fail_msg("of %s it said: %s", cases[i][1], program.err);
+        program_free(&program);
+    }
+    unsetenv("HIRSEL_CONFIG");
+    setenv("HIRSEL_ORIGIN", "example.org", 1);
+    Program program = check(cluster, "up", 2);
+    unsetenv("HIRSEL_ORIGIN");
+    assert_non_null(strstr(program.err, "HIRSEL_ORIGIN: "));
+    program_free(&program);
+}
+
+static void the_join_code_is_not_shown(void **state) {
+    static const char *const commands[] = {"up --join-code bracken",
+                                           "shard --lead --join-code bracken"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        Program program = check(*state, commands[i], 0);
+        assert_non_null(strstr(program.out, "\n; join-code is set"));
+        assert_false(strstr(program.out, "bracken") || strstr(program.err, "bracken"));
+        program_free(&program);
+    }
+}
+
 static void one_file_serves_every_server(void **state) {
     TestCluster *cluster = *state;
     scratch_write(&cluster->directory, "a.ini",
@@ -109,6 +146,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CLUSTER_TEST(it_prints_each_setting_with_its_source_as_a_file_that_reads_back),
         CLUSTER_TEST(it_names_what_would_stop_a_server),
+        CLUSTER_TEST(a_faulty_value_is_traced_to_its_line_or_variable),
+        CLUSTER_TEST(the_join_code_is_not_shown),
         CLUSTER_TEST(one_file_serves_every_server),
         CLUSTER_TEST(a_mistyped_variable_is_named_and_those_of_kubernetes_are_not),
         CLUSTER_TEST(it_passes_beside_the_valley_that_holds_its_ports),

@@ -1,5 +1,6 @@
 #include "common/os/http_client.h"
 #include "tests/support/cluster.h"
+#include "tests/support/fixture.h"
 #include "tests/support/raw_socket.h"
 #include "tests/support/waiting.h"
 
@@ -161,6 +162,24 @@ static void a_flag_beats_a_variable_in_the_children_too(void **state) {
     assert_in_range(figure(cluster, "day.remaining_s"), 500, 600);
 }
 
+static void the_join_code_reaches_the_lead_but_not_its_command_line(void **state) {
+    TestCluster *cluster = *state;
+    cluster_up(cluster, "--join-code bracken");
+    WAIT_UNTIL(cluster_runs_on(cluster, 1, 1));
+    Path path;
+    (void)snprintf(path.text, sizeof path.text, "/proc/%d/cmdline",
+                   cluster_pid(cluster, "shards", 0));
+    Bytes line = file_read(&path);
+    assert_true(bytes_contain(&line, "--lead") && !bytes_contain(&line, "bracken"));
+    LIST_FREE(&line);
+
+    Program code =
+        program_start(&cluster->directory, "code --admin %s", address_text(&cluster->admin).text);
+    assert_int_equal(program_wait(&code), 0);
+    assert_non_null(strstr(code.out, "bracken"));
+    program_free(&code);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLUSTER_TEST(a_valley_runs_on_several_shards_and_stops_cleanly),
@@ -170,6 +189,7 @@ int main(void) {
         CLUSTER_TEST(a_taken_port_is_one_line_from_every_server),
         CLUSTER_TEST(a_lead_that_cannot_start_stops_up_in_one_line),
         CLUSTER_TEST(a_flag_beats_a_variable_in_the_children_too),
+        CLUSTER_TEST(the_join_code_reaches_the_lead_but_not_its_command_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

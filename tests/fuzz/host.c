@@ -1,0 +1,111 @@
+/* There is no data directory and no socket: what would go to either is checked and dropped. */
+#include "tests/fuzz/host.h"
+
+#include "shard/admin/admin.h"
+#include "shard/lead/steward.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <stdio.h>
+
+const char *const host_requests[] = {
+    "GET /status\n",
+    "GET /scores?days=3\n",
+    "GET /export/days.csv?days=1\n",
+    "POST /announce\n{\"text\": \"Come by \\u7f8a\", \"for_s\": 1}",
+    "POST /block\n{\"words\": [\"zoe\", \"w\\u00f6lf\"]}",
+    "GET /words\n",
+    "POST /unblock\n{\"words\": [\"zoe\"]}",
+    "POST /rename\n{\"seat\": 1, \"name\": \"Meg\"}",
+    "GET /players\n",
+    "POST /strike\n{\"seat\": 1, \"day\": 9}",
+    "POST /code\n{\"code\": \"bracken\"}",
+    "POST /ban\n{\"address\": \"2001:db8::/48\", \"reason\": \"why\"}",
+    "POST /ban\n{\"identity\": \"0123456789abcdef0123456789abcdef\"}",
+    "GET /bans\n",
+    "POST /unban\n{\"address\": \"2001:db8::/48\"}",
+    "POST /kick\n{\"seat\": 1, \"reason\": \"why\"}",
+    "POST /end\n{\"hold\": true}",
+    "POST /start\n{\"countdown_s\": 0, \"length_s\": 1, \"then_hold\": true}",
+    "POST /hold\n{\"after_day\": true}",
+    "POST /drain\n{\"shard\": 2}",
+    "GET /map\n",
+    "GET /standings\n",
+    "GET /incidents\n",
+};
+const size_t host_request_count = COUNT_OF(host_requests);
+
+static int answered;
+
+void answer(HttpRequest *request, int status, const char *type, const char *headers, Span body)
+    INSTEAD_OF(http_respond);
+void answer(HttpRequest *request, int status, const char *type, const char *headers, Span body) {
+    REQUIRE(request && headers && !answered && strcmp(type, JSON_TYPE) == 0);
+    json_t *json = json_loadb((const char *)body.data, body.size, 0, NULL);
+    REQUIRE(json_is_object(json));
+    json_decref(json);
+    answered = status;
+}
+
+void send_file(HttpRequest *request, int status, const char *type, const char *headers, Span body)
+    INSTEAD_OF(http_respond_lasting);
+void send_file(HttpRequest *request, int status, const char *type, const char *headers, Span body) {
+    REQUIRE(request && type && headers && body.size > 0 && !answered);
+    answered = status;
+}
+
+void skip_errand(Clerk *clerk, HttpRequest *request, Errand errand) INSTEAD_OF(clerk_run);
+void skip_errand(Clerk *clerk, HttpRequest *request, Errand errand) {
+    REQUIRE(!clerk && request && errand.work && !answered);
+    answered = 200;
+}
+
+void confirm_at_once(Clerk *clerk, HttpRequest *request, Errand errand) INSTEAD_OF(clerk_confirm);
+void confirm_at_once(Clerk *clerk, HttpRequest *request, Errand errand) {
+    REQUIRE(!clerk);
+    answer(request, 200, JSON_TYPE, "", span_of(&errand.answer));
+    LIST_FREE(&errand.answer);
+}
+
+bool has_room(const Clerk *clerk) INSTEAD_OF(clerk_takes_changes);
+bool has_room(const Clerk *clerk) {
+    return !clerk;
+}
+
+/* Draining the lead would end the game. The cluster fuzzer drains a shard. */
+const char *drain_nothing(Lead *lead, NodeId shard) INSTEAD_OF(lead_drain);
+const char *drain_nothing(Lead *lead, NodeId shard) {
+    REQUIRE(lead && shard);
+    return NULL;
+}
+
+static Bytes as_http(Span request, const Secret *secret) {
+    const uint8_t *end = memchr(request.data, '\n', request.size);
+    size_t line = end ? (size_t)(end - request.data) : request.size;
+    size_t body = end ? request.size - line - 1 : 0;
+    char headers[256];
+    int size = snprintf(headers, sizeof headers,
+                        " HTTP/1.1\r\nAuthorization: %s\r\nContent-Length: %zu\r\n\r\n",
+                        secret_admin_pass(secret).text, body);
+    Bytes http = {0};
+    bytes_append(&http, request.data, line);
+    bytes_append(&http, headers, (size_t)size);
+    bytes_append(&http, request.data + request.size - body, body);
+    return http;
+}
+
+int host_ask(Lead *lead, Span request) {
+    static const Secret secret = {{1}};
+    Bytes http = as_http(request, &secret);
+    Span unread = span_of(&http);
+    HttpRequest parsed = {0};
+    uint32_t edition = steward_warden(lead)->edition;
+    answered = 0;
+    http_message_start(&parsed.message, HTTP_REQUEST, HTTP_REQUEST_MAX);
+    if (http_message_feed(&parsed.message, &unread) == HTTP_WHOLE) {
+        admin_answer(&(Admin){lead, NULL, &secret}, &parsed);
+        REQUIRE(answered == 200 || (answered >= 400 && steward_warden(lead)->edition == edition));
+    }
+    http_message_free(&parsed.message);
+    LIST_FREE(&http);
+    return answered;
+}
