@@ -3,7 +3,8 @@
 # The fuzzers are part of the sanitized build, which is clang's.
 
 FUZZ ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
-SECONDS ?= 600
+# `make bench` has its own default for SECONDS.
+FUZZ_SECONDS := $(if $(filter command,$(origin SECONDS)),$(SECONDS),600)
 FUZZERS := $(FUZZ:%=$(BUILD)/tests/fuzz/%_fuzz)
 SANITIZED := BUILD=$(BUILD)/sanitized SANITIZE=1 CC=clang CFLAGS='-O1 -g'
 
@@ -15,7 +16,7 @@ fuzz:
 	@$(SUBMAKE) -s fuzzers $(SANITIZED)
 	@for name in $(FUZZ); do \
 	    tests/fuzz/run.sh $(BUILD)/sanitized/tests/fuzz/$${name}_fuzz $(BUILD)/corpus/$$name \
-	        -max_total_time=$(SECONDS) || exit 1; \
+	        -max_total_time=$(FUZZ_SECONDS) || exit 1; \
 	done
 
 # Tracing comparisons helps a fuzzer through a decoder, and only slows the simulation.
