@@ -1,6 +1,7 @@
 #include "common/brain/brain.h"
 
 #include "common/brain/choose.h"
+#include "common/brain/fieldwork.h"
 #include "common/brain/handler.h"
 #include "common/brain/knack.h"
 #include "common/brain/raid.h"
@@ -55,6 +56,7 @@ struct Brain {
     Tick tick;
     uint32_t day;
     Mind mind;
+    Fieldwork fieldwork;
     Move move;
     Huddle huddle; /* that the move is about */
     Vec eased;
@@ -73,6 +75,7 @@ void brain_destroy(Brain *brain) {
     if (!brain)
         return;
     scene_free(&brain->scene);
+    fieldwork_free(&brain->fieldwork);
     free(brain);
 }
 
@@ -224,6 +227,13 @@ static Box box_holding(Box box, Vec place) {
                  {MAX(box.high.x, place.x + SURVEY_M), MAX(box.high.y, place.y + SURVEY_M)}};
 }
 
+static Move look_over_field(Brain *brain) {
+    Move move =
+        fieldwork_look(&brain->fieldwork, &brain->scene, brain->config.standoff, &brain->dice);
+    brain->huddle = brain->fieldwork.huddle;
+    return move;
+}
+
 static Move look(Brain *brain) {
     Scene *scene = &brain->scene;
     Mind *mind = &brain->mind;
@@ -269,19 +279,24 @@ static Input hand_over(Brain *brain, const Sight *sight) {
 }
 
 Input brain_think(Brain *brain, const Sight *sight) {
-    if (layout_is_field(sight->layout) && brain->config.method != METHOD_OWN)
+    bool is_field = layout_is_field(sight->layout);
+    if (is_field && brain->config.method != METHOD_OWN)
         return hand_over(brain, sight);
     Mind *mind = &brain->mind;
-    if (sight->day.number != brain->day || sight->tick < brain->tick)
+    if (sight->day.number != brain->day || sight->tick < brain->tick) {
         *mind = (Mind){0};
+        fieldwork_free(&brain->fieldwork);
+    }
     brain->day = sight->day.number;
     brain->tick = sight->tick;
     scene_open(&brain->scene, sight);
+    if (is_field)
+        roll_call(&brain->fieldwork.roll, &brain->scene);
 
     if (sight->tick >= mind->look_at) {
         /* Each dog keeps to a phase of its own, so that a thousand do not all look at once. */
         mind->look_at = sight->tick + LOOK_TICKS - (sight->tick + brain->config.seed) % LOOK_TICKS;
-        brain->move = look(brain);
+        brain->move = is_field ? look_over_field(brain) : look(brain);
         brain->move.velocity = vec_cap(brain->move.velocity, brain->knack.top_speed);
     }
     brain->eased = vec_along(brain->eased, vec_sub(brain->move.velocity, brain->eased), EASE);
@@ -289,7 +304,9 @@ Input brain_think(Brain *brain, const Sight *sight) {
         brain->eased = (Vec){0, 0};
 
     Vec velocity = brain->eased;
-    if (brain->config.leash_m > 0)
+    if (is_field)
+        velocity = fieldwork_keep_clear(&brain->fieldwork, &brain->scene, velocity);
+    else if (brain->config.leash_m > 0)
         velocity = hold_leash(&brain->scene, velocity, brain->config.leash_m);
     bool barks = raid_barks(&mind->guard, sight, brain->knack.lapse_share, &brain->dice);
     return dog_aim(vec_scale(velocity, 1 / sight->layout->dog.arrive_per_s),

@@ -12,8 +12,7 @@ static const float GATHERED_M = 1.5f, GATHERED_M_PER_ROOT = 0.8f;
 static const float CLOSING_PER_S = 1.2f;
 static const float MANNERS_M = 1.5f; /* it never presses in on a sheep that is this near */
 
-/* Returns the seconds since the last look. */
-static float watch_flock(Drive *drive, const Huddle *huddle, Tick tick) {
+static void watch_flock(Drive *drive, const Huddle *huddle, Tick tick) {
     float elapsed_s = drive->count ? MIN((float)(tick - drive->seen_at) * TICK_S, 1) : 0;
     /* The centre jumps when sheep join or leave, and that is not the flock moving. */
     if (elapsed_s > 0 && huddle->count == drive->count) {
@@ -23,7 +22,7 @@ static float watch_flock(Drive *drive, const Huddle *huddle, Tick tick) {
     drive->seen_at = tick;
     drive->count = huddle->count;
     drive->centre = huddle->centre;
-    return elapsed_s;
+    drive->elapsed_s = elapsed_s;
 }
 
 /* A fast dog is frightening from farther off, so it slows as it nears the sheep. */
@@ -73,10 +72,9 @@ static Vec flank(const Drive *drive, const Scene *scene, const Huddle *huddle) {
     return is_circling ? velocity : round_flocks(scene, velocity, huddle->centre);
 }
 
-/* It may back off from a sheep or walk round one, but slows to nothing before it would touch. */
-static Vec mind_manners(const Scene *scene, const Huddle *huddle, Vec velocity) {
-    Vec toward = vec_unit(vec_sub(huddle->nearest, scene->dog));
-    float excess = vec_dot(velocity, toward) - 2 * MAX(huddle->nearest_m - MANNERS_M, 0);
+Vec drive_manners(Vec dog, Vec sheep, Vec velocity) {
+    Vec toward = vec_unit(vec_sub(sheep, dog));
+    float excess = vec_dot(velocity, toward) - 2 * MAX(vec_distance(sheep, dog) - MANNERS_M, 0);
     return excess > 0 ? vec_along(velocity, toward, -excess) : velocity;
 }
 
@@ -89,36 +87,47 @@ void drive_collect(const Huddle *huddle, Push *push) {
     }
 }
 
-Move drive_flock(Drive *drive, const Scene *scene, const Huddle *huddle, Push push) {
-    float elapsed_s = watch_flock(drive, huddle, scene->sight->tick);
-    Vec behind = vec_scale(over_correct(push.way, drive->velocity), -1);
-    Vec bearing = vec_unit(vec_sub(scene->dog, huddle->centre));
+Vec drive_watch(Drive *drive, const Scene *scene, const Huddle *huddle, Vec way) {
+    watch_flock(drive, huddle, scene->sight->tick);
+    return vec_scale(over_correct(way, drive->velocity), -1);
+}
 
+bool drive_flanks(Drive *drive, const Scene *scene, const Huddle *huddle, Vec behind) {
+    Vec bearing = vec_unit(vec_sub(scene->dog, huddle->centre));
     float alignment = vec_dot(bearing, behind), side = vec_cross(bearing, behind) < 0 ? -1 : 1;
     if (alignment > FLANK_UNTIL_COSINE)
         drive->flank_side = 0;
     else if (alignment < FLANK_FROM_COSINE && (drive->flank_side == 0 || alignment > -0.5f))
         drive->flank_side = side;
-
-    float back_m = scene_extent_m(scene, huddle, behind) + push.standoff_m - drive->lean_m;
-    Vec station = vec_along(vec_add(huddle->centre, push.aside), behind,
-                            back_m - vec_dot(push.aside, behind));
-    if (drive->flank_side != 0) {
+    if (drive->flank_side != 0)
         drive->lean_m = 0;
-        return (Move){mind_manners(scene, huddle, flank(drive, scene, huddle)), station, "flank"};
-    }
+    return drive->flank_side != 0;
+}
 
+Move drive_hold(Drive *drive, const Scene *scene, const Huddle *huddle, Push push, Vec station) {
     Vec to_station = vec_sub(station, scene->dog);
     float off_station_m = vec_length(to_station);
 
     /* A stopped dog's zone shrinks, so a stall would last for ever if it did not close in. */
     bool stalled = vec_dot(drive->velocity, push.way) < STALLED_SPEED;
-    drive->lean_m += stalled && !push.waits && off_station_m < 2 ? elapsed_s : -elapsed_s;
+    bool leans = stalled && !push.waits && off_station_m < 2;
+    drive->lean_m += leans ? drive->elapsed_s : -drive->elapsed_s;
     drive->lean_m = CLAMP(drive->lean_m, 0, LEAN_MOST_M);
 
     Vec velocity = vec_cap(vec_along(vec_scale(drive->velocity, 0.8f), to_station, CLOSING_PER_S),
                            pace(huddle->nearest_m));
     if (off_station_m > PASSING_BERTH_M)
         return (Move){round_flocks(scene, velocity, huddle->centre), station, "run out"};
-    return (Move){mind_manners(scene, huddle, velocity), station, push.reason};
+    return (Move){drive_manners(scene->dog, huddle->nearest, velocity), station, push.reason};
+}
+
+Move drive_flock(Drive *drive, const Scene *scene, const Huddle *huddle, Push push) {
+    Vec behind = drive_watch(drive, scene, huddle, push.way);
+    float back_m = scene_extent_m(scene, huddle, behind) + push.standoff_m - drive->lean_m;
+    Vec station = vec_along(vec_add(huddle->centre, push.aside), behind,
+                            back_m - vec_dot(push.aside, behind));
+    if (!drive_flanks(drive, scene, huddle, behind))
+        return drive_hold(drive, scene, huddle, push, station);
+    Vec velocity = flank(drive, scene, huddle);
+    return (Move){drive_manners(scene->dog, huddle->nearest, velocity), station, "flank"};
 }

@@ -13,6 +13,7 @@ typedef struct {
 /* What is remembered of the flock being driven. Starts zeroed, and afresh for each flock. */
 typedef struct {
     Tick seen_at;
+    float elapsed_s; /* between the last two looks */
     uint32_t count;
     Vec centre, velocity;
     float lean_m;     /* closer than the standoff, because the flock has stalled */
@@ -28,6 +29,15 @@ typedef struct {
 } Push;
 
 Move drive_flock(Drive *drive, const Scene *scene, const Huddle *huddle, Push push);
+
+/* The parts of drive_flock, for a dog that chooses its own station and its own way there.
+ * The first, called once a look, returns the direction from the flock in which to stand. */
+Vec drive_watch(Drive *drive, const Scene *scene, const Huddle *huddle, Vec way);
+bool drive_flanks(Drive *drive, const Scene *scene, const Huddle *huddle, Vec behind);
+Move drive_hold(Drive *drive, const Scene *scene, const Huddle *huddle, Push push, Vec station);
+
+/* It may back off from a sheep or walk round one, but slows to nothing before it would touch. */
+Vec drive_manners(Vec dog, Vec sheep, Vec velocity);
 
 /* Changes a push to tuck in the farthest sheep, if the flock has spread and she is not leading. */
 void drive_collect(const Huddle *huddle, Push *push);

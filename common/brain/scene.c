@@ -118,6 +118,26 @@ static bool comes_first(Vec a, Vec b) {
     return a.x < b.x || (a.x == b.x && a.y < b.y);
 }
 
+static void measure(const Scene *scene, Huddle *huddle) {
+    float widest = -1, nearest = FAR_M, outermost = 0;
+    LIST_EACH (place, &scene->sheep) {
+        float out = distance_squared(*place, huddle->centre);
+        if (out > widest || (out == widest && comes_first(*place, huddle->farthest))) {
+            widest = out;
+            huddle->farthest = *place;
+        }
+        outermost = MAX(outermost, distance_squared(*place, scene->fold));
+        float apart = distance_squared(*place, scene->dog);
+        if (apart < nearest || (apart == nearest && comes_first(*place, huddle->nearest))) {
+            nearest = apart;
+            huddle->nearest = *place;
+        }
+    }
+    huddle->radius_m = sqrtf(widest);
+    huddle->nearest_m = sqrtf(nearest);
+    huddle->outermost_m = sqrtf(outermost);
+}
+
 Huddle scene_huddle(Scene *scene, const SeenFlock *flock) {
     float radius_m = MIN(flock->radius_m, HUDDLE_MOST_M);
     Vec middle = vec_add(flock->place,
@@ -136,23 +156,14 @@ Huddle scene_huddle(Scene *scene, const SeenFlock *flock) {
                         .nearest_m = vec_distance(scene->dog, middle) - radius_m,
                         .outermost_m = vec_distance(scene->fold, middle) + radius_m};
 
-    float widest = -1, nearest = FAR_M, outermost = 0;
-    LIST_EACH (place, &scene->sheep) {
-        float out = distance_squared(*place, huddle.centre);
-        if (out > widest || (out == widest && comes_first(*place, huddle.farthest))) {
-            widest = out;
-            huddle.farthest = *place;
-        }
-        outermost = MAX(outermost, distance_squared(*place, scene->fold));
-        float apart = distance_squared(*place, scene->dog);
-        if (apart < nearest || (apart == nearest && comes_first(*place, huddle.nearest))) {
-            nearest = apart;
-            huddle.nearest = *place;
-        }
-    }
-    huddle.radius_m = sqrtf(widest);
-    huddle.nearest_m = sqrtf(nearest);
-    huddle.outermost_m = sqrtf(outermost);
+    measure(scene, &huddle);
+    return huddle;
+}
+
+Huddle scene_huddle_listed(const Scene *scene) {
+    Huddle huddle = {.count = (uint32_t)scene->sheep.count, .centre = sheep_centre(scene)};
+    huddle.bell = huddle.centre;
+    measure(scene, &huddle);
     return huddle;
 }
 

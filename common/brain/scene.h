@@ -51,6 +51,9 @@ const SeenFlock *scene_flock_at(const Scene *scene, Vec place);
 /* Picks out a flock's sheep. Where they are not sent, the summary stands in for them. */
 Huddle scene_huddle(Scene *scene, const SeenFlock *flock);
 
+/* The huddle of whichever sheep the caller has put in `scene->sheep`: one at least. */
+Huddle scene_huddle_listed(const Scene *scene);
+
 /* How far the last huddle reaches from its centre in a direction. */
 float scene_extent_m(const Scene *scene, const Huddle *huddle, Vec direction);
 

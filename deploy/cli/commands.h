@@ -31,5 +31,5 @@ int replay_command(int argc, char **argv);
 int bench_command(int argc, char **argv);
 int loadtest_command(int argc, char **argv);
 int trial_command(int argc, char **argv);
-__attribute__((weak)) int report_command(int argc, char **argv);
-__attribute__((weak)) int valley_command(int argc, char **argv);
+int report_command(int argc, char **argv);
+int valley_command(int argc, char **argv);

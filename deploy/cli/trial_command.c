@@ -30,8 +30,6 @@ static const Trial *const trials[] = {&trial_paper,  &trial_fjord, &trial_merino
 static void list_trials(bool as_json) {
     json_t *report = json_object(), *rows = json_put(report, "trials", json_array());
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
-        if (!trials[i])
-            continue;
         json_t *row = json_object();
         json_put_text(row, "name", trials[i]->name);
         json_put_text(row, "about", trials[i]->about);
@@ -155,8 +153,6 @@ static void print_summary(const Trial *trial, Seeds seeds, const Findings *findi
 static const Trial *find_trial(const char *name) {
     Suggestion suggestion = {.word = name};
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
-        if (!trials[i])
-            continue;
         if (strcmp(name, trials[i]->name) == 0)
             return trials[i];
         suggestion_offer(&suggestion, trials[i]->name);

@@ -1,6 +1,7 @@
 /* penning.h: whole runs on a field, from dawn until the flock is home, summed up over seeds. */
 #pragma once
 
+#include "common/brain/brain.h"
 #include "loadtest/trials/outing.h"
 #include "loadtest/trials/trial.h"
 
@@ -16,14 +17,18 @@ static inline Entrant handler_entrant(Handler *handler) {
     return (Entrant){.steering = steer_by_handler, .context = handler};
 }
 
+/* The game's own brain, sharp, and left to choose its standoff. */
+Entrant brain_entrant(void);
+
 typedef struct {
     double finished;                  /* the share of runs that brought every sheep home in time */
     double success_s;                 /* the median time of those */
     double median_s, mean_s, worst_s; /* of all, where a failure takes the whole time allowed */
     double home;                      /* the median number of sheep */
-    double split;     /* the share of runs in which a flock that had been whole came apart */
-    double in_front;  /* the share of all the time that the dog was between flock and goal */
-    double closest_m; /* that the dog ever came to a sheep */
+    double split;          /* the share of runs in which a flock that had been whole came apart */
+    double in_front;       /* the share of all the time that the dog was between flock and goal */
+    double in_front_again; /* the same, less the spell in which a run may start */
+    double closest_m;      /* that the dog ever came to a sheep */
 } Penning;
 
 Penning penning_measure(const Valley *valley, Entrant entrant, Seeds seeds, double limit_s);

@@ -44,9 +44,8 @@ typedef struct {
     void (*run)(Seeds seeds, Findings *findings);
 } Trial;
 
-#define LATER __attribute__((weak))
-extern const Trial trial_paper LATER, trial_fjord LATER, trial_merino LATER, trial_get_out LATER,
-    trial_collie LATER, trial_solo LATER, trial_arena LATER, trial_throng LATER;
+extern const Trial trial_paper, trial_fjord, trial_merino, trial_get_out, trial_collie, trial_solo,
+    trial_arena, trial_throng;
 
 /* A value that is not a number fails. */
 static inline bool check_passes(const Check *check) {
