@@ -4,21 +4,26 @@
 
 enum { COLUMN_COUNT = sizeof(Sheep) / sizeof(uint32_t) };
 
-/* All columns lie in one block, which starts with the ids. An odd number of vectors to a column
- * keeps them from competing for the same lines of the cache. */
-static void grow(Herd *herd) {
-    Herd grown = {.count = herd->count, .capacity = herd->capacity * 2 + LANES_MAX};
-    uint32_t *column = NEW(uint32_t, grown.capacity * COLUMN_COUNT);
+/* An eighth or so to spare, since the gaps between columns are fetched with them. An odd number of
+ * vectors to a column keeps them from competing for the same lines of the cache. */
+static size_t room_for(size_t count) {
+    return (((count + count / 8) / LANES_MAX + 1) | 1) * LANES_MAX;
+}
+
+/* All columns lie in one block, which starts with the ids. */
+static void refit(Herd *herd) {
+    Herd fitted = {.count = herd->count, .capacity = room_for(herd->count)};
+    uint32_t *column = NEW(uint32_t, fitted.capacity * COLUMN_COUNT);
 #define FIELD(type, wired, name)                                                                   \
-    grown.name = (type *)column;                                                                   \
-    column += grown.capacity;
+    fitted.name = (type *)column;                                                                  \
+    column += fitted.capacity;
     SHEEP_FIELDS(FIELD)
 #undef FIELD
     for (size_t field = 0; herd->count && field < COLUMN_COUNT; field++)
-        memcpy(grown.id + field * grown.capacity, herd->id + field * herd->capacity,
+        memcpy(fitted.id + field * fitted.capacity, herd->id + field * herd->capacity,
                herd->count * sizeof *herd->id);
-    SWAP(*herd, grown);
-    herd_free(&grown);
+    SWAP(*herd, fitted);
+    herd_free(&fitted);
 }
 
 /* Moves the sheep from index `from` onward, so that they start at `to`. */
@@ -31,7 +36,7 @@ static void shift(Herd *herd, size_t to, size_t from) {
 
 void herd_insert(Herd *herd, const Sheep *sheep) {
     if (herd->count == herd->capacity)
-        grow(herd);
+        refit(herd);
     size_t index = herd->count;
     while (index > 0 && herd->id[index - 1] > sheep->id)
         index--;
@@ -52,6 +57,8 @@ void herd_remove(Herd *herd, size_t index) {
     REQUIRE(index < herd->count);
     shift(herd, index, index + 1);
     herd->count--;
+    if (herd->capacity > room_for(herd->count + herd->count / 4) + 2 * LANES_MAX)
+        refit(herd);
 }
 
 void herd_free(Herd *herd) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "proto/animals.h"
+#include "proto/prefetch.h"
 
 typedef struct {
     size_t count, capacity;
@@ -17,6 +18,11 @@ Sheep herd_get(const Herd *herd, size_t index);
 void herd_remove(Herd *herd, size_t index);
 /* Leaves it empty, and ready for use. */
 void herd_free(Herd *herd);
+
+/* Asks for the columns from `first` to `last`, in the order of SHEEP_FIELDS. */
+#define HERD_PREFETCH(herd, first, last)                                                           \
+    prefetch((herd)->first, ((offsetof(Sheep, last) - offsetof(Sheep, first)) * (herd)->capacity + \
+                             (herd)->count * sizeof(uint32_t)))
 
 static inline Vec herd_place(const Herd *herd, size_t index) {
     return (Vec){herd->x[index], herd->y[index]};

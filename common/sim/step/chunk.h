@@ -46,8 +46,12 @@ typedef struct {
 
 /* Counted work, fitted to the nanoseconds that the widest path takes. */
 enum {
-    WORK_PER_CHUNK = 550,
-    WORK_PER_SHEEP = 25,
+    WORK_PER_CHUNK = 250,
+    WORK_PER_SHEEP = 6,
+    WORK_PER_DISTURBED_SHEEP = 20,
+    WORK_PER_THINKING_CHUNK = 300,
+    WORK_PER_THINKING_SHEEP = 12,
+    WORK_PER_SORTED_SHEEP = 7,
     WORK_PER_BLOCK = 36,
     WORK_PER_PRESSED_SHEEP = 8,
     WORK_PER_ZONE = 56,

@@ -81,6 +81,21 @@ INLINE unsigned mask_bits(Mask mask) {
 #endif
 }
 
+/* The mask bits of several vectors. One long loop over its members is mispredicted less often than
+ * a short one for each vector. */
+typedef uint64_t Set;
+enum { SET_SIZE = 64 };
+
+/* `count` is at least 1. */
+INLINE Set set_of_first(size_t count) {
+    return ~(Set)0 >> (SET_SIZE - count);
+}
+
+/* Declares `member` as the number of each bit in turn. */
+#define SET_EACH(member, set)                                                                      \
+    for (Set left = (set), member; left && (member = (Set)__builtin_ctzll(left), true);            \
+         left &= left - 1)
+
 /* Guards work that would change nothing in the lanes that are not set. */
 INLINE bool any(Mask mask) {
     return mask_bits(mask) != 0;
@@ -194,6 +209,11 @@ INLINE Words running_sums(Words words) {
     words += SHUFFLE(words, (Words){0}, 8, 8, 8, 8, 3, 3, 3, 3);
 #endif
     return words;
+}
+
+INLINE uint32_t sum_of_lanes(Words words) {
+    Words sums = running_sums(words);
+    return LANE(sums, LANES - 1);
 }
 
 /* Keeps a value. Adding zero turns -0 into 0, which is what makes every width store the same. */

@@ -86,9 +86,16 @@ typedef struct {
     Words shove_x, shove_y, blocked;
 } Jostle;
 
+INLINE Vecs heading_of(const Minds *mind, size_t lane) {
+    return vecs((Vec){LANE(mind->heading.x, lane), LANE(mind->heading.y, lane)});
+}
+
+INLINE Mask touches(Vecs away) {
+    return dot(away, away) < PERSONAL_SPACE_M * PERSONAL_SPACE_M;
+}
+
 /* The sheep finds itself among the candidates too, at no distance, which adds nothing. */
-INLINE void jostle_with(Jostle *jostle, Vecs away, Vecs heading, Mask wanted) {
-    Mask touching = wanted & (dot(away, away) < PERSONAL_SPACE_M * PERSONAL_SPACE_M);
+INLINE void jostle_with(Jostle *jostle, Vecs away, Vecs heading, Mask touching) {
     if (!worth_trying(touching))
         return;
     Floats overlap_per_m = OVERLAP_UNITS / length(away) - OVERLAP_UNITS / PERSONAL_SPACE_M;
@@ -109,14 +116,16 @@ static inline void feel_neighbours(Chunk *chunk) {
     SHEEP_EACH (at, mind, chunk) {
         for (size_t lane = 0; lane < MIN(herd->count - at, LANES); lane++) {
             Vecs place = vecs(herd_place(herd, at + lane));
-            Vecs heading = vecs((Vec){LANE(mind->heading.x, lane), LANE(mind->heading.y, lane)});
+            Vecs heading = heading_of(mind, lane);
             Jostle jostle = {0};
 #pragma GCC unroll 2
             for (int row = 0; row < 2; row++) {
                 const uint32_t *run = &slots.starts[LANE(mind->search, lane) + row * slots.columns];
-                for (uint32_t other = run[0]; other < run[3]; other += LANES)
-                    jostle_with(&jostle, minus(place, vecs_at(x, y, other)), heading,
-                                lane_numbers() < (int32_t)(run[3] - other));
+                for (uint32_t other = run[0]; other < run[3]; other += LANES) {
+                    Vecs away = minus(place, vecs_at(x, y, other));
+                    Mask in_run = lane_numbers() < (int32_t)(run[3] - other);
+                    jostle_with(&jostle, away, heading, in_run & touches(away));
+                }
                 candidates += run[3] - run[0];
             }
             shoves_x[lane] = jostle.shove_x;
@@ -127,5 +136,6 @@ static inline void feel_neighbours(Chunk *chunk) {
         mind->shove_y = sums_across(shoves_y);
         mind->blocked = sums_across(blocks);
     }
-    chunk->work += (uint32_t)(candidates * WORK_PER_CANDIDATE);
+    chunk->work +=
+        (uint32_t)(herd->count * WORK_PER_SORTED_SHEEP + candidates * WORK_PER_CANDIDATE);
 }

@@ -1,10 +1,20 @@
 /* stages.h: one chunk's step, from top to bottom. */
 #pragma once
 
-#include "common/sim/step/mind.h"
+#include "common/sim/step/calm.h"
 #include "common/sim/step/move.h"
 #include "common/sim/step/pressure.h"
 #include "common/sim/step/totals.h"
+
+static inline void think(Chunk *chunk) {
+    chunk->work += WORK_PER_THINKING_CHUNK + WORK_PER_THINKING_SHEEP * (uint32_t)chunk->herd->count;
+    feel_dogs(chunk);
+    look_around(chunk);
+    take_fright(chunk);
+    take_notice(chunk);
+    follow(chunk);
+    make_wishes(chunk);
+}
 
 static inline uint32_t step_chunk(Field *field, ChunkId id, Tick tick) {
     Herd *herd = &field->herds[id];
@@ -18,17 +28,17 @@ static inline uint32_t step_chunk(Field *field, ChunkId id, Tick tick) {
                    .minds = (Minds *)field->minds.items,
                    .work = WORK_PER_CHUNK + WORK_PER_SHEEP * (uint32_t)herd->count};
     chunk_measure(&chunk);
-    feel_dogs(&chunk);
-    look_around(&chunk);
-    take_fright(&chunk);
-    take_notice(&chunk);
-    follow(&chunk);
-    make_wishes(&chunk);
-    feel_neighbours(&chunk);
+    if (field->moods[id] == MOOD_CALM) {
+        graze(&chunk);
+        recall_neighbours(&chunk, &field->tableaux[id]);
+    } else {
+        think(&chunk);
+        feel_neighbours(&chunk);
+    }
     move(&chunk);
     reckon_flocks(&chunk);
     return chunk.work;
 }
 
 #define STEP_PATH(name)                                                                            \
-    { name, tally, tally_ghosts, step_chunk }
+    { name, is_calm, is_alarmed_in, offer_rim, tally, tally_ghosts, step_chunk }

@@ -28,15 +28,44 @@ typedef struct {
     Box box;
 } Zone;
 
+/* A circle round all who may feel a moving sheep where it is, or have felt it where it was. */
+typedef struct {
+    Vec centre;
+    float radius_m;
+} Stir;
+
+/* A sheep, and the start of a group of lanes in which it touches another. */
+typedef struct {
+    uint32_t sheep, others;
+} Brush;
+
+/* How much of the step a chunk needs, this tick. */
+typedef enum {
+    MOOD_NONE,     /* it has no sheep, or is not to be stepped */
+    MOOD_CALM,     /* its sheep can only graze */
+    MOOD_WARY,     /* they were calm, but an alarmed sheep is near */
+    MOOD_RESTLESS, /* a dog is near, or one of its own is not calm */
+} Mood;
+
+/* Where a calm chunk's sheep and then its fringe last stood, and how each sheep was shoved there.
+ */
+typedef struct {
+    size_t sheep_count;
+    LIST(float) x, y;
+    LIST(uint32_t) shove_x, shove_y;
+} Tableau;
+
 /* What one chunk needs from beyond its edges, for one tick. */
 typedef struct {
-    bool stepping;
     LIST(Vec) fringe;     /* sheep that may touch its own */
     LIST(uint32_t) zones; /* that reach it */
 } Surroundings;
 
 typedef struct {
     const char *name;
+    bool (*is_calm)(const Herd *herd);
+    bool (*is_alarmed_in)(const Herd *herd, Box box);
+    void (*offer_rim)(Field *field, ChunkId chunk);
     void (*tally)(Field *field, ChunkId chunk);
     void (*tally_ghosts)(Field *field, const SheepGhosts *ghosts);
     uint32_t (*step)(Field *field, ChunkId chunk, Tick tick); /* returns its counted work */
@@ -52,8 +81,12 @@ struct Field {
     uint32_t seed;
     size_t chunk_count;
     Herd *herds;
+    uint8_t *moods; /* of Mood */
     Surroundings *surroundings;
+    Tableau *tableaux;
+    ChunkIds stepping, calm;
     LIST(Zone) zones;
+    bool never_calm; /* only to show that calm chunks step as they would in full */
 
     int blocks_across;       /* with an empty border, so that every block has eight neighbours */
     Totals *totals;          /* all zero between steps */
@@ -64,6 +97,8 @@ struct Field {
     LIST(int32_t) slots;
     LIST(float) sorted_x, sorted_y;
     LIST(const Wall *) walls;
+    LIST(Stir) stirs;
+    LIST(Brush) brushes;
 
     struct Mob *mob; /* in place of all that, where sheep know their exact neighbours */
 };

@@ -2,7 +2,7 @@
  * Every sheep is tallied before any moves, which is what lets a chunk then step in place. */
 #pragma once
 
-#include "common/sim/step/chunk.h"
+#include "common/sim/step/fringe.h"
 
 #define PLACE_UNITS 256.0f
 #define MOTION_UNITS 4096.0f
@@ -19,19 +19,6 @@ typedef struct {
 INLINE Ints block_line(Ints metres) {
     _Static_assert(BLOCK_M == 6 && VALLEY_MAX_M < 1 << 15, "the factor is 2^18 / 6");
     return metres * 43691 >> 18;
-}
-
-/* Tells the chunks round a sheep that they may feel it, except for the one that has it. */
-static inline void offer_to_fringes(Field *field, Vec place, ChunkId holder) {
-    int side = field->layout->side;
-    ChunkRange near = chunks_under(side, box_around(place, SEARCH_M));
-    for (int row = near.top; row <= near.bottom; row++) {
-        for (int column = near.left; column <= near.right; column++) {
-            ChunkId chunk = (ChunkId)(row * side + column);
-            if (chunk != holder && field->surroundings[chunk].stepping)
-                *LIST_PUSH(&field->surroundings[chunk].fringe) = place;
-        }
-    }
 }
 
 /* Adds the first `count` lanes. The list of occupied blocks has room for them. */
@@ -63,8 +50,6 @@ INLINE void tally_bodies(Field *field, Bodies bodies, size_t count) {
 
 static inline void tally(Field *field, ChunkId chunk) {
     const Herd *herd = &field->herds[chunk];
-    Vec middle = vec_along(chunk_corner(field->layout->side, chunk), (Vec){1, 1}, CHUNK_M / 2.0f);
-    const float core_m = CHUNK_M / 2.0f - SEARCH_M;
     LIST_RESERVE(&field->occupied, field->occupied.count + herd->count);
     for (size_t at = 0; at < herd->count; at += LANES) {
         size_t count = MIN(herd->count - at, LANES);
@@ -72,10 +57,6 @@ static inline void tally(Field *field, ChunkId chunk) {
                          vecs_at(herd->velocity_x, herd->velocity_y, at),
                          vecs_at(herd->felt_x, herd->felt_y, at), FLOATS(herd->fear, at)};
         tally_bodies(field, bodies, count);
-        Vecs out = minus(bodies.place, vecs(middle));
-        unsigned at_edge = mask_bits(most(out.x * out.x, out.y * out.y) > core_m * core_m);
-        for (at_edge &= (1u << count) - 1; at_edge; at_edge &= at_edge - 1)
-            offer_to_fringes(field, herd_place(herd, at + (size_t)__builtin_ctz(at_edge)), chunk);
     }
 }
 
@@ -93,7 +74,7 @@ static inline void tally_ghosts(Field *field, const SheepGhosts *ghosts) {
             LANE(bodies.felt.x, lane) = ghost->felt.x;
             LANE(bodies.felt.y, lane) = ghost->felt.y;
             LANE(bodies.fear, lane) = ghost->fear;
-            offer_to_fringes(field, ghost->place, CHUNKS_MAX);
+            offer_ghost(field, ghost->place);
         }
         tally_bodies(field, bodies, count);
     }

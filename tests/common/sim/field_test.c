@@ -1,6 +1,7 @@
 /* What the step promises, whatever the sheep are up to. */
 #include "common/sim/field.h"
 
+#include "common/sim/step/step.h"
 #include "common/sim/vec.h"
 #include "tests/support/meadow.h"
 #include "tests/support/seeded.h"
@@ -8,7 +9,7 @@
 enum { DOG_COUNT = 48, CHASE_TICKS = 50 };
 
 /* Small and full: flocks on hedges, ponds, the edge and one another, and dogs all among them. */
-static Meadow *busy_meadow(uint32_t seed, Simd simd) {
+static Meadow *full_meadow(uint32_t seed, Simd simd, int dog_count) {
     Valley valley = built_in_valley("dale");
     valley.size_m = 190;
     valley.ring_count = 2;
@@ -20,7 +21,7 @@ static Meadow *busy_meadow(uint32_t seed, Simd simd) {
         Vec place = dice_place(&dice, centre, 80);
         meadow_release(meadow, place, (uint16_t)(1 + dice_below(&dice, 70)));
     }
-    for (int dog = 0; dog < DOG_COUNT; dog++)
+    for (int dog = 0; dog < dog_count; dog++)
         meadow_add_dog(meadow, dice_place(&dice, centre, 60));
     return meadow;
 }
@@ -28,7 +29,7 @@ static Meadow *busy_meadow(uint32_t seed, Simd simd) {
 /* Each dog makes for some sheep, at a stroll or a sprint, and soon picks another. */
 static void harry(Meadow *meadow) {
     const Sheep *sheep = meadow_sheep(meadow);
-    for (uint32_t dog = 0; dog < DOG_COUNT; dog++) {
+    for (uint32_t dog = 0; dog < meadow->dogs.count; dog++) {
         Dice dice = dice_for(meadow->seed, (meadow->tick + dog) / CHASE_TICKS, dog);
         const Sheep *quarry = &sheep[dice_below(&dice, meadow->sheep_count)];
         meadow_run_dog(meadow, dog, (Vec){quarry->x, quarry->y}, dice_between(&dice, 0, 14));
@@ -47,7 +48,7 @@ static void every_path_gives_the_same_bits_and_counts_the_same_work(void **state
     uint32_t work[COUNT_OF(paths)][36] = {{0}};
     for (size_t path = 0; path < COUNT_OF(paths); path++) {
         print_message("%s\n", simd_name(paths[path]));
-        meadows[path] = busy_meadow(seed, paths[path]);
+        meadows[path] = full_meadow(seed, paths[path], DOG_COUNT);
         assert_int_equal(meadows[path]->chunks.count, COUNT_OF(work[path]));
     }
     for (Tick tick = 0; tick < 400; tick++) {
@@ -68,6 +69,52 @@ static void every_path_gives_the_same_bits_and_counts_the_same_work(void **state
     assert_true(bolting > 0 && still > 0 && work[0][14] > 0);
     for (size_t path = 0; path < COUNT_OF(paths); path++) {
         assert_memory_equal(work[0], work[path], sizeof work[0]);
+        meadow_destroy(meadows[path]);
+    }
+}
+
+/* Moves one sheep by several metres, as a hand might. */
+static void displace_a_sheep(Meadow *meadow) {
+    Dice dice = dice_for(meadow->seed, meadow->tick, 3);
+    Herd *herd = &meadow->herds[dice_below(&dice, (uint32_t)meadow->chunks.count)];
+    if (herd->count < 2)
+        return;
+    size_t moved = dice_below(&dice, (uint32_t)herd->count);
+    herd->x[moved] = herd->x[0] + (herd->x[1] - herd->x[0]) / 8;
+    herd->y[moved] = herd->y[0] + (herd->y[1] - herd->y[0]) / 8;
+}
+
+/* Two dogs come and go, so that chunks fall calm and are roused again, by dogs and by sheep. */
+static void calm_chunks_step_as_they_would_in_full_for_less_work(void **state) {
+    (void)state;
+    uint32_t seed = seed_announced(6);
+    const Simd paths[] = {SIMD_AUTO, SIMD_OFF, SIMD_PORTABLE, SIMD_AUTO};
+    Meadow *meadows[COUNT_OF(paths)];
+    uint32_t work[COUNT_OF(paths)][36] = {{0}};
+    for (size_t path = 0; path < COUNT_OF(paths); path++)
+        meadows[path] = full_meadow(seed, paths[path], 2);
+    meadows[0]->field->never_calm = true;
+    for (Tick tick = 0; tick < 900; tick++) {
+        for (size_t path = 0; path < COUNT_OF(paths); path++) {
+            Meadow *meadow = meadows[path];
+            meadow->dogs.count = tick % 450 < 200 ? 2 : 0;
+            harry(meadow);
+            displace_a_sheep(meadow);
+            field_step(meadow->field, &meadow->chunks, &(SheepGhosts){0}, &meadow->dogs, tick,
+                       work[path]);
+            meadow_settle(meadow);
+            assert_true(same_sheep(meadows[0], meadow));
+        }
+    }
+    uint64_t in_full = 0, when_calm = 0;
+    for (size_t chunk = 0; chunk < COUNT_OF(work[0]); chunk++) {
+        in_full += work[0][chunk];
+        when_calm += work[1][chunk];
+    }
+    assert_true(when_calm < in_full * 3 / 4);
+    for (size_t path = 0; path < COUNT_OF(paths); path++) {
+        if (path > 1)
+            assert_memory_equal(work[1], work[path], sizeof work[1]);
         meadow_destroy(meadows[path]);
     }
 }
@@ -128,9 +175,9 @@ static bool part_steps_like_the_whole(Meadow *meadow, Dice *dice, float sheep_m,
     return same;
 }
 
-static int ticks_that_differ(int ticks, float sheep_m, float dog_m) {
+static int ticks_that_differ(int dog_count, int ticks, float sheep_m, float dog_m) {
     uint32_t seed = seed_announced(2);
-    Meadow *meadow = busy_meadow(seed, SIMD_AUTO);
+    Meadow *meadow = full_meadow(seed, SIMD_AUTO, dog_count);
     Dice dice = dice_for(seed, 0, 2);
     int differing = 0;
     for (int tick = 0; tick < ticks; tick++) {
@@ -143,19 +190,20 @@ static int ticks_that_differ(int ticks, float sheep_m, float dog_m) {
 
 static void any_chunks_with_their_ghosts_step_as_the_whole_does(void **state) {
     (void)state;
-    assert_int_equal(ticks_that_differ(300, SHEEP_REACH_M, DOG_REACH_M), 0);
+    assert_int_equal(ticks_that_differ(DOG_COUNT, 300, SHEEP_REACH_M, DOG_REACH_M), 0);
+    assert_int_equal(ticks_that_differ(3, 300, SHEEP_REACH_M, DOG_REACH_M), 0);
 }
 
 static void with_shorter_reaches_they_do_not(void **state) {
     (void)state;
-    assert_true(ticks_that_differ(60, SHEEP_REACH_M - 4, DOG_REACH_M) > 0);
-    assert_true(ticks_that_differ(60, SHEEP_REACH_M, DOG_REACH_M / 2) > 0);
+    assert_true(ticks_that_differ(DOG_COUNT, 60, SHEEP_REACH_M - 4, DOG_REACH_M) > 0);
+    assert_true(ticks_that_differ(DOG_COUNT, 60, SHEEP_REACH_M, DOG_REACH_M / 2) > 0);
 }
 
 /* A wall is at least 2 m thick, so short steps that all end clear of walls have crossed none. */
 static void no_sheep_enters_a_wall_or_outruns_the_longest_move(void **state) {
     (void)state;
-    Meadow *meadow = busy_meadow(seed_announced(3), SIMD_AUTO);
+    Meadow *meadow = full_meadow(seed_announced(3), SIMD_AUTO, DOG_COUNT);
     assert_true(meadow->layout.obstacles.count > 10);
     SheepList before = {0};
     size_t against_walls = 0;
@@ -224,6 +272,7 @@ static void a_new_flock_is_varied_and_stands_apart_within_its_radius(void **stat
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_path_gives_the_same_bits_and_counts_the_same_work),
+        cmocka_unit_test(calm_chunks_step_as_they_would_in_full_for_less_work),
         cmocka_unit_test(any_chunks_with_their_ghosts_step_as_the_whole_does),
         cmocka_unit_test(with_shorter_reaches_they_do_not),
         cmocka_unit_test(no_sheep_enters_a_wall_or_outruns_the_longest_move),
