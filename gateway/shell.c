@@ -9,12 +9,16 @@
 #include "gateway/origin.h"
 #include "gateway/site.h"
 #include "gateway/websocket.h"
+#include "gateway/websocket_frame.h"
 #include "proto/player.h"
+
+#include <wslay/wslay.h>
 
 enum {
     IDLE_MS = 45000,           /* so a ping goes well within the minute that proxies allow */
     SEND_BUFFER_BYTES = 32768, /* a few seconds of snapshots */
     BYTES_PER_S = 8192,
+    READING_REST_MS = 7, /* under a quarter of a tick, so inputs seldom miss their frame */
     WAITING_MAX = 4096,
     FILES_ENOUGH = 4096,
     FILES_KEPT = 256, /* from players, for links and the monitor */
@@ -34,11 +38,13 @@ struct Shell {
     Gateway *gateway;
     const GatewayShellConfig *config;
     Door *door;
+    Rota *rota; /* reads the players */
     Refusals refusals;
     Monitor monitor;
     HttpServer *server, *monitor_server;
     LIST(Connection *) connections; /* by id; null where there is none */
     LIST(ConnectionId) lagging;     /* found backed up while the outbox was being read */
+    Bytes frames;                   /* for one connection, gathered into one write */
     bool announced;
 };
 
@@ -98,6 +104,7 @@ static void open_connection(Shell *shell, HttpRequest *request, Ip client) {
         free(connection);
         return;
     }
+    websocket_set_rota(connection->socket, shell->rota);
     connection->id = gateway_opened(shell->gateway, ip_household_text(client).text, clock_now());
     while (shell->connections.count <= connection->id)
         *LIST_PUSH(&shell->connections) = NULL;
@@ -146,8 +153,6 @@ static void on_request(void *context, HttpRequest *request) {
 
 static const char *unready(void *context) {
     Shell *shell = context;
-    if (shell->mesh.draining)
-        return "This gateway is sending its players elsewhere.\n";
     return gateway_ready(shell->gateway) ? NULL : "This gateway is waiting for its valley.\n";
 }
 
@@ -158,7 +163,7 @@ static void measure(void *context, Metrics *metrics) {
                 shell->server ? http_server_connections(shell->server) : 0);
 }
 
-static void on_player_post(void *context, PostKind kind, ConnectionId id, Span bytes) {
+static void on_player_post(void *context, PostKind kind, ConnectionId id, Span bytes, bool more) {
     Shell *shell = context;
     Connection *connection = id < shell->connections.count ? shell->connections.items[id] : NULL;
     if (!connection)
@@ -168,7 +173,11 @@ static void on_player_post(void *context, PostKind kind, ConnectionId id, Span b
                 (const char *)bytes.data);
         return;
     }
-    websocket_send(connection->socket, bytes);
+    websocket_append_frame(&shell->frames, WSLAY_BINARY_FRAME, bytes, false);
+    if (more)
+        return;
+    websocket_send_raw(connection->socket, span_of(&shell->frames));
+    shell->frames.count = 0;
     if (!connection->backed_up && websocket_backed_up(connection->socket))
         *LIST_PUSH(&shell->lagging) = id;
 }
@@ -211,6 +220,7 @@ static void on_stop(void *context) {
         if (*connection)
             hang_up(*connection, WEBSOCKET_GOING_AWAY, "the gateway is stopping");
     }
+    rota_close(shell->rota);
 }
 
 static int serve(Shell *shell, const Address *monitor) {
@@ -221,12 +231,14 @@ static int serve(Shell *shell, const Address *monitor) {
     text_copy(config.mesh.monitor, sizeof config.mesh.monitor,
               monitor_published(*monitor, &shell->config->join).text);
     shell->gateway = gateway_create(&config);
+    shell->rota = rota_create(&shell->mesh.loop, READING_REST_MS);
     MeshShellHooks hooks = {
         shell, on_drain, on_stop, on_player_post, .polled = on_polled, .worked = on_worked};
     int status = mesh_shell_run(&shell->mesh, gateway_mesh(shell->gateway), hooks);
     gateway_destroy(shell->gateway);
     LIST_FREE(&shell->connections);
     LIST_FREE(&shell->lagging);
+    LIST_FREE(&shell->frames);
     return status;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     HttpMessage response;
 } Opening;
 
-/* wslay reads frames and answers control frames. */
+/* wslay reads frames and answers control frames, from the first that is not plain and whole. */
 struct WebSocket {
     const WebSocketConfig *config;
     void *owner;
@@ -22,10 +22,10 @@ struct WebSocket {
     TcpEvents events;
     Refusals *refusals;
     Pace pace;
-    Refusal breach; /* found while wslay was reading */
-    wslay_event_context_ptr frames;
-    Opening *opening; /* in a client, until the server has agreed */
-    Bytes early;      /* in a server, what came on the heels of the request */
+    Refusal breach;                 /* found while wslay was reading */
+    wslay_event_context_ptr frames; /* null until then */
+    Opening *opening;               /* in a client, until the server has agreed */
+    Bytes early;                    /* in a server, what came on the heels of the request */
     Span unread;
     bool is_client;
     bool in_event; /* so it must not be freed yet */
@@ -60,7 +60,8 @@ static void free_if_ended(WebSocket *socket) {
     if (socket->tcp || socket->in_event)
         return;
     forget_opening(socket);
-    wslay_event_context_free(socket->frames);
+    if (socket->frames)
+        wslay_event_context_free(socket->frames);
     LIST_FREE(&socket->early);
     free(socket->farewell);
     free(socket);
@@ -83,9 +84,8 @@ static void refuse(WebSocket *socket, Refusal refusal, bool close_sent) {
 
 static bool keeps_pace(WebSocket *socket, size_t size) {
     uint32_t bytes_per_s = socket->config->bytes_per_s;
-    return !bytes_per_s ||
-           pace_allows(&socket->pace, MILLISECONDS(tcp_now_ms(socket->tcp)),
-                       MAX(size, WEBSOCKET_READ_LEAST), bytes_per_s, SECONDS(WEBSOCKET_BURST_S));
+    return !bytes_per_s || pace_allows(&socket->pace, MILLISECONDS(tcp_now_ms(socket->tcp)), size,
+                                       bytes_per_s, SECONDS(WEBSOCKET_BURST_S));
 }
 
 static ssize_t give_bytes(wslay_event_context_ptr frames, uint8_t *to, size_t room, int flags,
@@ -93,7 +93,7 @@ static ssize_t give_bytes(wslay_event_context_ptr frames, uint8_t *to, size_t ro
     (void)flags;
     WebSocket *socket = context;
     size_t size = socket->tcp ? MIN(room, socket->unread.size) : 0;
-    if (size > 0 && !socket->breach && !keeps_pace(socket, size))
+    if (size > 0 && !socket->breach && !keeps_pace(socket, MAX(size, WEBSOCKET_READ_LEAST)))
         socket->breach = REFUSAL_BYTE_RATE;
     if (size == 0 || socket->breach) {
         wslay_event_set_error(frames, WSLAY_ERR_WOULDBLOCK);
@@ -164,7 +164,38 @@ static Refusal refusal_sent(const WebSocket *socket) {
     }
 }
 
+static void start_wslay(WebSocket *socket) {
+    static const struct wslay_event_callbacks callbacks = {.recv_callback = give_bytes,
+                                                           .send_callback = take_bytes,
+                                                           .genmask_callback = give_mask,
+                                                           .on_msg_recv_callback = on_message};
+    int error = socket->is_client
+                    ? wslay_event_context_client_init(&socket->frames, &callbacks, socket)
+                    : wslay_event_context_server_init(&socket->frames, &callbacks, socket);
+    REQUIRE(error == 0);
+    wslay_event_config_set_max_recv_msg_length(socket->frames, socket->config->message_max);
+}
+
+/* Most connections send nothing else, and so are spared wslay's memory and its copies. */
+static void read_plain_frames(WebSocket *socket, Span *bytes) {
+    for (size_t least = WEBSOCKET_READ_LEAST; socket->tcp; least = 0) {
+        Span message;
+        size_t size = websocket_read_plain_frame(*bytes, !socket->is_client,
+                                                 socket->config->message_max, &message);
+        if (size == 0 || !keeps_pace(socket, MAX(size, least)))
+            return;
+        *bytes = (Span){bytes->data + size, bytes->size - size};
+        socket->config->message(socket->owner, message);
+    }
+}
+
 static void read_frames(WebSocket *socket, Span bytes) {
+    if (!socket->frames) {
+        read_plain_frames(socket, &bytes);
+        if (!socket->tcp || bytes.size == 0)
+            return;
+        start_wslay(socket);
+    }
     socket->unread = bytes;
     bool broken = wslay_event_recv(socket->frames) != 0;
     if (!socket->tcp)
@@ -266,18 +297,10 @@ static void on_closed(void *owner, const char *why) {
 }
 
 static WebSocket *create(const WebSocketConfig *config, void *owner, bool is_client) {
-    static const struct wslay_event_callbacks callbacks = {.recv_callback = give_bytes,
-                                                           .send_callback = take_bytes,
-                                                           .genmask_callback = give_mask,
-                                                           .on_msg_recv_callback = on_message};
     REQUIRE(config->message_max >= WEBSOCKET_CONTROL_MAX && config->idle_ms >= QUIET_ROUNDS_MAX);
     WebSocket *socket = NEW(WebSocket, 1);
     *socket = (WebSocket){.config = config, .owner = owner, .is_client = is_client};
     socket->events = (TcpEvents){on_received, on_drained, on_alarm, on_closed, WEBSOCKET_QUEUE_MAX};
-    int error = is_client ? wslay_event_context_client_init(&socket->frames, &callbacks, socket)
-                          : wslay_event_context_server_init(&socket->frames, &callbacks, socket);
-    REQUIRE(error == 0);
-    wslay_event_config_set_max_recv_msg_length(socket->frames, config->message_max);
     return socket;
 }
 
@@ -328,6 +351,10 @@ bool websocket_backed_up(const WebSocket *socket) {
 void websocket_set_reading(WebSocket *socket, bool reading) {
     socket->deaf = !reading;
     tcp_set_reading(socket->tcp, reading);
+}
+
+void websocket_set_rota(WebSocket *socket, Rota *rota) {
+    tcp_set_rota(socket->tcp, rota);
 }
 
 void websocket_close(WebSocket *socket, uint16_t code, const char *reason) {

@@ -44,12 +44,14 @@ WebSocket *websocket_dial(uv_loop_t *loop, const Url *url, const WebSocketConfig
 
 void websocket_send(WebSocket *socket, Span message);
 void websocket_send_text(WebSocket *socket, Span text);
-/* Frames that the caller has made, in one write, as a load test's flood needs. */
+/* Frames that the caller has made, in one write. */
 void websocket_send_raw(WebSocket *socket, Span frames);
 bool websocket_backed_up(const WebSocket *socket);
 
 /* A client that stops reading stands in for a stalled player. Its idle time does not run. */
 void websocket_set_reading(WebSocket *socket, bool reading);
+/* Has it read in the rota's rounds, and not as each message arrives. */
+void websocket_set_rota(WebSocket *socket, Rota *rota);
 
 /* After either, the socket is gone and no event follows. The first sends what is queued and then a
  * close frame; the second just drops the connection. */

@@ -7,7 +7,10 @@
 #include "loadtest/tally.h"
 #include "proto/hash.h"
 
-enum { LONE_DECODER_EVERY = 16 };
+enum {
+    LONE_DECODER_EVERY = 16,
+    BOT_READING_REST_MS = 1, /* a snapshot is timed when it is read, so this counts against it */
+};
 
 typedef struct {
     Client client;

@@ -166,6 +166,7 @@ static void see_home(Swarm *swarm, Micros now) {
                 return;
     LIST_EACH (member, &swarm->members)
         member_abandon(member);
+    rota_close(swarm->venue.rota);
     uv_timer_stop(&swarm->timer);
 }
 
@@ -286,6 +287,7 @@ void swarm_run(const SwarmConfig *config, SwarmRecord *record) {
     swarm->config = config;
     swarm->record = record;
     REQUIRE(uv_loop_init(loop) == 0);
+    swarm->venue.rota = rota_create(loop, BOT_READING_REST_MS);
     gather(swarm);
 
     swarm->signals = (StopSignals){.stop = on_stop, .context = swarm};

@@ -75,6 +75,7 @@ static void lose_connection(Member *member, const char *why, Micros now) {
 static void on_opened(void *owner) {
     Member *member = owner;
     member->opened = true;
+    websocket_set_rota(member->socket, member->venue->rota);
     bot_opened(&member->bot, &member->venue->targets.items[member->target].gallery);
     flush(member);
 }

@@ -13,6 +13,7 @@ typedef struct {
 /* What all members share. */
 typedef struct {
     uv_loop_t loop;
+    Rota *rota; /* reads the members */
     const Plan *plan;
     const Layout *layout; /* in the fold scenario */
     LIST(Target) targets;

@@ -44,7 +44,14 @@ static void dial(MeshShell *shell, LinkId link, const char *address) {
     }
 }
 
-static void carry_out_post(MeshShell *shell, Post post, Span bytes) {
+static bool sends_to_player(const Outbox *outbox, size_t index, uint32_t connection) {
+    return index < outbox->posts.count && outbox->posts.items[index].kind == POST_PLAYER_SEND &&
+           outbox->posts.items[index].to == connection;
+}
+
+static void carry_out_post(MeshShell *shell, Outbox *outbox, size_t index) {
+    Post post = outbox->posts.items[index];
+    Span bytes = outbox_bytes(outbox, index);
     switch (post.kind) {
     case POST_DIAL:
         dial(shell, post.to, (const char *)bytes.data);
@@ -57,7 +64,8 @@ static void carry_out_post(MeshShell *shell, Post post, Span bytes) {
         break;
     case POST_PLAYER_SEND:
     case POST_PLAYER_CLOSE:
-        shell->hooks.player_post(shell->hooks.context, post.kind, post.to, bytes);
+        shell->hooks.player_post(shell->hooks.context, post.kind, post.to, bytes,
+                                 sends_to_player(outbox, index + 1, post.to));
         break;
     case POST_DISK:
         shell->hooks.disk_post(shell->hooks.context, post.to, bytes);
@@ -76,7 +84,7 @@ void mesh_shell_carry_out(MeshShell *shell) {
     if (outbox->posts.count == 0)
         return;
     for (size_t i = 0; i < outbox->posts.count; i++)
-        carry_out_post(shell, outbox->posts.items[i], outbox_bytes(outbox, i));
+        carry_out_post(shell, outbox, i);
     outbox_clear(outbox);
     links_flush(shell->links);
 }

@@ -13,8 +13,9 @@ typedef struct {
     void *context;
     void (*drain)(void *context);
     void (*stop)(void *context); /* close your own handles, and call the core no more */
-    /* Must not call the core, whose outbox is being read. */
-    void (*player_post)(void *context, PostKind kind, uint32_t connection, Span bytes);
+    /* Must not call the core, whose outbox is being read. With `more`, a send to the same
+     * connection comes next. */
+    void (*player_post)(void *context, PostKind kind, uint32_t connection, Span bytes, bool more);
     void (*disk_post)(void *context, unsigned operation, Span bytes); /* likewise */
     void (*polled)(void *context); /* the outbox is empty, and the loop is about to wait */
     void (*worked)(void *context, Micros cpu, Micros wall);

@@ -2,6 +2,7 @@
 
 #include "common/os/refusal.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 enum {
@@ -13,14 +14,10 @@ enum {
 typedef enum { STATE_DIALING, STATE_OPEN, STATE_LINGERING, STATE_GONE } State;
 
 struct Tcp {
-    uv_tcp_t handle;
-    uv_timer_t timer;
-    union { /* one at a time */
-        uv_connect_t connect;
-        uv_write_t write;
-        uv_shutdown_t shutdown;
-    } request;
     State state;
+    int descriptor;
+    RotaPlace place; /* in use while it has a descriptor */
+    Rota *rota;
     const TcpEvents *events; /* null once the owner has let go */
     void *owner;
     const char *why;  /* it closed */
@@ -33,7 +30,17 @@ struct Tcp {
     Tls *tls;
     void (*gone)(void *context);
     void *gone_context;
+
+    uv_tcp_t handle;
+    uv_timer_t timer;
+    union { /* one at a time */
+        uv_connect_t connect;
+        uv_write_t write;
+        uv_shutdown_t shutdown;
+    } request;
 };
+
+static _Thread_local char shared_buffer[READ_BYTES];
 
 static uv_stream_t *stream_of(Tcp *tcp) {
     return (uv_stream_t *)&tcp->handle;
@@ -57,6 +64,7 @@ static void on_handle_closed(uv_handle_t *handle) {
 static void drop(Tcp *tcp, const char *why) {
     if (tcp->state == STATE_GONE)
         return;
+    tcp_set_reading(tcp, false);
     tcp->state = STATE_GONE;
     tcp->why = why;
     uv_close((uv_handle_t *)&tcp->timer, on_handle_closed);
@@ -70,10 +78,9 @@ static bool survives(Tcp *tcp, int result) {
 }
 
 static void lend_buffer(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer) {
-    static _Thread_local char shared[READ_BYTES];
     (void)handle;
     (void)wanted;
-    *buffer = (uv_buf_t){.base = shared, .len = sizeof shared};
+    *buffer = (uv_buf_t){.base = shared_buffer, .len = READ_BYTES};
 }
 
 static void send_raw(Tcp *tcp, Span bytes);
@@ -97,26 +104,57 @@ static void discard(Tcp *tcp, size_t size) {
         tcp_set_reading(tcp, false);
 }
 
-static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
-    Tcp *tcp = stream->data;
+/* `size` is of what is in the shared buffer, or an error of libuv's. */
+static void take(Tcp *tcp, ssize_t size) {
     /* A peer that has closed only its own half may still want the rest of its answer. */
     if (size == UV_EOF && tcp->state == STATE_LINGERING && tcp_queued(tcp) > 0)
         return;
     if (!survives(tcp, (int)size) || size == 0)
         return;
     if (tcp->events)
-        deliver(tcp, (Span){(const uint8_t *)buffer->base, (size_t)size});
+        deliver(tcp, (Span){(const uint8_t *)shared_buffer, (size_t)size});
     else
         discard(tcp, (size_t)size);
+}
+
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
+    (void)buffer;
+    take(stream->data, size);
+}
+
+/* As libuv would give the result of a call that does not wait. */
+static ssize_t outcome(ssize_t size) {
+    return size >= 0 ? size : errno == EAGAIN ? 0 : uv_translate_sys_error(errno);
+}
+
+static bool on_turn(void *owner) {
+    Tcp *tcp = owner;
+    ssize_t size = recv(tcp->descriptor, shared_buffer, READ_BYTES, 0);
+    take(tcp, size == 0 ? UV_EOF : outcome(size));
+    return size == READ_BYTES;
+}
+
+static bool joins_rota(Tcp *tcp) {
+    tcp->place = (RotaPlace){on_turn, tcp, tcp->descriptor};
+    if (!tcp->rota || !tcp->events || !rota_join(tcp->rota, &tcp->place))
+        tcp->place.descriptor = -1;
+    return tcp->place.descriptor >= 0;
 }
 
 void tcp_set_reading(Tcp *tcp, bool reading) {
     if (tcp->state == STATE_DIALING || tcp->state == STATE_GONE)
         return;
-    if (reading)
+    uv_read_stop(stream_of(tcp));
+    if (tcp->place.descriptor >= 0)
+        rota_leave(tcp->rota, &tcp->place);
+    if (reading && !joins_rota(tcp))
         (void)uv_read_start(stream_of(tcp), lend_buffer, on_read);
-    else
-        uv_read_stop(stream_of(tcp));
+}
+
+void tcp_set_rota(Tcp *tcp, Rota *rota) {
+    REQUIRE(!tcp->rota);
+    tcp->rota = rota;
+    tcp_set_reading(tcp, true);
 }
 
 static void write_waiting(Tcp *tcp);
@@ -157,11 +195,9 @@ static void send_raw(Tcp *tcp, Span bytes) {
     if (tcp->state == STATE_GONE || bytes.size == 0)
         return;
     if (tcp->state == STATE_OPEN && tcp_queued(tcp) == 0) {
-        uv_buf_t buffer = {.base = (char *)bytes.data, .len = bytes.size};
-        int written = uv_try_write(stream_of(tcp), &buffer, 1);
-        if (written == UV_EAGAIN)
-            written = 0;
-        if (!survives(tcp, written) || (size_t)written == bytes.size)
+        /* Cheaper than libuv's write, which goes through the file layer. */
+        ssize_t written = outcome(send(tcp->descriptor, bytes.data, bytes.size, 0));
+        if (!survives(tcp, (int)written) || (size_t)written == bytes.size)
             return;
         bytes = (Span){bytes.data + written, bytes.size - (size_t)written};
     }
@@ -206,6 +242,7 @@ static Tcp *create(uv_loop_t *loop, const TcpEvents *events, void *owner) {
     Tcp *tcp = NEW(Tcp, 1);
     REQUIRE(uv_tcp_init(loop, &tcp->handle) == 0);
     uv_timer_init(loop, &tcp->timer);
+    tcp->place.descriptor = -1;
     tcp->handle.data = tcp->timer.data = tcp;
     tcp_hand_over(tcp, events, owner);
     return tcp;
@@ -215,6 +252,7 @@ static void begin(Tcp *tcp, int result) {
     if (!survives(tcp, result))
         return;
     tcp->state = STATE_OPEN;
+    REQUIRE(uv_fileno((uv_handle_t *)&tcp->handle, &tcp->descriptor) == 0);
     uv_tcp_nodelay(&tcp->handle, 1);
     tcp_set_reading(tcp, true);
     write_waiting(tcp);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "common/os/address.h"
+#include "common/os/rota.h"
 
 #include <uv.h>
 
@@ -42,6 +43,8 @@ void tcp_set_alarm(Tcp *tcp, uint64_t after_ms);
 /* Bounds what the kernel holds for a peer that has stopped reading. */
 void tcp_set_send_buffer(Tcp *tcp, int bytes);
 void tcp_set_reading(Tcp *tcp, bool reading);
+/* From now until its owner lets go, the connection is read in the rota's rounds. */
+void tcp_set_rota(Tcp *tcp, Rota *rota);
 
 /* After any of these, the Tcp is gone and no event follows. A close lets what was sent arrive, for
  * up to TCP_LINGER_MS or `patience_ms`. */

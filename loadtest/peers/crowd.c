@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     uv_loop_t loop;
     uv_timer_t timer;
+    Rota *rota;
     Orders orders;
     Audience audience;
     LIST(Player) players;
@@ -59,6 +60,7 @@ static void note_usage(const char *moment) {
 }
 
 static void on_opened(void *owner) {
+    websocket_set_rota(((Player *)owner)->socket, crowd.rota);
     if (crowd.orders.dialect->opened)
         crowd.orders.dialect->opened(owner);
 }
@@ -199,6 +201,7 @@ int main(void) {
     note_usage("idle");
     crowd.began = clock_now();
     REQUIRE(uv_loop_init(&crowd.loop) == 0);
+    crowd.rota = rota_create(&crowd.loop, BOT_READING_REST_MS);
     uv_timer_init(&crowd.loop, &crowd.timer);
     uv_timer_start(&crowd.timer, on_ramp, 0, DIAL_GAP_MS);
     uv_run(&crowd.loop, UV_RUN_DEFAULT);

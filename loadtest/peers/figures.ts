@@ -1,7 +1,7 @@
 // The bench's arithmetic: from what the crowd found to rows, and from rows to ratios.
 
 export const SNAPSHOTS_PER_S = 15;
-export const PLAYERS_LEAST = 10;
+export const PLAYERS_LEAST = 40; // the arena shrinks no further
 const RATE_SHARE_LEAST = 0.97;
 const CROWD_CORES_MOST = 0.9;
 

@@ -1,7 +1,9 @@
 /* floor BYTES: the least that a WebSocket server can do for its players, as a yardstick.
- * Fifteen times a second it reads each socket once, and answers with BYTES that begin with the
- * first four of the last message read. There is no event loop, no queue and no game. It trusts its
- * clients to send short frames whole, and drops one that it cannot write to at once. */
+ * On one tick it reads each socket, and on the next it sends each BYTES that begin with the first
+ * four of the last message read. There is no event loop, no queue and no game. It trusts its
+ * clients to send short frames whole, and drops one that it cannot write to at once.
+ * Reading only just before sending would look cheaper than it is: input that lies for 40 ms is
+ * acknowledged by a kernel timer, whose time is not charged to this process. */
 #include "common/os/address.h"
 #include "common/os/clock.h"
 #include "common/os/process.h"
@@ -28,6 +30,7 @@ typedef struct {
     LIST(Player) players;
     Bytes frame;
     size_t payload_at;
+    Tick tick;
 } Floor;
 
 static bool is_quiet(ssize_t size) {
@@ -64,8 +67,8 @@ static bool hear(Player *player) {
 static bool serve(Floor *floor, Player *player) {
     if (!player->greeted)
         return greet(player);
-    if (!hear(player))
-        return false;
+    if (floor->tick % TICKS_PER_SNAPSHOT != 0)
+        return hear(player);
     memcpy(floor->frame.items + floor->payload_at, player->echo, ECHO_BYTES);
     return say(player, floor->frame.items, floor->frame.count);
 }
@@ -115,10 +118,10 @@ int main(int count, char **arguments) {
 
     static Floor floor;
     make_frame(&floor, (size_t)size);
-    for (Micros due = clock_now();; due += SECONDS(TICKS_PER_SNAPSHOT) / TICKS_PER_S) {
+    for (Micros due = clock_now();; due += TICK_TIME, floor.tick++) {
         Micros now = clock_now();
-        due = MAX(due, now);
-        usleep((useconds_t)(due - now));
+        if (due > now)
+            usleep((useconds_t)(due - now));
         make_round(&floor, listener);
     }
 }

@@ -1,7 +1,7 @@
 // Starts a server, has the crowd play it, and stops it. Nothing started here outlives its turn.
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -107,6 +107,18 @@ async function awaitValley(setting: Setting, admin: string): Promise<number[]> {
   throw new Error("the valley did not start");
 }
 
+/** The arena, stretched so that any number of players see as many sheep as 1,000 do in it. */
+function writeValley(setting: Setting, players: number): string {
+  const stretch = Math.sqrt(players / 1000);
+  const lengths = /^(size_m|radius_m|gates|gaps|nearest_m|crowd_m) *= *([\d.]+)/gm;
+  const text = execFileSync(setting.hirsel, ["valley", "arena"], { encoding: "utf8" });
+  const path = join(setting.scratch, "valley.ini");
+  const stretched = (_: string, key: string, value: string): string =>
+    `${key} = ${Math.round(Number(value) * stretch)}`;
+  writeFileSync(path, text.replace(lengths, stretched));
+  return path;
+}
+
 /** The gateway is the first of the processes watched. What the bots see is saved as `film`. */
 export async function measureHirsel(
   setting: Setting,
@@ -119,6 +131,7 @@ export async function measureHirsel(
     cluster,
     admin,
     data: mkdtempSync(join(setting.scratch, "data-")),
+    valley: writeValley(setting, players),
     sheep: SHEEP_PER_PLAYER * players,
     "max-players": players,
     "log-level": "error",

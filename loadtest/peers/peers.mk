@@ -28,7 +28,7 @@ $(PEERS_INSTALLED): $(addprefix loadtest/peers/,package.json package-lock.json .
 	@echo "Installing Bun and Colyseus in $(PEERS)."
 	@$(WITH_NODE) cd $(PEERS) && npm ci --loglevel=error --no-audit --no-fund --ignore-scripts
 
-test-programs: $(addprefix $(PEERS)/,floor crowd figures.mjs film.mjs)
+test-programs: $(addprefix $(PEERS)/,floor crowd figures.mjs)
 
 .PHONY: bench bench-types
 bench:

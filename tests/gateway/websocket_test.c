@@ -1,6 +1,7 @@
 #include "gateway/websocket.h"
 
 #include "common/os/process.h"
+#include "gateway/websocket_frame.h"
 #include "tests/support/raw_socket.h"
 #include "tests/support/waiting.h"
 
@@ -163,6 +164,8 @@ static void each_lawful_exchange_is_answered_however_it_is_split(void **state) {
     server.config.text = on_text;
     const Span cases[][2] = {
         {BYTES(HANDSHAKE "\x82\x80mask" CLOSE), BYTES("\x82\x00" CLOSED)},
+        {BYTES(HANDSHAKE "\x82\x82\x01\x02\x03\x04Nn\x82\x81" NO_MASK "d" CLOSE),
+         BYTES("\x82\x02Ol\x82\x01\x64" CLOSED)},
         {BYTES(HANDSHAKE "\x8a\x81mask!" CLOSE), BYTES(CLOSED)}, /* a pong nobody asked for */
         {BYTES(HANDSHAKE "\x89\x80mask\x89\x81" NO_MASK "2" CLOSE), BYTES("\x8a\x00\x8a\x01"
                                                                           "2" CLOSED)},
@@ -241,6 +244,27 @@ static void frames_that_make_no_message_count_against_the_byte_rate(void **state
         assert_int_equal(refusals.counts[REFUSAL_BYTE_RATE], i + 1);
         LIST_FREE(&flood);
     }
+}
+
+static void whole_messages_are_held_to_the_size_and_the_byte_rate(void **state) {
+    (void)state;
+    server.config.message_max = 125;
+    static const uint8_t payload[126];
+    for (size_t size = 125; size <= 126; size++) {
+        server.config.bytes_per_s = size == 125 ? 1500 : 0;
+        server.messages = 0;
+        Bytes flood = {0};
+        bytes_append(&flood, HANDSHAKE, strlen(HANDSHAKE));
+        while (flood.count < 20000)
+            websocket_append_frame(&flood, 2, (Span){payload, size}, true);
+        converse(span_of(&flood), strlen(HANDSHAKE));
+        if (size == 125)
+            assert_in_range(server.messages, 1, 100);
+        else
+            assert_closed_with(1009);
+        LIST_FREE(&flood);
+    }
+    assert_int_equal(refusals.counts[REFUSAL_BYTE_RATE], 1);
 }
 
 static void handshakes_are_taken_or_refused_as_they_deserve(void **state) {
@@ -361,6 +385,7 @@ int main(void) {
         SOCKET_TEST(each_lawful_exchange_is_answered_however_it_is_split),
         SOCKET_TEST(each_breach_is_closed_with_its_code_however_it_is_split),
         SOCKET_TEST(frames_that_make_no_message_count_against_the_byte_rate),
+        SOCKET_TEST(whole_messages_are_held_to_the_size_and_the_byte_rate),
         SOCKET_TEST(handshakes_are_taken_or_refused_as_they_deserve),
         SOCKET_TEST(messages_of_every_length_go_there_and_back),
         SOCKET_TEST(closing_inside_an_event_sends_what_was_queued_and_hears_no_more),
