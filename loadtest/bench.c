@@ -2,11 +2,13 @@
 
 #include "common/os/clock.h"
 #include "gateway/room.h"
+#include "proto/hash.h"
 
 /* Running totals, so that a measurement is the difference between two. */
 typedef struct {
     uint64_t phases_ns[SHARDS_MAX][PHASE_COUNT];
     uint64_t gateway_ns, crossings;
+    uint64_t map; /* its hash */
     FeedCounts feeds;
 } Totals;
 
@@ -41,7 +43,9 @@ static void read_totals(Room *room, unsigned shards, Totals *totals) {
         const Node *node = room_node(room, shard);
         memcpy(totals->phases_ns[shard], node_stopwatch(node)->spent_ns,
                sizeof totals->phases_ns[shard]);
-        totals->crossings += shard_region(node_shard(node))->crossings;
+        const Region *region = shard_region(node_shard(node));
+        totals->crossings += region->crossings;
+        totals->map = hash_span((Span){region->map.owners.items, region->map.owners.count});
         FeedCounts feeds = shard_feed_counts(node_shard(node));
         totals->feeds.bytes += feeds.bytes;
         totals->feeds.plain_bytes += feeds.plain_bytes;
@@ -67,6 +71,19 @@ static void add_tick(BenchResult *result, const BenchConfig *config, const Total
     }
     result->critical_ms += slowest_ms;
     result->gateway_ms += (double)(after->gateway_ns - before->gateway_ns) * ms_per_ns;
+}
+
+/* What each shard has just sent to the others is still in its parcels. */
+static void count_lifted_crossings(Room *room, unsigned shards, BenchResult *result) {
+    for (unsigned shard = 0; shard < shards; shard++) {
+        const Region *region = shard_region(node_shard(room_node(room, shard)));
+        SLOTS_EACH (slot, region->tells) {
+            LIST_EACH (sheep, &region->parcels[slot].cargo.sheep) {
+                result->carried_across += look_lift(sheep->look) == LIFT_HELD;
+                result->thrown_across += look_lift(sheep->look) >= LIFT_FLYING;
+            }
+        }
+    }
 }
 
 static void read_outcome(Room *room, BenchResult *result) {
@@ -97,6 +114,8 @@ void bench_run(const BenchConfig *config, BenchResult *result) {
         room_tick(room);
         read_totals(room, config->shards, &after);
         add_tick(result, config, &before, &after);
+        if (after.map == before.map)
+            count_lifted_crossings(room, config->shards, result);
     }
     result->step_ms = result->phases_ms[PHASE_STEP];
     result->crossings = after.crossings - first.crossings;

@@ -111,6 +111,14 @@ static void note_motion(Measures *measures, const Tracks *sheep) {
         measures->sheep_moving += one->step_x != 0 || one->step_y != 0;
 }
 
+static void note_hands(Measures *measures, const Picture *animals) {
+    measures->hands_sampled += animals->dogs.count;
+    LIST_EACH (sheep, &animals->sheep) {
+        unsigned lift = look_lift(sheep->traits[SHEEP_LOOK]);
+        measures->sheep_aloft += lift == LIFT_HELD || lift >= LIFT_FLYING;
+    }
+}
+
 static void note_view(Bot *bot, const Sight *sight) {
     Measures *measures = &bot->tally->measures;
     bool sampling = bot->decodes_alone && sight->tick % TICKS_PER_CENSUS < TICKS_PER_SNAPSHOT;
@@ -125,6 +133,8 @@ static void note_view(Bot *bot, const Sight *sight) {
         measures->dogs_seen += animals->dogs.count;
         if (sampling)
             note_motion(measures, &animals->sheep);
+        if (sampling && layout_is_pasture(sight->layout))
+            note_hands(measures, animals);
     }
 }
 
@@ -170,7 +180,7 @@ void bot_act(Bot *bot, Micros now) {
         return;
     Input input = brain_think(bot->brain, &sight);
     timing_sent(&bot->timing, bot->client.prediction.made + 1, now);
-    while (client_inputs_due(&bot->client) > 0)
+    for (; client_inputs_due(&bot->client) > 0; input = input_again(input))
         client_step(&bot->client, input);
 }
 

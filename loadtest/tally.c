@@ -35,6 +35,8 @@ static const size_t sums[] = {
     MEASURE(sheep_sampled),
     MEASURE(sheep_moving),
     MEASURE(holdups),
+    MEASURE(hands_sampled),
+    MEASURE(sheep_aloft),
 };
 static const size_t maxima[] = {AT(dawns), AT(day), AT(tick), MEASURE(ticks), MEASURE(elapsed)};
 static const size_t shares_of_time[] = {MEASURE(lagging), MEASURE(cpu)};

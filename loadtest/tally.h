@@ -41,7 +41,8 @@ typedef struct {
 
     uint64_t sights, sights_near_fold, sheep_seen, dogs_seen;
     uint64_t sheep_sampled, sheep_moving;
-    uint64_t ticks; /* that snapshots showed passing */
+    uint64_t hands_sampled, sheep_aloft; /* in a pasture; held or flying */
+    uint64_t ticks;                      /* that snapshots showed passing */
     ServerLoad server;
 
     /* The swarm's own health. */

@@ -14,6 +14,9 @@
 #define NEAR_FOLD_SHARE_MIN 0.99
 #define MOVING_SHARE_MIN 0.25
 
+/* Hands frighten no sheep, so a pasture in which they lift none is next to no work. */
+#define ALOFT_PER_HAND_MIN 0.1
+
 #define SWARM_ADVICE "give it a core of its own, or use fewer bots"
 #define FOLD_ADVICE "the fold scenario needs a server started with --valley crowd"
 
@@ -62,6 +65,15 @@ static bool fold_was_crowded(const Measures *measures, Problem *reason) {
     return true;
 }
 
+static bool hands_were_busy(const Measures *measures, Problem *reason) {
+    double aloft = ratio(measures->sheep_aloft, measures->hands_sampled);
+    return measures->hands_sampled == 0 || aloft >= ALOFT_PER_HAND_MIN ||
+           FAIL(reason,
+                "only %.0f sheep were held or in the air for every 100 hands in view; "
+                "the pasture is held, or short of sheep",
+                100 * aloft);
+}
+
 static bool strangers_were_there(const Plan *plan, const Tally *tally, Problem *reason) {
     if (plan->flooders > 0 && tally->flooded == 0)
         return FAIL(reason, "no flooder ever got a seat to flood from");
@@ -73,5 +85,6 @@ bool validity_judge(const Plan *plan, const Tally *tally, Problem *reason) {
         return FAIL(reason, "it was stopped during the ramp, and the figures are the ramp's");
     return validity_swarm_kept_up(&tally->measures, reason) &&
            bots_were_there(plan, tally, reason) && strangers_were_there(plan, tally, reason) &&
+           hands_were_busy(&tally->measures, reason) &&
            (plan->scenario != SCENARIO_FOLD || fold_was_crowded(&tally->measures, reason));
 }

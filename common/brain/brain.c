@@ -4,6 +4,7 @@
 #include "common/brain/fieldwork.h"
 #include "common/brain/handler.h"
 #include "common/brain/knack.h"
+#include "common/brain/picker.h"
 #include "common/brain/raid.h"
 #include "common/brain/route.h"
 #include "common/brain/traffic.h"
@@ -60,6 +61,7 @@ struct Brain {
     Move move;
     Huddle huddle; /* that the move is about */
     Vec eased;
+    Picker picker; /* in a pasture, in place of all the rest */
 };
 
 Brain *brain_create(BrainConfig config) {
@@ -279,6 +281,8 @@ static Input hand_over(Brain *brain, const Sight *sight) {
 }
 
 Input brain_think(Brain *brain, const Sight *sight) {
+    if (layout_is_pasture(sight->layout))
+        return picker_think(&brain->picker, &brain->config, sight, &brain->move.reason);
     bool is_field = layout_is_field(sight->layout);
     if (is_field && brain->config.method != METHOD_OWN)
         return hand_over(brain, sight);

@@ -83,6 +83,8 @@ static void print_json(const BenchConfig *config, const BenchResult *result) {
     json_put_real(report, "gateway_ms", result->gateway_ms);
     json_put_count(report, "crossings", result->crossings);
     json_put_count(report, "chunks_moved", result->chunks_moved);
+    json_put_count(report, "carried_across", result->carried_across);
+    json_put_count(report, "thrown_across", result->thrown_across);
     json_put_real(report, "moving_share", result->moving_share);
     json_put_count(report, "bytes", result->bytes);
     json_put_count(report, "plain_bytes", result->plain_bytes);
@@ -109,6 +111,9 @@ static void print_summary(const BenchConfig *config, const BenchResult *result) 
            result->home, result->scorers);
     printf("Borders  %" PRIu64 " crossings; %" PRIu64 " chunks changed hands\n", result->crossings,
            result->chunks_moved);
+    if (config->valley.shape == SHAPE_PASTURE)
+        printf("Hands    carried %" PRIu64 " sheep across borders, and threw %" PRIu64 "\n",
+               result->carried_across, result->thrown_across);
     printf("Deltas   %" PRIu64 " bytes, %.2f of the plain format's %" PRIu64 "\n", result->bytes,
            (double)result->bytes / (double)MAX(result->plain_bytes, 1), result->plain_bytes);
     printf("Hash     %016" PRIx64 "\n", result->hash);

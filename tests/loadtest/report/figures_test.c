@@ -82,6 +82,16 @@ static void a_fold_without_its_crowd_makes_it_invalid(void **state) {
     expect(EXIT_FAILURE, "only 10% of the sheep", NULL);
 }
 
+static void a_pasture_whose_hands_lift_nothing_makes_it_invalid(void **state) {
+    (void)state;
+    step.tally.measures.hands_sampled = 1000;
+    step.tally.measures.sheep_aloft = 40;
+    expect(EXIT_FAILURE, "only 4 sheep were held or in the air for every 100 hands", NULL);
+    step.tally.measures.hands_sampled = 1000;
+    step.tally.measures.sheep_aloft = 300;
+    expect(EXIT_SUCCESS, "The run is valid", NULL);
+}
+
 static void a_mismatch_fails_unless_a_threshold_allows_it(void **state) {
     (void)state;
     step.tally.mismatches = 1;
@@ -106,6 +116,7 @@ int main(void) {
         cmocka_unit_test(a_slow_swarm_makes_it_invalid),
         cmocka_unit_test(missing_bots_make_it_invalid),
         cmocka_unit_test(a_fold_without_its_crowd_makes_it_invalid),
+        cmocka_unit_test(a_pasture_whose_hands_lift_nothing_makes_it_invalid),
         cmocka_unit_test(a_mismatch_fails_unless_a_threshold_allows_it),
         cmocka_unit_test(an_invalid_run_is_not_passed_off_as_a_missed_threshold),
     };

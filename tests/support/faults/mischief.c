@@ -10,18 +10,21 @@ const char *const fault_names[FAULT_COUNT] = {
 #undef FAULT
 };
 
-const char *const moment_names[MOMENT_COUNT] = {"in all",    "in a recovery",  "in a checkpoint",
-                                                "in a save", "in a rebalance", "at dawn"};
+const char *const moment_names[MOMENT_COUNT] = {
+    "in all",         "in a recovery", "in a checkpoint",        "in a save",
+    "in a rebalance", "at dawn",       "with a sheep in the air"};
 
 void mischief_plan(Mischief *mischief, Troupe *troupe, uint32_t seed, Tick ticks,
                    Strikes *strikes) {
     *mischief = (Mischief){.troupe = troupe, .dice = dice_for(seed, 0, 5), .strikes = strikes};
     Dice *dice = &mischief->dice;
     uint32_t kinds = dice_roll(dice) | 1u << FAULT_JOIN;
+    bool tosses = troupe->witness->world->lead.valley.shape == SHAPE_PASTURE;
+    uint32_t moments = tosses ? MOMENT_COUNT : MOMENT_FLIGHT;
     Tick from = 0;
     for (size_t count = 10 + dice_below(dice, 30); mischief->ambushes.count < count;) {
         Ambush ambush = {.fault = dice_below(dice, FAULT_COUNT)};
-        ambush.moment = dice_below(dice, 3) ? dice_below(dice, MOMENT_COUNT) : MOMENT_ANY;
+        ambush.moment = dice_below(dice, 3) ? dice_below(dice, moments) : MOMENT_ANY;
         ambush.posts = dice_below(dice, ambush.moment == MOMENT_ANY ? 200 : 12);
         ambush.from = from = dice_below(dice, 3) ? dice_below(dice, ticks) : from;
         if (kinds >> ambush.fault & 1)
@@ -199,11 +202,14 @@ static bool strike(Mischief *mischief, World *world, Fault fault, unsigned host)
 }
 
 /* A bit for each Moment that it is. */
-static unsigned moments_now(const World *world) {
+static unsigned moments_now(const Witness *witness) {
+    const World *world = witness->world;
     const Lead *lead = world_lead(world);
     if (!lead)
         return 1u << MOMENT_ANY;
     bool recovering = lead->broken || lead->ledger.tick < history_head(&lead->history);
+    bool flying =
+        witness_head(witness) > 0 && witness->truths.items[witness_head(witness) - 1].flying > 0;
     bool saving = false;
     LIST_EACH (job, &world->disk.jobs)
         saving |= job->operation != DISK_SYNC;
@@ -211,13 +217,13 @@ static unsigned moments_now(const World *world) {
            (unsigned)(lead->history.awaited != 0) << MOMENT_CHECKPOINT |
            (unsigned)saving << MOMENT_SAVE |
            (unsigned)lead->round.orders.has_map << MOMENT_REBALANCE |
-           (unsigned)lead->frame.dawn << MOMENT_DAWN;
+           (unsigned)lead->frame.dawn << MOMENT_DAWN | (unsigned)flying << MOMENT_FLIGHT;
 }
 
 void mischief_posted(Mischief *mischief, unsigned host) {
     Witness *witness = mischief->troupe->witness;
     World *world = witness->world;
-    unsigned moments = moments_now(world);
+    unsigned moments = moments_now(witness);
     for (size_t i = 0; i < mischief->ambushes.count; i++) {
         Ambush *ambush = &mischief->ambushes.items[i];
         if (witness_head(witness) < ambush->from || !(moments >> ambush->moment & 1) ||

@@ -43,6 +43,7 @@ typedef enum {
     MOMENT_SAVE,
     MOMENT_REBALANCE,
     MOMENT_DAWN,
+    MOMENT_FLIGHT, /* last, since only a pasture has it */
     MOMENT_COUNT,
 } Moment;
 

@@ -1,6 +1,8 @@
 #include "tests/support/faults/ordeal.h"
 
-enum { TROUBLED_TICKS = 24 * TICKS_PER_S, STEADY_TICKS = TICKS_PER_S };
+#include "common/valleys/valleys.h"
+
+enum { TROUBLED_TICKS = 24 * TICKS_PER_S, STEADY_TICKS = TICKS_PER_S, PASTURE_EVERY = 5 };
 #define STEP MILLISECONDS(50)
 #define PAUSE_LONGEST MILLISECONDS(2500)
 #define TROUBLE_LONGEST SECONDS(120)
@@ -32,6 +34,14 @@ static void player_heard(void *context, const Socket *socket, const Packet *pack
     troupe_hear(&((Ordeal *)context)->troupe, socket, packet);
 }
 
+static Valley small_pasture(void) {
+    Valley valley;
+    char error[256];
+    REQUIRE(valley_load("pasture", &valley, error, sizeof error));
+    valley_resize(&valley, 128);
+    return valley;
+}
+
 static void draw_cluster(World *world, Toll *toll) {
     Dice *dice = &world->dice;
     world->network.delay = dice_below(dice, 4) ? MILLISECONDS(1) : MILLISECONDS(8);
@@ -40,6 +50,8 @@ static void draw_cluster(World *world, Toll *toll) {
     if (dice_below(dice, 50) == 0) /* so many that a checkpoint goes in several pieces */
         world->lead.valley.supply =
             (SupplyRules){.flock_least = 20, .flock_most = 40, .keep_loose = 1300, .nearest_m = 36};
+    if (world->lead.seed % PASTURE_EVERY == 0)
+        world->lead.valley = small_pasture();
     if (dice_below(dice, 3) == 0) {
         world->lead.data_cap_bytes = 20000 + dice_below(dice, 80000);
         toll->small_caps++;

@@ -31,10 +31,15 @@ static uint64_t placed_digest(uint32_t id, Vec place, uint32_t trait) {
                          track_units(place.y, ANIMAL_UNITS_PER_M), trait);
 }
 
+static uint32_t sheep_trait(uint32_t mark, uint32_t look) {
+    return mark | look_lift(look) << 16;
+}
+
 static uint64_t picture_digest(const Picture *picture) {
     uint64_t digest = 0;
     LIST_EACH (sheep, &picture->sheep)
-        digest += animal_digest(sheep->id, sheep->x, sheep->y, sheep->traits[SHEEP_MARK]);
+        digest += animal_digest(sheep->id, sheep->x, sheep->y,
+                                sheep_trait(sheep->traits[SHEEP_MARK], sheep->traits[SHEEP_LOOK]));
     LIST_EACH (dog, &picture->dogs)
         digest -= animal_digest(dog->id, dog->x, dog->y, dog->traits[DOG_BARKS]);
     return digest;
@@ -45,13 +50,21 @@ static void note_pictures(Truth *truth, const Region *region) {
     for (ChunkId chunk = 0; chunk < truth->pictures.count; chunk++) {
         const Herd *herd = &region->herds[chunk];
         for (size_t i = 0; i < herd->count; i++)
-            truth->pictures.items[chunk] +=
-                placed_digest(herd->id[i], herd_place(herd, i), herd->mark[i]);
+            truth->pictures.items[chunk] += placed_digest(
+                herd->id[i], herd_place(herd, i), sheep_trait(herd->mark[i], herd->look[i]));
     }
     LIST_EACH (dog, &region->dogs)
         truth->pictures.items[chunk_at(region->map.side, dog->motion.place)] -=
             placed_digest(dog->seat, dog->motion.place, dog->barks);
     LIST_COPY(&truth->dogs, &region->dogs);
+}
+
+static uint32_t count_flying(const Region *region) {
+    uint32_t flying = 0;
+    LIST_EACH (chunk, &region->ground)
+        for (size_t i = 0; i < region->herds[*chunk].count; i++)
+            flying += look_lift(region->herds[*chunk].look[i]) >= LIFT_FLYING;
+    return flying;
 }
 
 static void play(Witness *witness, Span frame) {
@@ -83,6 +96,7 @@ static void learn(Witness *witness, Span frame) {
     truth.tick = ledger->tick;
     truth.loose = region_sheep_count(region);
     truth.home = ledger->home;
+    truth.flying = count_flying(region);
     bytes_append(&truth.frame, frame.data, frame.size);
     if (truth.tick % TICKS_PER_CENSUS == 3 || truth.tick == ledger->dawn_at)
         truth.hash = room_hash(witness->room);

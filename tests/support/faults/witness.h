@@ -11,7 +11,7 @@ typedef struct {
     Tick tick;
     Bytes frame;
     uint64_t hash; /* 0 if no checkpoint could fall on it */
-    uint32_t loose, home;
+    uint32_t loose, home, flying;
     LIST(uint64_t) pictures; /* a digest for each chunk, at a snapshot's tick */
     Dogs dogs;
     DayScores ended; /* at a dawn; otherwise its day is 0 */

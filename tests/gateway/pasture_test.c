@@ -1,0 +1,189 @@
+/* The pasture in a whole cluster, with real clients. */
+#include "common/brain/picker.h"
+#include "common/sim/vec.h"
+#include "loadtest/bench.h"
+#include "tests/support/party.h"
+#include "tests/support/seeded.h"
+
+static const char *const HABITS[HABIT_COUNT] = {"both", "carrying", "tossing"};
+
+static void think(Visitor *visitor, Picker *picker, const BrainConfig *config) {
+    Sight sight;
+    const char *reason;
+    if (client_sight(&visitor->client, &sight) && sight.tick != picker->tick)
+        visitor->input = picker_think(picker, config, &sight, &reason);
+}
+
+/* A player who thinks once a snapshot, and steps as that says at its next turn. */
+static void play(Party *party, Visitor *visitor, Picker *picker, const BrainConfig *config) {
+    party_run(party, TICKS_PER_SNAPSHOT);
+    think(visitor, picker, config);
+}
+
+static uint32_t score_of(Habit habit, Skill skill, uint32_t rivals, uint32_t seed, Tick ticks) {
+    RoomConfig config = party_config("pasture", 0, seed);
+    config.shards = 1;
+    config.lead.house_dogs = rivals;
+    config.lead.house = (HouseRules){SKILL_MIXED, 25};
+    Party *party = party_create(config);
+    Visitor *visitor = party_join(party, 0, (Hello){0});
+    Picker picker = {.habit = habit};
+    while (visitor->client.latest.tick < ticks)
+        play(party, visitor, &picker, &(BrainConfig){.seed = seed, .skill = skill});
+    uint32_t score = visitor->client.latest.score;
+    assert_int_equal(visitor->client.prediction.corrections, 0);
+    party_destroy(party);
+    return score;
+}
+
+/* PASTURE_DAYS=20 plays more of them, at every skill. */
+static void carrying_and_tossing_together_beat_either_alone(void **state) {
+    enum { DAY_S = 300, RIVALS = 4 };
+    (void)state;
+    const char *chosen = getenv("PASTURE_DAYS");
+    uint32_t days = chosen ? (uint32_t)strtoul(chosen, NULL, 10) : 2;
+    for (Skill skill = chosen ? SKILL_SHARP : SKILL_FAIR;
+         skill <= (chosen ? SKILL_EASY : SKILL_FAIR); skill++) {
+        uint32_t scores[HABIT_COUNT] = {0};
+        for (Habit habit = 0; habit < HABIT_COUNT; habit++) {
+            for (uint32_t day = 1; day <= days; day++)
+                scores[habit] += score_of(habit, skill, RIVALS, day, DAY_S * TICKS_PER_S);
+            print_message("skill %d, %s: %.1f sheep a minute\n", skill, HABITS[habit],
+                          scores[habit] * 60.0 / (days * DAY_S));
+        }
+        assert_true(scores[HABIT_MIXED] > scores[HABIT_CARRY]);
+        assert_true(scores[HABIT_MIXED] > scores[HABIT_TOSS]);
+    }
+}
+
+typedef struct {
+    Sheep sheep;
+    unsigned shard;
+} Found;
+
+typedef bool Wanted(const Sheep *sheep, unsigned shard, uint32_t key);
+
+static bool find(Party *party, unsigned shards, Wanted *wanted, uint32_t key, Found *found) {
+    unsigned matches = 0;
+    for (unsigned shard = 0; shard < shards; shard++) {
+        Node *node = room_node(party->room, shard);
+        const Region *region = node ? shard_region(node_shard(node)) : NULL;
+        for (ChunkId chunk = 0; region && chunk < region->map.owners.count; chunk++) {
+            for (size_t i = 0; i < region->herds[chunk].count; i++) {
+                Sheep sheep = herd_get(&region->herds[chunk], i);
+                if (wanted(&sheep, shard, key) && matches++ == 0)
+                    *found = (Found){sheep, shard};
+            }
+        }
+    }
+    return matches == 1;
+}
+
+static bool has_id(const Sheep *sheep, unsigned shard, uint32_t id) {
+    (void)shard;
+    return sheep->id == id;
+}
+
+static bool is_held_by(const Sheep *sheep, unsigned shard, uint32_t seat) {
+    (void)shard;
+    return look_lift(sheep->look) == LIFT_HELD && sheep->mark == seat;
+}
+
+static bool is_high_over_a_follower(const Sheep *sheep, unsigned shard, uint32_t ticks_left) {
+    return shard > 0 && look_lift(sheep->look) == lift_flying(ticks_left) &&
+           vec_distance((Vec){sheep->x, sheep->y}, (Vec){192, 192}) > 35;
+}
+
+static void a_shard_killed_in_mid_flight_changes_nothing_of_the_flight(void **state) {
+    enum { SHARDS = 4, TICKS_LEFT = 30 };
+    (void)state;
+    Found landed[2] = {0};
+    for (unsigned kills = 0; kills < 2; kills++) {
+        RoomConfig config = party_config("pasture", 0, 3);
+        config.shards = SHARDS;
+        config.lead.house_dogs = 40;
+        Party *party = party_create(config);
+        Found flying;
+        party_run(party, 5 * TICKS_PER_S);
+        PARTY_UNTIL(party, find(party, SHARDS, is_high_over_a_follower, TICKS_LEFT, &flying));
+        const Ledger *ledger = lead_ledger(room_lead(party->room));
+        Tick lands_at = ledger->tick + TICKS_LEFT;
+        if (kills)
+            room_kill_shard(party->room, flying.shard);
+        PARTY_UNTIL(party, ledger->tick >= lands_at);
+        assert_true(find(party, SHARDS, has_id, flying.sheep.id, &landed[kills]));
+        assert_int_equal(look_lift(landed[kills].sheep.look), LIFT_DAZED);
+        Status status = party_status(party);
+        assert_int_equal(status.loose + status.home, status.spawned);
+        party_destroy(party);
+    }
+    assert_true(landed[0].sheep.x == landed[1].sheep.x && landed[0].sheep.y == landed[1].sheep.y);
+    assert_int_equal(landed[0].sheep.mark, landed[1].sheep.mark);
+}
+
+static void a_holder_who_disconnects_sets_the_sheep_down_and_keeps_the_seat(void **state) {
+    (void)state;
+    Party *party = party_create(party_config("pasture", 0, 4));
+    Visitor *visitor = party_join(party, 0, (Hello){0});
+    Seat seat = visitor->client.welcome.seat;
+    Picker picker = {.habit = HABIT_CARRY};
+    Found held, found;
+    while (!find(party, 2, is_held_by, seat, &held)) {
+        assert_true(visitor->client.latest.tick < 30 * TICKS_PER_S);
+        play(party, visitor, &picker, &(BrainConfig){0});
+    }
+    party_drop(party, visitor);
+    PARTY_UNTIL(party, find(party, 2, has_id, held.sheep.id, &found) &&
+                           look_lift(found.sheep.look) == LIFT_NONE);
+    party_reconnect(party, visitor, 0);
+    PARTY_UNTIL(party, visitor->client.seeing);
+    assert_true(visitor->client.welcome.resumed);
+    party_destroy(party);
+}
+
+static void the_supply_follows_the_hands(void **state) {
+    (void)state;
+    const uint32_t crowds[] = {1, 150};
+    for (size_t i = 0; i < COUNT_OF(crowds); i++) {
+        RoomConfig config = party_config("pasture", 0, 5);
+        const SupplyRules *rules = &config.lead.valley.supply;
+        config.lead.house_dogs = crowds[i];
+        Party *party = party_create(config);
+        party_run(party, 30 * TICKS_PER_S);
+        Status status = party_status(party);
+        uint32_t wanted = MAX(crowds[i], rules->least_dogs) * rules->sheep_per_dog;
+        assert_in_range(status.loose, wanted * 9 / 10, wanted * 11 / 10);
+        assert_true(status.home >= crowds[i]);
+        party_destroy(party);
+    }
+}
+
+static void the_bench_has_one_hash_with_sheep_carried_and_thrown_across_borders(void **state) {
+    (void)state;
+    BenchConfig config = {
+        .valley = party_config("pasture", 0, 6).lead.valley, .dogs = 60, .ticks = 300, .seed = 6};
+    uint64_t hash = 0;
+    for (config.shards = 1; config.shards <= 8; config.shards++) {
+        for (int scalar = 0; scalar < 2; scalar++) {
+            config.simd = scalar ? SIMD_OFF : SIMD_AUTO;
+            BenchResult result;
+            bench_run(&config, &result);
+            hash = hash ? hash : result.hash;
+            assert_int_equal(result.hash, hash);
+            assert_true(result.home > 0);
+            assert_int_equal(result.carried_across > 0, config.shards > 1);
+            assert_int_equal(result.thrown_across > 0, config.shards > 1);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(carrying_and_tossing_together_beat_either_alone),
+        cmocka_unit_test(a_shard_killed_in_mid_flight_changes_nothing_of_the_flight),
+        cmocka_unit_test(a_holder_who_disconnects_sets_the_sheep_down_and_keeps_the_seat),
+        cmocka_unit_test(the_supply_follows_the_hands),
+        cmocka_unit_test(the_bench_has_one_hash_with_sheep_carried_and_thrown_across_borders),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
