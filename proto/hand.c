@@ -12,14 +12,13 @@ const char *hand_rules_fault(const HandRules *rules) {
         return "top_speed must be from 1 to 90, and carry_speed from 1 to top_speed";
     if (!within(rules->reach_m, 1, 8))
         return "reach_m must be from 1 to 8";
-    if (rules->least_swing < 1 || !within(rules->full_swing, rules->least_swing + 1, 500))
-        return "least_swing must be at least 1, and full_swing from 1 more than that to 500";
-    if (rules->least_launch < 1 ||
+    if (rules->least_swing < 0 || !within(rules->full_swing, rules->least_swing + 1, 500))
+        return "least_swing must not be negative, and full_swing from 1 more than that to 500";
+    if (rules->least_launch < 0 ||
         !within(rules->full_launch, rules->least_launch + 1, HAND_SPEED_MAX))
-        return "least_launch must be at least 1, and full_launch from 1 more than that to 90";
-    if (rules->hang_s * rules->least_launch < 4 * TICK_S ||
-        rules->hang_s * rules->full_launch > FLIGHT_TICKS_MAX * TICK_S)
-        return "hang_s must make every flight last from 0.14 to 3 seconds";
+        return "least_launch must not be negative, and full_launch from 1 more than that to 90";
+    if (!within(rules->hang_s * rules->full_launch * TICKS_PER_S, 6, FLIGHT_TICKS_MAX))
+        return "hang_s must make the longest flight last from 0.2 to 3 seconds";
     if (rules->sure_m < 0 || !within(rules->scatter, 0, 0.5f))
         return "sure_m must not be negative, and scatter must be from 0 to 0.5";
     if (rules->landed_ticks == 0 || rules->set_down_ticks == 0 || rules->idle_ticks == 0)

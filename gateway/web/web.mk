@@ -4,7 +4,7 @@
 export WEB_BUILD ?= $(BUILD)
 WEB := $(WEB_BUILD)/web
 WASM := $(WEB_BUILD)/wasm
-WEB_VALLEYS := $(addsuffix .valley,dale paper fjord merino get-out \
+WEB_VALLEYS := $(addsuffix .valley,dale pasture tossing tossing-freely paper fjord merino get-out \
                                    collie-open collie-awkward collie-obstacles collie-farm)
 WEB_NAMES := index.html style.css main.js worker.js practice.html practice.css practice.js \
              play.wasm room.wasm $(WEB_VALLEYS) version.txt
@@ -41,8 +41,10 @@ $(WEB)/%.wasm: $(CORES:%.c=$(WASM)/%.o)
 	@$(WASM_CC) -mexec-model=reactor -Wl,--export-dynamic,--strip-all,--compress-relocations \
 	    -Wl,--stack-first,-z,stack-size=1048576 $^ -o $@
 
-PACK_VALLEY := gateway/web/pack_valley.c common/valleys/valleys.c common/os/ini_file.c \
-               common/os/problem.c common/sim/valley.c proto/memory.c proto/wire.c proto/layout.c
+PACK_VALLEY := gateway/web/pack_valley.c $(addprefix common/valleys/,valleys.c keys.c) \
+               $(addprefix common/os/,ini_file.c problem.c) \
+               $(addprefix common/sim/,valley.c valley_fault.c plan.c plan_fault.c goal.c) \
+               $(addprefix proto/,memory.c wire.c layout.c sheep_rules.c hand.c)
 $(WASM)/pack_valley: $(PACK_VALLEY) $(EMBEDDED) $(wildcard common/sim/valley.h proto/*.h)
 	@mkdir -p $(@D)
 	@deploy/embed.sh $(EMBEDDED) > $@_files.c
@@ -51,6 +53,12 @@ $(WASM)/pack_valley: $(PACK_VALLEY) $(EMBEDDED) $(wildcard common/sim/valley.h p
 $(WEB)/%.valley: $(WASM)/pack_valley
 	@mkdir -p $(@D)
 	$< $* > $@
+
+$(WEB)/tossing-freely.valley: gateway/web/valleys/no-minimum.ini
+$(WEB)/tossing.valley $(WEB)/tossing-freely.valley: gateway/web/valleys/tossing.ini $(WASM)/pack_valley
+	@mkdir -p $(@D)
+	@cat $(filter %.ini,$^) > $(WASM)/$(@F).ini
+	$(WASM)/pack_valley $(WASM)/$(@F).ini > $@
 
 # The version is a digest of everything that goes into the game. Addresses carry it, so a browser
 # can keep what they name for good, and a page can tell when the server has a newer one.

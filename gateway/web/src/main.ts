@@ -13,7 +13,7 @@ import { Screen } from "./page/screen";
 import { Director, Watching } from "./page/watching";
 import { NO_WEBGL2, Renderer } from "./picture/renderer";
 
-const INVITED = "A friend is waiting in the valley. You will start beside their dog.";
+const INVITED = "A friend is waiting in the valley. You will start beside them.";
 
 /** A laptop may have both, so the page goes by whichever was used last. */
 function noticeTouch(): void {
@@ -82,7 +82,7 @@ async function main(notice: Notice): Promise<void> {
   const arriving = !local && !watch && !joined.recall();
   const name = arriving ? await askName(screen, near !== null) : dogName.recall();
   if (arriving) joined.keep("yes");
-  await join(screen, notice, { local, watch, name, near, code });
+  await join(screen, notice, { local, valley: query.get("local") ?? "", watch, name, near, code });
 }
 
 const notice = new Notice();

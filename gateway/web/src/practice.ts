@@ -1,26 +1,38 @@
-// The practice page: opens the field that its address names, as #FIELD or #FIELD/SEED.
+// The practice page: opens the field that its address names, as #FIELD, #FIELD/SEED or #tossing.
 
-import { byId, make } from "./page/dom";
+import { byId, make, setShown } from "./page/dom";
 import { FIELDS } from "./practice/fields";
 import { Herding } from "./practice/herding";
 import { Stage } from "./practice/stage";
+import { Tossing } from "./practice/tossing";
+
+const TOSSING = { valley: "tossing", name: "Tossing" };
+const CHOICES = [...FIELDS, TOSSING];
 
 const stage = new Stage();
 const herding = new Herding(stage);
+const tossing = new Tossing(stage);
 // For the browser's console, and for tests.
 Object.assign(window, { hirsel: stage });
 
-const links = FIELDS.map(({ valley, name }) =>
+const links = CHOICES.map(({ valley, name }) =>
   Object.assign(make("a", "", name), { href: `#${valley}` }),
 );
 byId("fields").append(...links);
 
 function open(): void {
   const [valley, seed] = location.hash.slice(1).split("/");
+  const hands = valley === TOSSING.valley;
   const field = FIELDS.find((one) => one.valley === valley) ?? FIELDS[0];
-  links.forEach((link, at) => link.setAttribute("aria-current", `${FIELDS[at] === field}`));
-  stage.exercise = herding;
-  herding.open(field, Number(seed) >>> 0 || 1);
+  const chosen = hands ? TOSSING : field;
+  links.forEach((link, at) => link.setAttribute("aria-current", `${CHOICES[at] === chosen}`));
+  document.body.classList.toggle("hands", hands);
+  setShown(byId("toss-notes"), hands);
+  for (const id of ["herding", "overlay"]) setShown(byId(id), !hands);
+  stage.exercise = hands ? tossing : herding;
+  tossing.close();
+  if (hands) tossing.open();
+  else herding.open(field, Number(seed) >>> 0 || 1);
 }
 
 addEventListener("hashchange", open);

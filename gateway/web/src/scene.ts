@@ -46,6 +46,8 @@ export interface Layout {
   readonly radius: number;
   /** A field is a fenced rectangle with one flock, and has no rings. */
   readonly isField: boolean;
+  /** Its players are hands and not dogs, and its fold has no wall. */
+  readonly hands: boolean;
   readonly ground: Patch;
   /** Where sheep are brought: the fold, a pen or an open circle. */
   readonly fold: Patch;
@@ -70,7 +72,7 @@ export const Sheep = {
   gait: 5,
   /** From 0 to 1, and the same all its life. */
   seed: 6,
-  /** Age from 0 to 3, 4 times its size from 0 to 3, 16 for a bell, and 64 times its temperament. */
+  /** Age from 0 to 3, 4 times its size from 0 to 3, 16 for a bell, 64 times its temperament, and LOOK_DAZED. */
   look: 7,
   mark: 8,
   /** Seconds since it was seen to take the mark; 1,000 or more if it came with it. */
@@ -80,9 +82,15 @@ export const Sheep = {
 } as const;
 export const SHEEP_STRIDE = 12;
 export const LOOK_BELL = 16;
+export const LOOK_DAZED = 512;
 export const LOOK_TEMPERAMENT_SHIFT = 6;
 export const TEMPERAMENTS = ["plain", "leader", "loner", "old ewe", "flighty"] as const;
 
+/** In Scene.lifted these follow each sheep's numbers. The two heights are in metres. */
+export const Lifted = { lift: 12, arc: 13, held: 14 } as const;
+export const LIFTED_STRIDE = 16;
+
+/** Or a hand. */
 export interface Dog extends Point {
   seat: Seat;
   /** Empty if it has none, or until it is known. */
@@ -114,9 +122,12 @@ export interface Flock extends Point {
   summary: number;
 }
 
+/** What `seat`'s hand did with a sheep. After a "slip" it turns out not to have one. */
+export type Handling = "lift" | "toss" | "setDown" | "landing" | "slip";
+
 /** "bark": a ripple. "mark": a flock took `seat`'s mark. "home": a sheep of `seat`'s is folded. */
 export interface Effect extends Point {
-  kind: "bark" | "mark" | "home";
+  kind: "bark" | "mark" | "home" | Handling;
   seat: Seat;
   /** Of the flock, for a mark. */
   radius: number;
@@ -138,6 +149,11 @@ export interface Scene {
   /** Exactly sheepCount * SHEEP_STRIDE floats, ready to upload, by rising id. */
   sheep: Float32Array;
   sheepCount: number;
+  /** The sheep that are off the ground, and so not among those, with LIFTED_STRIDE floats each. */
+  lifted: Float32Array;
+  /** The page's to set, for a hand: where it is pressing, and the sheep that a press would lift. */
+  pointer: Point | null;
+  liftable: Point | null;
   /** Beyond the view that the server sends, these two come from its overview of the valley. */
   dogs: Dog[];
   flocks: Flock[];

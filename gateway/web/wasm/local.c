@@ -36,7 +36,8 @@ Room *local_open(uint32_t seed, uint32_t shards, uint32_t house_dogs) {
     Wire wire = wire_reader(inbox());
     valley_wire(&wire, &config.lead.valley);
     SupplyRules *supply = &config.lead.valley.supply;
-    supply->least_dogs = MAX(supply->least_dogs, STOCKED_FOR_DOGS);
+    if (!hand_rules_apply(&config.lead.valley.hand))
+        supply->least_dogs = MAX(supply->least_dogs, STOCKED_FOR_DOGS);
     return wire_done(&wire) && !valley_fault(&config.lead.valley) ? room_create(&config) : NULL;
 }
 

@@ -1,33 +1,24 @@
 #include "gateway/web/wasm/play.h"
 
-#include "common/brain/handler.h"
 #include "common/sim/vec.h"
 #include "gateway/web/wasm/news.h"
+#include "gateway/web/wasm/outlook.h"
 #include "gateway/web/wasm/playhead.h"
 #include "gateway/web/wasm/show.h"
 #include "gateway/web/wasm/steering.h"
 
-enum {
-    VIEW_MARGIN_M = 12, /* so that things fade in before they can be seen */
-    VIEW_GRAIN_M = 16,
-    SUMMARIES_ONLY_M = 480, /* in a view this wide, sheep are specks */
-    FRAME_LONGEST_MS = 1000,
-};
+enum { FRAME_LONGEST_MS = 1000 };
 
 void IMPORT(host_paused)(void);
 
-static bool studied;
-static Handler handler;
-static Handling handling;
 static Client client;
-static Overview overview;
+static Outlook outlook;
 static Seats asking;
-static Steering steering;
 static Playhead playhead;
 static Reel reel;
 static Stage stage;
+static Steering steering = {.grasp = {.client = &client, .reel = &reel, .stage = &stage}};
 static Actor dog = {.carriage.heading = {1, 0}, .opacity = 1, .changed_s = LONG_AGO_S};
-static Box camera;
 static double frame_ms;
 static bool cut_due, showing;
 
@@ -90,55 +81,14 @@ void play_leave(void) {
     flush();
 }
 
-static uint16_t view_span(float span_m, float least_m) {
-    float grains = ceilf((span_m + 2 * VIEW_MARGIN_M) / VIEW_GRAIN_M);
-    return (uint16_t)CLAMP(grains * VIEW_GRAIN_M, least_m, VIEW_MAX_M);
-}
-
-/* A full valley's overview is larger than a second of snapshots. Unless the camera is wide enough
- * to show it, it only feeds the small map, which can wait. */
-static bool follows_overview(void) {
-    enum { DOTS_CHEAP = 200 };
-    Vec size = vec_sub(camera.high, camera.low);
-    return MAX(size.x, size.y) > 0.6f * VIEW_MAX_M ||
-           overview.dogs.count + overview.flocks.count <= DOTS_CHEAP;
-}
-
-static uint8_t wants(Tick tick) {
-    enum { SMALL_MAP_TICKS = 10 * TICKS_PER_S };
-    return follows_overview() || tick - overview.tick >= SMALL_MAP_TICKS
-               ? WANTS_ALL
-               : WANTS_ALL & ~WANT_OVERVIEW;
-}
-
-/* While the dog is near the middle the view follows it, which needs no messages and goes on working
- * in a hidden tab. So does a view that cannot cover the camera, or it might leave out the dog. The
- * brain needs at least the view that it was made for. */
-static void update_view(const Sight *sight) {
-    Vec size = vec_sub(camera.high, camera.low), centre = vec_along(camera.low, size, 0.5f);
-    Vec offset = vec_sub(sight->dog.place, centre);
-    View view = {.wants = wants(sight->tick)};
-    bool coverable = MAX(size.x, size.y) <= VIEW_MAX_M;
-    view.has_centre = sight->seat == SEAT_NONE || (coverable && vec_length(offset) > CHUNK_M);
-    if (view.has_centre)
-        view.centre = (Vec){roundf(centre.x / VIEW_MARGIN_M) * VIEW_MARGIN_M,
-                            roundf(centre.y / VIEW_MARGIN_M) * VIEW_MARGIN_M};
-    else
-        size = vec_along(size, (Vec){fabsf(offset.x), fabsf(offset.y)}, 2);
-    view.width_m = view_span(size.x, VIEW_WIDTH_M);
-    view.height_m = view_span(size.y, VIEW_HEIGHT_M);
-    if (view.wants != client.view.wants || view.has_centre != client.view.has_centre ||
-        view.width_m != client.view.width_m || view.height_m != client.view.height_m ||
-        vec_distance(view.centre, client.view.centre) > 0)
-        client_look(&client, view);
-}
-
 static void advance_dog(double now_ms) {
     steering_advance(&steering, &client, now_ms, (float)(playhead.delay_ms / TICK_MS) - 0.5f);
 }
 
 static void hear_welcome(void) {
-    overview.flocks.count = overview.dogs.count = 0;
+    outlook.overview.flocks.count = outlook.overview.dogs.count = 0;
+    if (!client.inputs_kept)
+        present_give_up(&steering.grasp.present);
     reel.taken = reel.recorded;
     playhead.heard = 0;
     cut_due = true;
@@ -150,13 +100,13 @@ static void hear_snapshot(double now_ms) {
     if (!client_sight(&client, &sight))
         return;
     playhead_hear(&playhead, sight.tick, now_ms);
-    reel_record(&reel, &sight, follows_overview() ? &overview : &(Overview){0});
-    if (studied)
-        steering.thought = (handling = handler_think(&handler, &sight)).input;
-    else if (steering.brain && sight.seat != SEAT_NONE)
+    reel_record(&reel, &sight,
+                outlook_follows_overview(&outlook) ? &outlook.overview : &(Overview){0});
+    present_hear(&steering.grasp.present, reel_newest(&reel), sight.seat, client.latest.applied);
+    if (steering.brain && sight.seat != SEAT_NONE)
         steering.thought = brain_think(steering.brain, &sight);
-    if (camera.high.x > camera.low.x && now_ms - frame_ms < FRAME_LONGEST_MS)
-        update_view(&sight);
+    if (outlook.camera.high.x > outlook.camera.low.x && now_ms - frame_ms < FRAME_LONGEST_MS)
+        outlook_ask(&outlook, &client, &sight);
     news_snapshot(&client);
 }
 
@@ -182,7 +132,7 @@ bool play_receive(double now_ms) {
         news_farewell(&client.farewell);
         return true;
     case HEARD_OTHER:
-        return news_other(inbox(), &overview);
+        return news_other(inbox(), &outlook.overview);
     case HEARD_NONSENSE:
         return false;
     }
@@ -199,26 +149,48 @@ void play_bark(void) {
     steering.bark_wanted = true;
 }
 
+static const Actor *choose_sheep(float x, float y, float within_m) {
+    return stage.hands && client.prediction.placed && isfinite(x + y + within_m)
+               ? grasp_choose(&steering.grasp, (Vec){x, y}, within_m)
+               : NULL;
+}
+
+const Vec *play_liftable(float x, float y, float within_m) {
+    const Actor *sheep = choose_sheep(x, y, within_m);
+    return sheep ? &sheep->place : NULL;
+}
+
+void play_lift(float x, float y, float within_m) {
+    const Actor *sheep = choose_sheep(x, y, within_m);
+    if (sheep)
+        grasp_press(&steering.grasp, sheep->pose.id);
+}
+
+void play_let_go(float swing_x, float swing_y) {
+    Vec velocity = isfinite(swing_x + swing_y) ? (Vec){swing_x, swing_y} : (Vec){0, 0};
+    grasp_release(&steering.grasp, swing_from(velocity));
+}
+
+const Vec *play_launch(void) {
+    return &steering.grasp.present.launch;
+}
+
 void play_autopilot(bool on, uint32_t seed, uint32_t method, float standoff) {
+    grasp_release(&steering.grasp, (Swing){0});
     if (steering.brain)
         brain_destroy(steering.brain);
-    steering.brain = on ? brain_create((BrainConfig){.seed = seed}) : NULL;
+    BrainConfig config = {.seed = seed, .method = method % METHOD_COUNT, .standoff = standoff};
+    steering.brain = on ? brain_create(config) : NULL;
     steering.thought = (Input){0};
-    studied = on && method > 0;
-    handler = (Handler){(HandlerKind)(method - 1), standoff, true};
 }
 
 const char *play_intent(void) {
-    return studied          ? (handling.reason ? handling.reason : "")
-           : steering.brain ? brain_reason(steering.brain)
-                            : "";
+    return steering.brain ? brain_reason(steering.brain) : "";
 }
 
 const float *play_plan(void) {
     static float plan[5];
     Intent intent = steering.brain ? brain_intent(steering.brain) : (Intent){0};
-    if (studied)
-        intent = (Intent){"", handling.target, handling.centre, handling.radius_m};
     return memcpy(plan,
                   (float[]){intent.target.x, intent.target.y, intent.flock_centre.x,
                             intent.flock_centre.y, intent.flock_radius_m},
@@ -228,7 +200,7 @@ const float *play_plan(void) {
 void play_look(float x, float y, float width_m, float height_m) {
     Vec centre = {CLAMP(x, 0, VALLEY_MAX_M), CLAMP(y, 0, VALLEY_MAX_M)};
     Vec size = {CLAMP(width_m, 1, VALLEY_MAX_M), CLAMP(height_m, 1, VALLEY_MAX_M)};
-    camera = (Box){vec_along(centre, size, -0.5f), vec_along(centre, size, 0.5f)};
+    outlook.camera = (Box){vec_along(centre, size, -0.5f), vec_along(centre, size, 0.5f)};
 }
 
 bool play_ask_name(Seat seat) {
@@ -253,8 +225,9 @@ static Motion play_dog(double now_ms, float elapsed_s) {
     dog.place = motion.place;
     carriage_move(&dog.carriage, motion.velocity, elapsed_s);
     dog.changed_s = steering.barked ? 0 : MIN(dog.changed_s + elapsed_s, LONG_AGO_S);
-    if (steering.barked)
+    if (steering.urgent)
         flush();
+    steering.urgent = false;
     return motion;
 }
 
@@ -271,16 +244,15 @@ bool play_frame(double now_ms) {
     bool has_dog = client.prediction.placed;
     Motion motion = has_dog ? play_dog(now_ms, elapsed_s) : (Motion){0};
     stage_play(&stage, playhead.tick, elapsed_s, client.welcome.seat, has_dog ? &motion : NULL);
-    float span_m = MAX(camera.high.x - camera.low.x, camera.high.y - camera.low.y);
-    float remoteness = (span_m - VIEW_MAX_M) / (SUMMARIES_ONLY_M - VIEW_MAX_M);
-    show_stage(&stage, has_dog ? &dog : NULL, steering.barked, CLAMP(remoteness, 0, 1));
+    present_play(&steering.grasp.present, &stage, &client.layout, motion.place, elapsed_s);
+    show_stage(&stage, has_dog ? &dog : NULL, steering.barked, outlook_remoteness(&outlook));
     stage.happenings.count = 0;
     steering.barked = false;
     return true;
 }
 
 const Pose *play_known_sheep(size_t index) {
-    const Poses *sheep = &reel.keyframes[(reel.recorded - 1) % REEL_KEYFRAMES].layers[LAYER_SHEEP];
+    const Poses *sheep = &reel_newest(&reel)->layers[LAYER_SHEEP];
     return index < sheep->count ? &sheep->items[index] : NULL;
 }
 

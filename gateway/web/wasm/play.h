@@ -20,6 +20,12 @@ EXPORT void play_leave(void);
 
 EXPORT void play_steer(bool has_cursor, float x, float y);
 EXPORT void play_bark(void);
+/* Where the sheep is that play_lift would choose, or null. */
+EXPORT const Vec *play_liftable(float x, float y, float within_m);
+EXPORT void play_lift(float x, float y, float within_m);
+EXPORT void play_let_go(float swing_x, float swing_y);
+/* The velocity of the last sheep that was let go. */
+EXPORT const Vec *play_launch(void);
 EXPORT void play_autopilot(bool on, uint32_t seed, uint32_t method, float standoff);
 /* The brain's target, and its flock's centre and radius. */
 EXPORT const float *play_plan(void);

@@ -96,3 +96,16 @@ void reel_record(Reel *reel, const Sight *sight, const Overview *overview) {
 const Keyframe *reel_take(Reel *reel) {
     return reel->taken == reel->recorded ? NULL : &reel->keyframes[reel->taken++ % REEL_KEYFRAMES];
 }
+
+const Keyframe *reel_newest(const Reel *reel) {
+    return &reel->keyframes[(reel->recorded - 1) % REEL_KEYFRAMES];
+}
+
+int pose_order(const void *id, const void *pose) {
+    return ORDER(*(const uint32_t *)id, ((const Pose *)pose)->id);
+}
+
+const Pose *keyframe_sheep(const Keyframe *keyframe, uint32_t id) {
+    const Poses *sheep = &keyframe->layers[LAYER_SHEEP];
+    return sheep->count ? bsearch(&id, sheep->items, sheep->count, sizeof(Pose), pose_order) : NULL;
+}

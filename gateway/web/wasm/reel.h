@@ -36,5 +36,13 @@ void reel_record(Reel *reel, const Sight *sight, const Overview *overview);
 /* The oldest that has not been taken, or null. */
 const Keyframe *reel_take(Reel *reel);
 
+const Keyframe *reel_newest(const Reel *reel);
+
+/* Null if it is not there. */
+const Pose *keyframe_sheep(const Keyframe *keyframe, uint32_t id);
+
+/* For bsearch, over items that start with a Pose. */
+int pose_order(const void *id, const void *pose);
+
 /* About how far from their middle that many sheep stand. */
 float flock_spread_m(float count);

@@ -7,9 +7,15 @@ typedef struct {
     float speed, gait, seed, look, mark, mark_age_s, former_mark, opacity;
 } ShownSheep;
 
+typedef struct {
+    ShownSheep sheep;
+    float lift_m, arc_m, held, spare;
+} LiftedSheep;
+
 enum { TENANCY_UNKNOWN = -1 };
 
-void IMPORT(host_sheep)(const ShownSheep *sheep, size_t count);
+void IMPORT(host_sheep)(const ShownSheep *sheep, size_t count, const LiftedSheep *lifted,
+                        size_t lifted_count);
 void IMPORT(host_dog)(Seat seat, int tenancy, float x, float y, float heading_x, float heading_y,
                       float speed, float gait, float bark_age_s, float opacity);
 void IMPORT(host_flock)(uint32_t id, float x, float y, uint16_t count, float radius_m, Seat owner,
@@ -17,25 +23,35 @@ void IMPORT(host_flock)(uint32_t id, float x, float y, uint16_t count, float rad
 void IMPORT(host_happening)(HappeningKind kind, Seat seat, Seat former, uint32_t count, float x,
                             float y, float radius_m);
 
+static ShownSheep shown_sheep(const Actor *sheep, float remoteness) {
+    uint32_t look = look_with_lift(sheep->pose.traits[SHEEP_LOOK], sheep->loft.dazed);
+    return (ShownSheep){
+        .place = sheep->place,
+        .heading = sheep->carriage.heading,
+        .speed = sheep->carriage.speed,
+        .gait = sheep->carriage.gait,
+        .seed = sheep->seed,
+        .look = (float)(look & ~(uint32_t)LOOK_ARRIVING),
+        .mark = sheep->taker != SEAT_NONE ? sheep->taker : sheep->pose.traits[SHEEP_MARK],
+        .mark_age_s = sheep->changed_s,
+        .former_mark = sheep->former_mark,
+        .opacity = sheep->opacity * (1 - remoteness),
+    };
+}
+
 static void show_sheep(const Actors *actors, float remoteness) {
-    static LIST(ShownSheep) shown;
-    LIST_RESIZE(&shown, remoteness < 1 ? actors->count : 0);
-    for (size_t i = 0; i < shown.count; i++) {
-        const Actor *sheep = &actors->items[i];
-        shown.items[i] = (ShownSheep){
-            .place = sheep->place,
-            .heading = sheep->carriage.heading,
-            .speed = sheep->carriage.speed,
-            .gait = sheep->carriage.gait,
-            .seed = sheep->seed,
-            .look = (float)(sheep->pose.traits[SHEEP_LOOK] & ~LOOK_ARRIVING),
-            .mark = sheep->pose.traits[SHEEP_MARK],
-            .mark_age_s = sheep->changed_s,
-            .former_mark = sheep->former_mark,
-            .opacity = sheep->opacity * (1 - remoteness),
-        };
+    static LIST(ShownSheep) grounded;
+    static LIST(LiftedSheep) lifted;
+    grounded.count = lifted.count = 0;
+    for (size_t i = 0; remoteness < 1 && i < actors->count; i++) {
+        const Loft *loft = &actors->items[i].loft;
+        ShownSheep sheep = shown_sheep(&actors->items[i], remoteness);
+        if (loft_is_up(loft))
+            *LIST_PUSH(&lifted) = (LiftedSheep){sheep, loft->lift_m, loft->arc_m, loft->held, 0};
+        else
+            *LIST_PUSH(&grounded) = sheep;
     }
-    host_sheep(shown.items, shown.count);
+    host_sheep(grounded.items, grounded.count, lifted.items, lifted.count);
 }
 
 static void show_dog(const Actor *dog, int tenancy) {

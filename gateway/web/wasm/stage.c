@@ -8,9 +8,11 @@
 #define FADE_S 0.4f
 #define ARRIVAL_FADE_S 1.5f
 #define TURNING_SPEED 0.2f
-#define TURNING_M 0.2f /* it turns in about this distance, so the faster the sooner */
-#define ONE_FLOCK_M 30 /* marks that land together within this are one happening */
-#define LEAP_M 12      /* farther than any animal runs between snapshots: a new day, or seat */
+#define TURNING_M 0.2f      /* it turns in about this distance, so the faster the sooner */
+#define ONE_FLOCK_M 30      /* marks that land together within this are one happening */
+#define LEAP_M 14           /* farther than any animal runs between snapshots: a new day, or seat */
+#define REJOIN_S 0.2f       /* for a sheep to slide from the present back into the past */
+#define HANGING_SPEED 11.0f /* at which a held sheep trails half way to the level */
 
 /* Places come in sixteenths of a metre for animals, in halves five times a second for flocks, and
  * in metres once a second from the overview. Each is smoothed over about this long. */
@@ -64,7 +66,7 @@ static Actor enter(const Pose *pose) {
     return actor;
 }
 
-static void note(Stage *stage, HappeningKind kind, Seat seat, const Actor *actor) {
+void stage_note(Stage *stage, HappeningKind kind, Seat seat, const Actor *actor) {
     *LIST_PUSH(&stage->happenings) = (Happening){kind, seat, actor->former_mark, 1, actor->place};
 }
 
@@ -77,7 +79,7 @@ static void note_mark(Stage *stage, Seat mark, const Actor *sheep) {
         earlier->former = earlier->former != SEAT_NONE ? earlier->former : sheep->former_mark;
         return;
     }
-    note(stage, HAPPENING_MARK, mark, sheep);
+    stage_note(stage, HAPPENING_MARK, mark, sheep);
 }
 
 static void notice_changes(Stage *stage, Layer layer, Actor *actor, const Pose *pose) {
@@ -90,12 +92,34 @@ static void notice_changes(Stage *stage, Layer layer, Actor *actor, const Pose *
     } else if (layer == LAYER_DOGS && !actor->pose.distant && !pose->distant &&
                was[DOG_BARKS] != is[DOG_BARKS] && was[DOG_TENANCY] == is[DOG_TENANCY]) {
         actor->changed_s = 0;
-        note(stage, HAPPENING_BARK, (Seat)pose->id, actor);
+        stage_note(stage, HAPPENING_BARK, (Seat)pose->id, actor);
     }
 }
 
+static unsigned lift_of(const Pose *pose) {
+    return look_lift(pose->traits[SHEEP_LOOK]);
+}
+
+static void follow_lift(Stage *stage, Actor *sheep, const Pose *pose) {
+    unsigned lift = lift_of(pose);
+    Loft *loft = &sheep->loft;
+    float ticks_away = (float)(stage->to - stage->tick) + ANIMAL_EASE_S * TICKS_PER_S;
+    if (lift == LIFT_HELD) {
+        loft_hold(loft);
+    } else if (lift >= LIFT_FLYING) {
+        if (loft->left == 0)
+            stage_note(stage, HAPPENING_TOSS, pose->traits[SHEEP_MARK], sheep);
+        loft_let_go(loft, (float)lift_ticks_left(lift) + CLAMP(ticks_away, 0, TICKS_PER_CENSUS));
+    } else if (loft->held) {
+        loft_let_go(loft, 0);
+    }
+    loft->dazed &= lift == LIFT_DAZED;
+}
+
 static void follow(Stage *stage, Layer layer, Actor *actor, const Pose *pose, bool cut) {
-    if (!cut && !actor->leaving)
+    if (stage->hands && layer == LAYER_SHEEP && actor->taker == SEAT_NONE)
+        follow_lift(stage, actor, pose);
+    if (!stage->hands && !cut && !actor->leaving)
         notice_changes(stage, layer, actor, pose);
     bool exact = layer != LAYER_FLOCKS && !pose->distant && !actor->pose.distant;
     actor->from = actor->pose.place;
@@ -108,8 +132,10 @@ static void follow(Stage *stage, Layer layer, Actor *actor, const Pose *pose, bo
 /* Judged by where a sheep was last seen, which is a snapshot before it got there. */
 static bool went_home(const Layout *layout, Vec place) {
     const Goal *goal = &layout->goal;
+    float carried_m = layout->hand.carry_speed * TICKS_PER_CENSUS * TICK_S;
     if (goal->kind == GOAL_FOLD)
-        return vec_distance(place, layout_centre(layout)) < layout->rings.items[0].radius_m;
+        return vec_distance(place, layout_centre(layout)) <
+               layout->rings.items[0].radius_m + carried_m;
     float reach_m =
         goal->kind == GOAL_PEN
             ? goal->width_m
@@ -117,13 +143,29 @@ static bool went_home(const Layout *layout, Vec place) {
     return vec_distance(place, goal->place) < reach_m;
 }
 
+/* A sheep that comes down in the fold is gone from the very snapshot that would have shown it. */
+static Pose pose_on_landing(const Actor *sheep) {
+    Pose pose = sheep->pose;
+    float steps = (float)lift_ticks_left(lift_of(&pose)) / TICKS_PER_SNAPSHOT;
+    pose.place = vec_along(pose.place, vec_sub(pose.place, sheep->from), MIN(steps, 1));
+    pose.traits[SHEEP_LOOK] = (uint16_t)look_with_lift(pose.traits[SHEEP_LOOK], LIFT_DAZED);
+    return pose;
+}
+
 /* It coasts while it fades. */
 static void leave(Stage *stage, Layer layer, Actor *actor, const Layout *layout) {
+    unsigned lift = layer == LAYER_SHEEP ? lift_of(&actor->pose) : LIFT_NONE;
+    if (lift == LIFT_HELD || lift >= LIFT_FLYING) {
+        Pose landed = pose_on_landing(actor);
+        follow(stage, layer, actor, &landed, false);
+        return;
+    }
     if (layer == LAYER_SHEEP && !actor->leaving && went_home(layout, actor->pose.place))
-        note(stage, HAPPENING_HOME, actor->pose.traits[SHEEP_MARK], actor);
+        stage_note(stage, HAPPENING_HOME, actor->pose.traits[SHEEP_MARK], actor);
     actor->from = actor->pose.place;
-    actor->pose.place =
-        vec_along(actor->from, actor->carriage.velocity, TICKS_PER_SNAPSHOT * TICK_S);
+    if (!stage->hands)
+        actor->pose.place =
+            vec_along(actor->from, actor->carriage.velocity, TICKS_PER_SNAPSHOT * TICK_S);
     actor->leaving = true;
 }
 
@@ -154,6 +196,7 @@ static void cue_layer(Stage *stage, Layer layer, const Poses *poses, const Layou
 void stage_cue(Stage *stage, const Keyframe *keyframe, const Layout *layout, bool cut) {
     stage->from = cut ? keyframe->tick : stage->to;
     stage->to = keyframe->tick;
+    stage->hands = layout_is_pasture(layout);
     for (Layer layer = 0; layer < LAYER_COUNT; layer++)
         cue_layer(stage, layer, &keyframe->layers[layer], layout, cut);
 }
@@ -176,6 +219,38 @@ static inline void walk_to(Actor *actor, Vec place, float elapsed_s) {
     actor->place = place;
 }
 
+Actor *stage_sheep(Stage *stage, uint32_t id) {
+    Actors *sheep = &stage->layers[LAYER_SHEEP];
+    return sheep->count ? bsearch(&id, sheep->items, sheep->count, sizeof(Actor), pose_order)
+                        : NULL;
+}
+
+/* Head down the screen, and trailing behind the hand. */
+static void dangle(Carriage *carriage, Vec heading, float elapsed_s) {
+    Vec hanging = vec_unit(vec_sub((Vec){0.01f, HANGING_SPEED}, carriage->velocity));
+    carriage->heading = vec_unit(vec_toward(heading, hanging, closing(elapsed_s, 0.07f)));
+}
+
+void stage_carry(Stage *stage, Actor *sheep, Vec place, float elapsed_s, float ticks) {
+    Vec heading = sheep->carriage.heading;
+    sheep->shove = vec_sub(place, sheep->eased);
+    walk_to(sheep, place, elapsed_s);
+    if (sheep->loft.held)
+        dangle(&sheep->carriage, heading, elapsed_s);
+    if (loft_advance(&sheep->loft, ticks)) {
+        sheep->carriage.velocity = (Vec){0, 0};
+        stage_note(stage, HAPPENING_LANDING, sheep->pose.traits[SHEEP_MARK], sheep);
+    }
+}
+
+static void play_among_hands(Stage *stage, Actor *sheep, float elapsed_s, float ticks) {
+    if (sheep->taker != SEAT_NONE)
+        return;
+    Vec shove = vec_dot(sheep->shove, sheep->shove) < 1e-6f ? (Vec){0, 0} : sheep->shove;
+    Vec place = vec_along(sheep->eased, shove, 1 - closing(elapsed_s, REJOIN_S));
+    stage_carry(stage, sheep, place, elapsed_s, ticks);
+}
+
 static void play_flock(Actor *flock, float share, float elapsed_s) {
     const uint16_t *traits = flock->pose.traits;
     glide(flock, share, elapsed_s, FLOCK_EASE_S, FADE_S);
@@ -192,6 +267,8 @@ void stage_play(Stage *stage, double tick, float elapsed_s, Seat seat, const Mot
     float share = stage->to > stage->from
                       ? (float)MAX((tick - stage->from) / (stage->to - stage->from), 0)
                       : 1;
+    float ticks = (float)MAX(tick - stage->tick, 0);
+    stage->tick = tick;
     berths_clear(&berths);
     if (player)
         berths_add(&berths, *player);
@@ -204,6 +281,10 @@ void stage_play(Stage *stage, double tick, float elapsed_s, Seat seat, const Mot
     LIST_EACH (sheep, &stage->layers[LAYER_SHEEP]) {
         bool arriving = sheep->pose.traits[SHEEP_LOOK] & LOOK_ARRIVING;
         glide(sheep, share, elapsed_s, ANIMAL_EASE_S, arriving ? ARRIVAL_FADE_S : FADE_S);
+        if (stage->hands) {
+            play_among_hands(stage, sheep, elapsed_s, ticks);
+            continue;
+        }
         sheep->shove = berths_shove(&berths, sheep->eased, sheep->shove, elapsed_s);
         walk_to(sheep, vec_add(sheep->eased, sheep->shove), elapsed_s);
     }

@@ -8,6 +8,17 @@
 
 enum { BARK_SPARE_STEPS = 2 }; /* the valley counts ticks, which may run behind the steps */
 
+static Input bark_if_able(Steering *steering, const DogRules *rules, Input input) {
+    bool barks = (steering->bark_wanted || input.buttons & BUTTON_BARK) && !steering->hoarse_steps;
+    if (barks)
+        steering->hoarse_steps = rules->bark_cooldown_ticks + BARK_SPARE_STEPS;
+    steering->hoarse_steps -= steering->hoarse_steps > 0;
+    steering->barked |= barks;
+    steering->bark_wanted = false;
+    input.buttons = barks ? BUTTON_BARK : 0;
+    return input;
+}
+
 static void step(Steering *steering, Client *client) {
     steering->before = prediction_dog(&client->prediction);
     Input input = {0};
@@ -16,13 +27,12 @@ static void step(Steering *steering, Client *client) {
     else if (steering->has_cursor)
         input = dog_aim(vec_sub(steering->cursor, steering->before.place), 0);
 
-    bool barks = (steering->bark_wanted || input.buttons & BUTTON_BARK) && !steering->hoarse_steps;
-    if (barks)
-        steering->hoarse_steps = client->layout.dog.bark_cooldown_ticks + BARK_SPARE_STEPS;
-    steering->hoarse_steps -= steering->hoarse_steps > 0;
-    steering->barked |= barks;
-    steering->bark_wanted = false;
-    input.buttons = barks ? BUTTON_BARK : 0;
+    if (!layout_is_pasture(&client->layout))
+        input = bark_if_able(steering, &client->layout.dog, input);
+    else
+        input = (steering->brain ? grasp_follow : grasp_steer)(&steering->grasp, input);
+    steering->urgent |= (input.buttons & ~BUTTON_HOLD) != 0;
+    steering->thought = input_again(steering->thought);
     client_step(client, input);
 }
 
@@ -46,5 +56,7 @@ Motion steering_dog(const Steering *steering, const Client *client, double now_m
         return (Motion){after.place, {0, 0}};
     /* A frame's time can be a little before that of a message which was handled ahead of it. */
     float share = steering->phase + (float)MAX((now_ms - steering->now_ms) / TICK_MS, -1);
+    if (layout_is_pasture(&client->layout)) /* whose last stride may have been far shorter */
+        share = MAX(share, 0);
     return (Motion){vec_along(steering->before.place, stride, share), after.velocity};
 }

@@ -4,20 +4,22 @@
 #pragma once
 
 #include "common/brain/brain.h"
-#include "common/view/client.h"
+#include "gateway/web/wasm/grasp.h"
 
-/* Starts zeroed. */
+/* Starts zeroed, but for its grasp. */
 typedef struct {
     bool has_cursor, bark_wanted;
     Vec cursor;
     Brain *brain; /* null unless it is running the dog */
     Input thought;
+    Grasp grasp; /* in a valley of hands */
 
     double now_ms;
     float phase; /* how much of the latest step has been shown */
     Motion before;
     uint32_t hoarse_steps;
     bool barked; /* the caller clears it */
+    bool urgent; /* likewise: an input should not wait for the next snapshot to be sent */
 } Steering;
 
 /* Makes the inputs that have come due, trying to keep `in_hand` of them unspent. */

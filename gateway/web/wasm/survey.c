@@ -10,7 +10,7 @@ void IMPORT(host_fence)(bool wall, float from_x, float from_y, float to_x, float
 void IMPORT(host_round_fold)(float x, float y, float radius_m);
 void IMPORT(host_pen)(float x, float y, float facing_x, float facing_y, float depth_m,
                       float width_m);
-void IMPORT(host_disc)(float x, float y, float radius_m, float band_m);
+void IMPORT(host_disc)(float x, float y, float radius_m, float band_m, bool hands);
 void IMPORT(host_field)(float left, float top, float right, float bottom);
 
 static void survey_goal(const Layout *layout) {
@@ -47,5 +47,5 @@ void survey_layout(const Layout *layout) {
     if (layout_is_field(layout))
         host_field(bounds.low.x, bounds.low.y, bounds.high.x, bounds.high.y);
     else
-        host_disc(centre.x, centre.y, layout->radius_m, layout->band_m);
+        host_disc(centre.x, centre.y, layout->radius_m, layout->band_m, layout_is_pasture(layout));
 }

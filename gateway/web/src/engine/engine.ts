@@ -1,6 +1,6 @@
 // The Game: joins the C client (wasm/play.h) to a connection, and keeps what a page asks about.
 
-import { type Point, SHEEP_STRIDE, type Scene, type Seat } from "../scene";
+import { LIFTED_STRIDE, type Point, SHEEP_STRIDE, type Scene, type Seat } from "../scene";
 import { Connection } from "./connection";
 import type { Alert, Day, Game, GameEvent, GameOptions, Overview } from "./game";
 import { METHODS, type Pilot, type Plan, type Player, type Standings, type State } from "./game";
@@ -23,6 +23,10 @@ interface PlayExports {
   play_leave(): void;
   play_steer(hasCursor: boolean, x: number, y: number): void;
   play_bark(): void;
+  play_liftable(x: number, y: number, within: number): Pointer;
+  play_lift(x: number, y: number, within: number): void;
+  play_let_go(swingX: number, swingY: number): void;
+  play_launch(): Pointer;
   play_autopilot(on: boolean, seed: number, method: number, standoff: number): void;
   play_plan(): Pointer;
   play_intent(): Pointer;
@@ -43,6 +47,8 @@ export interface Surroundings {
   clock(): number;
   isOutdated(): Promise<boolean>;
 }
+
+type KnownSheep = Point & { mark: Seat; look: number };
 
 /** By DayPhase. */
 const PHASES: readonly Day["phase"][] = ["playing", "held", "countdown"];
@@ -68,6 +74,7 @@ export class Engine implements Game {
   private farewell: Parting | null = null;
   private comingAlert: Alert | null = null;
   private sheepAt: Pointer = 0;
+  private lifted = { at: 0, count: 0 };
   private piloted = false;
 
   private constructor(private readonly surroundings: Surroundings) {
@@ -157,8 +164,9 @@ export class Engine implements Game {
       this.events.push({ type: "announcement", number, text: this.module.text(text) });
     },
 
-    host_sheep: (at: Pointer, count: number): void => {
+    host_sheep: (at: Pointer, count: number, liftedAt: Pointer, lifted: number): void => {
       this.sheepAt = at;
+      this.lifted = { at: liftedAt, count: lifted };
       this.scenery.scene.sheepCount = count;
     },
   };
@@ -216,6 +224,10 @@ export class Engine implements Game {
     }
   }
 
+  get hands(): boolean {
+    return this.scenery.scene.layout.hands;
+  }
+
   get standings(): Standings | null {
     return this.tables.standings;
   }
@@ -266,13 +278,14 @@ export class Engine implements Game {
   }
 
   /** By id, exactly as the latest snapshot has them. */
-  knownSheep(): Map<number, Point & { mark: Seat }> {
-    const known = new Map<number, Point & { mark: Seat }>();
+  knownSheep(): Map<number, KnownSheep> {
+    const known = new Map<number, KnownSheep>();
     const next = (): Pointer => this.play.play_known_sheep(known.size);
     for (let at = next(); at; at = next()) {
       const pose = new DataView(this.module.exports.memory.buffer, at);
       const [x, y] = this.module.floats(at + 4, 2);
-      known.set(pose.getUint32(0, true), { x, y, mark: pose.getUint16(12, true) });
+      const [mark, look] = [pose.getUint16(12, true), pose.getUint16(14, true)];
+      known.set(pose.getUint32(0, true), { x, y, mark, look });
     }
     return known;
   }
@@ -283,6 +296,24 @@ export class Engine implements Game {
 
   bark(): void {
     this.play.play_bark();
+  }
+
+  liftable({ x, y }: Point, withinM: number): Point | null {
+    const at = this.play.play_liftable(x, y, withinM);
+    return at ? this.module.point(at) : null;
+  }
+
+  lift({ x, y }: Point, withinM: number): void {
+    this.play.play_lift(x, y, withinM);
+  }
+
+  letGo(swing: Point): void {
+    this.play.play_let_go(swing.x, swing.y);
+  }
+
+  /** The velocity with which the last sheep left the hand. */
+  get launch(): Point {
+    return this.module.point(this.play.play_launch());
   }
 
   setView(centre: Point, width: number, height: number): void {
@@ -296,6 +327,7 @@ export class Engine implements Game {
     this.scenery.endFrame();
     this.announce();
     scene.sheep = this.module.floats(this.sheepAt, scene.sheepCount * SHEEP_STRIDE);
+    scene.lifted = this.module.floats(this.lifted.at, this.lifted.count * LIFTED_STRIDE);
     return scene;
   }
 

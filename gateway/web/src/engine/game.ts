@@ -1,6 +1,6 @@
 // The game as a page sees it: one dog or one watcher in a valley, online or in this tab.
 
-import type { Point, Scene, Seat } from "../scene";
+import type { Handling, Point, Scene, Seat } from "../scene";
 import { addressOf, download, isOutdated } from "./download";
 import { Engine } from "./engine";
 import { blankKeys, storedKeys } from "./keys";
@@ -9,6 +9,8 @@ import { socketDial, workerDial } from "./link";
 export interface GameOptions {
   /** Runs the valley in a worker, with no server. */
   local: boolean;
+  /** Which valley that is, if not the usual one. */
+  valley?: string;
   /** No dog and no seat. */
   watch: boolean;
   name: string;
@@ -91,13 +93,13 @@ export interface Overview {
   dogs: (Point & { seat: Seat })[];
 }
 
-/** "bark", "mark" and "home" come from frame(), when they are shown. */
+/** Those with a place come from frame(), when they are shown. */
 export type GameEvent =
   | { type: "state" }
   | { type: "welcome"; resumed: boolean }
   | { type: "bark"; seat: Seat; x: number; y: number }
   | { type: "mark"; seat: Seat; from: Seat; count: number; x: number; y: number }
-  | { type: "home"; seat: Seat; x: number; y: number }
+  | { type: "home" | Handling; seat: Seat; x: number; y: number }
   | { type: "score"; gained: number }
   | { type: "dayEnd"; standings: Standings }
   | { type: "dawn"; day: number }
@@ -110,6 +112,8 @@ export interface Game {
   /** The state in a plain sentence; empty while playing. */
   readonly cause: string;
   readonly seat: Seat;
+  /** Whether the players are hands. It is known from the welcome on. */
+  readonly hands: boolean;
   /** As others see it. */
   readonly name: string;
   readonly score: number;
@@ -133,6 +137,11 @@ export interface Game {
   setCursor(cursor: Point | null): void;
   /** Does nothing until the last bark has worn off. */
   bark(): void;
+  /** For a hand: where the nearest sheep is that it may lift, if one is within reach of `place`. */
+  liftable(place: Point, withinM: number): Point | null;
+  lift(place: Point, withinM: number): void;
+  /** `swing` is the pointer's velocity, in metres a second. */
+  letGo(swing: Point): void;
   /** What the camera shows, in metres. Call it every frame: it is sent only when it matters. */
   setView(centre: Point, width: number, height: number): void;
   /** `now` is requestAnimationFrame's. Null until the first snapshot; it lasts through a retry. */
@@ -155,7 +164,7 @@ export async function startGame(options: GameOptions): Promise<Game> {
   }
   const { local, watch } = options;
   return Engine.start(options, {
-    dial: local ? workerDial(addressOf("worker.js")) : socketDial(location.href),
+    dial: local ? workerDial(addressOf("worker.js"), options.valley) : socketDial(location.href),
     code: await download("play.wasm"),
     keys: local || watch ? blankKeys() : storedKeys(new URL(".", location.href).pathname),
     clock: () => performance.now(),

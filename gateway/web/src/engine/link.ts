@@ -39,8 +39,8 @@ export function socketDial(page: string): Dial {
   };
 }
 
-export function workerDial(script: string): Dial {
-  const worker = new Worker(script);
+export function workerDial(script: string, valley = ""): Dial {
+  const worker = new Worker(script, { name: valley });
   let current: LinkListener | null = null;
   let fault = "";
   const fail = (cause: string): void => {

@@ -1,5 +1,7 @@
 // A WebAssembly module built from the C sources, and its memory. See wasm/host.h.
 
+import type { Point } from "../scene";
+
 /** C has no other types at this boundary: a pointer is a number, and a bool comes as 0 or 1. */
 export type Pointer = number;
 export type Flag = number;
@@ -53,6 +55,11 @@ export class Module<Exports> {
   /** Not a copy: it is empty once the memory has grown. */
   floats(at: Pointer, count: number): Float32Array {
     return new Float32Array(this.exports.memory.buffer, at, count);
+  }
+
+  point(at: Pointer): Point {
+    const [x, y] = this.floats(at, 2);
+    return { x, y };
   }
 
   text(at: Pointer): string {

@@ -5,7 +5,7 @@ import type { GameEvent } from "./game";
 import { type Names, TENANCY_UNKNOWN } from "./names";
 import { NO_LAYOUT } from "./survey";
 
-const HAPPENINGS = ["bark", "mark", "home"] as const;
+const HAPPENINGS = ["bark", "mark", "home", "lift", "toss", "setDown", "landing", "slip"] as const;
 const EFFECTS_MAX = 512;
 
 export class Scenery {
@@ -17,6 +17,9 @@ export class Scenery {
     dog: null,
     sheep: new Float32Array(0),
     sheepCount: 0,
+    lifted: new Float32Array(0),
+    pointer: null,
+    liftable: null,
     dogs: [],
     flocks: [],
     effects: [],

@@ -3,6 +3,8 @@
 import type { Fence, Layout, Obstacle, Patch, Point, Ring, Scene } from "../scene";
 import type { Flag } from "./module";
 
+type Kind = Pick<Layout, "isField" | "hands">;
+
 const EAST: Point = { x: 1, y: 0 };
 /** The trodden grass round a pen is only for show. */
 const PEN_BAND_M = 1.5;
@@ -16,6 +18,7 @@ export const NO_LAYOUT: Layout = {
   centre: NOWHERE,
   radius: 0,
   isField: false,
+  hands: false,
   ground: NOWHERE,
   fold: NOWHERE,
   band: 0,
@@ -32,10 +35,10 @@ export function surveyFor(scene: Scene): object {
   const fences: Fence[] = [];
   let fold = NOWHERE;
 
-  const finish = (ground: Patch, radius: number, band: number, isField: boolean): void => {
+  const finish = (ground: Patch, radius: number, band: number, kind: Kind): void => {
     const layout: Layout = {
       centre: { x: ground.x, y: ground.y },
-      ...{ radius, isField, ground, fold, band },
+      ...{ radius, ground, fold, band, ...kind },
       rings: rings.splice(0),
       obstacles: obstacles.splice(0),
       fences: fences.splice(0),
@@ -81,14 +84,14 @@ export function surveyFor(scene: Scene): object {
       };
     },
 
-    host_disc: (x: number, y: number, radius: number, band: number): void => {
-      finish(disc({ x, y }, radius), radius, band, false);
+    host_disc: (x: number, y: number, radius: number, band: number, hands: Flag): void => {
+      finish(disc({ x, y }, radius), radius, band, { isField: false, hands: !!hands });
     },
 
     host_field: (left: number, top: number, right: number, bottom: number): void => {
       const reach = { x: (right - left) / 2, y: (bottom - top) / 2 };
       const ground = { x: left + reach.x, y: top + reach.y, axis: EAST, reach, rounding: 0 };
-      finish(ground, Math.hypot(reach.x, reach.y), PEN_BAND_M, true);
+      finish(ground, Math.hypot(reach.x, reach.y), PEN_BAND_M, { isField: true, hands: false });
     },
   };
 }

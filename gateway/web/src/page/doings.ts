@@ -1,4 +1,4 @@
-// What a dog that runs itself is doing, by the brain's own word for it.
+// What a dog or a hand that runs itself is doing, by the brain's own word for it.
 
 const DOINGS: Record<string, string | undefined> = {
   search: "Finding sheep",
@@ -17,6 +17,11 @@ const DOINGS: Record<string, string | undefined> = {
   stare: "Staring down an old ewe",
   defend: "Guarding them",
   raid: "Raiding",
+  "looking for a sheep": "Finding a sheep",
+  "fetching a sheep": "Fetching a sheep",
+  "lifting it": "Lifting it",
+  "carrying it in": "Carrying it in",
+  "tossing it": "Tossing it",
 };
 
 export function doingOf(intent: string): string {

@@ -1,45 +1,14 @@
-// The first-time guide. Its four steps turn as the player does what they say.
+// The first-time guide. Its lessons turn as the player does what they say.
 
 import type { Game, GameEvent } from "../engine/game";
 import type { Point, Scene } from "../scene";
 import { byId, onPress, setShown, setText, usesTouch } from "./dom";
-import { guideStep } from "./memory";
+import { type Course, DOG_COURSE, HAND_COURSE } from "./lessons";
 import { distance } from "./places";
 
-interface Step {
-  title: string;
-  text(touch: boolean): string;
-}
-
-const STEPS: readonly Step[] = [
-  {
-    title: "Run",
-    text: (touch) =>
-      touch
-        ? "Hold a finger on the grass and your dog runs to it. The farther, the faster."
-        : "Your dog runs to the cursor. The farther away you point, the faster it goes.",
-  },
-  {
-    title: "Mark a flock",
-    text: () => "Find some sheep and walk up to them, gently. Stay close until the ring closes.",
-  },
-  {
-    title: "Drive and guard",
-    text: (touch) =>
-      `Sheep walk away from you. If a dog comes for them, ${touch ? "tap Bark" : "click to bark"}.`,
-  },
-  {
-    title: "Bring them home",
-    text: () => "Keep behind them, and take them through the gaps to the fold.",
-  },
-];
-const [RUN, MARK, GUARD, HOME, DONE] = [0, 1, 2, 3, 4];
-const RUN_M = 15;
-/** Somebody who never barks still has to be told the way home. */
-const GUARD_MS = 20_000;
-
 export class Guide {
-  private step = Number(guideStep.recall()) || RUN;
+  private course: Course | null = null;
+  private step = 0;
   private start: Point | null = null;
   private turnedAtMs = performance.now();
   private readonly card = byId("guide");
@@ -49,40 +18,46 @@ export class Guide {
 
   constructor(private readonly game: Game) {
     game.listen((event) => this.notice(event));
-    onPress("guide-skip", () => this.turnTo(DONE));
+    onPress("guide-skip", () => this.turnTo(this.course?.lessons.length ?? 0));
     onPress("guide-again", () => {
       byId<HTMLDialogElement>("help").close();
-      this.start = null;
-      this.turnTo(RUN);
+      this.turnTo(0);
     });
   }
 
-  update({ dog }: Scene): void {
-    if (dog && this.step === RUN) {
-      this.start ??= { x: dog.x, y: dog.y };
-      if (distance(dog, this.start) > RUN_M) this.turnTo(MARK);
-    }
-    if (this.step === GUARD && performance.now() - this.turnedAtMs > GUARD_MS) this.turnTo(HOME);
-    // Only the first step makes sense in a valley with no sheep.
-    const waits = this.step > RUN && this.game.day?.phase !== "playing";
-    const step = waits ? undefined : STEPS.at(this.step);
-    setShown(this.card, step !== undefined);
-    if (!step) return;
-    setText(this.title, step.title);
-    setText(this.count, `${this.step + 1} of ${STEPS.length}`);
-    setText(this.text, step.text(usesTouch()));
+  update({ dog, layout }: Scene): void {
+    const course = layout.hands ? HAND_COURSE : DOG_COURSE;
+    if (course !== this.course) [this.course, this.step] = [course, +course.reached.recall() || 0];
+    if (this.hasRunItsCourse(dog)) this.turnTo(this.step + 1);
+    const waits = (this.step > 0 || !course.warmsUp) && this.game.day?.phase !== "playing";
+    const lesson = waits ? undefined : course.lessons.at(this.step);
+    setShown(this.card, lesson !== undefined);
+    if (!lesson) return;
+    setText(this.title, lesson.title);
+    setText(this.count, `${this.step + 1} of ${course.lessons.length}`);
+    setText(this.text, lesson.text(usesTouch()));
   }
 
+  private hasRunItsCourse(dog: Point | null): boolean {
+    const { runM, longestMs } = this.course?.lessons.at(this.step) ?? {};
+    if (longestMs) return performance.now() - this.turnedAtMs > longestMs;
+    if (!runM || !dog) return false;
+    this.start ??= { x: dog.x, y: dog.y };
+    return distance(dog, this.start) > runM;
+  }
+
+  /** One deed may finish several lessons in a row. */
   private notice(event: GameEvent): void {
-    const own = "seat" in event && event.seat === this.game.seat;
-    if (event.type === "mark" && own && this.step <= MARK) this.turnTo(GUARD);
-    else if (event.type === "bark" && own && this.step === GUARD) this.turnTo(HOME);
-    else if (event.type === "score" && this.step >= GUARD) this.turnTo(DONE);
+    if ("seat" in event && event.seat !== this.game.seat) return;
+    while (this.course?.lessons.at(this.step)?.deeds?.includes(event.type)) {
+      this.turnTo(this.step + 1);
+    }
   }
 
   private turnTo(step: number): void {
     this.step = step;
+    this.start = null;
     this.turnedAtMs = performance.now();
-    guideStep.keep(`${step}`);
+    this.course?.reached.keep(`${step}`);
   }
 }

@@ -22,7 +22,7 @@ const NEWS_MS = 3_500;
 const ZOOM_STEP = 1.5;
 
 export function nameOf(player: Player | null): string {
-  return player?.name || "another dog";
+  return player?.name || "another player";
 }
 
 export class Hud {

@@ -27,12 +27,14 @@ export class Keyboard {
   shift = false;
   private readonly held = new Map<string, Point>();
   private readonly shortcuts = new Map<string, () => void>();
+  private readonly holds = new Map<string, (down: boolean) => void>();
 
   constructor() {
     addEventListener("keydown", (event) => this.press(event));
     addEventListener("keyup", (event) => {
       this.shift = event.shiftKey;
       this.held.delete(event.code);
+      if (isOurs(event)) this.holds.get(event.key)?.(false);
     });
     // A key that is let go in another window is never heard of again.
     addEventListener("blur", () => this.held.clear());
@@ -41,6 +43,11 @@ export class Keyboard {
   /** `key` is as KeyboardEvent has it, in lower case. */
   on(key: string, act: () => void): void {
     this.shortcuts.set(key, act);
+  }
+
+  /** For a key that does something until it is let go. */
+  onHold(key: string, act: (down: boolean) => void): void {
+    this.holds.set(key, act);
   }
 
   /** A unit vector, or null. */
@@ -56,8 +63,12 @@ export class Keyboard {
     if (!isOurs(event)) return;
     const way = WAYS[event.code];
     const shortcut = this.shortcuts.get(event.key.toLowerCase());
+    const hold = this.holds.get(event.key);
     if (way) this.held.set(event.code, way);
-    else if (!event.repeat) shortcut?.();
-    if (way || shortcut) event.preventDefault();
+    if (!event.repeat) {
+      shortcut?.();
+      hold?.(true);
+    }
+    if (way || shortcut || hold) event.preventDefault();
   }
 }

@@ -26,7 +26,8 @@ export class Memory {
 
 export const dogName = new Memory("localStorage", "hirsel.name");
 export const muted = new Memory("localStorage", "hirsel.muted");
-export const guideStep = new Memory("localStorage", "hirsel.guide");
+export const dogLesson = new Memory("localStorage", "hirsel.guide");
+export const handLesson = new Memory("localStorage", "hirsel.guide.hands");
 /** Set while this tab has a dog, so that a refresh goes straight back to it. */
 export const joined = new Memory("sessionStorage", `hirsel.joined ${location.pathname}`);
 export const joinCode = new Memory("sessionStorage", `hirsel.code ${location.pathname}`);

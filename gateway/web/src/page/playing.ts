@@ -1,4 +1,4 @@
-// The player's part: steering and barking by mouse, finger or keys, and what is said about the dog.
+// The player's part: steering a dog or a hand by mouse, finger or keys, and what is said about it.
 
 import type { Game, GameEvent } from "../engine/game";
 import { dyeOf } from "../picture/dyes";
@@ -7,6 +7,7 @@ import { doingOf } from "./doings";
 import { byId, onPress, setPressed, setText, usesTouch } from "./dom";
 import { listenForGestures } from "./gestures";
 import { Guide } from "./guide";
+import { Hand } from "./hand";
 import { type Hud, type Role, nameOf } from "./hud";
 import { offerInvitations } from "./invite";
 import type { Keyboard } from "./keyboard";
@@ -27,6 +28,7 @@ export class Playing implements Role {
   private place: Point | null = null;
   private hasHadDog = false;
   private wasWide = false;
+  private readonly hand: Hand;
   private readonly guide: Guide;
   private readonly pointers: Pointers;
   private readonly autopilotButton = byId("autopilot");
@@ -41,7 +43,8 @@ export class Playing implements Role {
     this.pointers = new Pointers(game, lens.camera);
     offerInvitations(() => this.place);
     game.listen((event) => this.report(event));
-    this.listenToHands();
+    this.listenToPointers();
+    this.hand = new Hand(byId("valley"), lens.camera, keyboard);
     this.listenToButtons();
   }
 
@@ -51,7 +54,14 @@ export class Playing implements Role {
     // A change of scale would put a mouse that has not moved hundreds of metres away.
     if (this.lens.wide !== this.wasWide) this.stop();
     this.wasWide = this.lens.wide;
-    this.lens.trail(scene.dog, nearestFlock(scene, scene.dog, scene.seat), elapsedS);
+    const { hands, fold } = scene.layout;
+    this.hand.game = hands ? this.game : null;
+    if (hands) {
+      this.lens.makeRoom(scene.dog, fold, elapsedS);
+      this.hand.point(scene, this.pointed);
+    } else {
+      this.lens.trail(scene.dog, nearestFlock(scene, scene.dog, scene.seat), elapsedS);
+    }
     this.game.setCursor(this.cursor(scene.dog));
   }
 
@@ -69,6 +79,7 @@ export class Playing implements Role {
     if (way) {
       this.stop();
       this.game.autopilot = false;
+      if (this.hand.game) return this.hand.keyed;
       const reachM = shift ? WALK_M : RUN_M;
       return { x: dog.x + way.x * reachM, y: dog.y + way.y * reachM };
     }
@@ -83,7 +94,7 @@ export class Playing implements Role {
     this.pointer = this.errand = null;
   }
 
-  private listenToHands(): void {
+  private listenToPointers(): void {
     const { game, lens } = this;
     listenForGestures(byId("valley"), {
       point: (at, byMouse) => {
@@ -132,16 +143,24 @@ export class Playing implements Role {
     this.game.autopilot = on;
   }
 
+  private get piece(): string {
+    return this.game.hands ? "hand" : "dog";
+  }
+
   private report(event: GameEvent): void {
     const { game, hud } = this;
     if (event.type === "welcome") {
       document.body.style.setProperty("--dye", dyeOf(game.seat).colour);
-      if (event.resumed) hud.say("Your dog was waiting for you.");
-      else if (this.hasHadDog) hud.say("Your place was given up, so this is a new dog.");
+      if (event.resumed) hud.say(`Your ${this.piece} was waiting for you.`);
+      else if (this.hasHadDog) hud.say(`Your place was given up, so this is a new ${this.piece}.`);
       else hud.say(`Your dye is ${dyeOf(game.seat).name}.`);
       this.hasHadDog = true;
     } else if (event.type === "renamed") {
-      hud.say(`The host has named your dog ${game.name}.`);
+      hud.say(`The host has named your ${this.piece} ${game.name}.`);
+    } else if ((event.type === "toss" || event.type === "setDown") && event.seat === game.seat) {
+      this.lens.holdStill();
+    } else if (event.type === "slip") {
+      hud.say("That one slipped through your fingers.");
     } else if (event.type === "dawn") {
       this.errand = null;
     } else if (event.type === "mark" && event.seat === game.seat) {

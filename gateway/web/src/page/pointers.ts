@@ -3,7 +3,7 @@
 
 import type { Game } from "../engine/game";
 import type { Camera } from "../picture/camera";
-import type { Dog, Point, Scene } from "../scene";
+import type { Point, Scene } from "../scene";
 import { byId, make, setShown, setText } from "./dom";
 import { between, distance, nearest, nearestFlock, nextOpening } from "./places";
 
@@ -83,9 +83,12 @@ export class Pointers {
   /** A pin gives way to a more urgent one, and fades rather than hide sheep. */
   update(scene: Scene): void {
     if (!scene.dog) return;
+    // A hand darts about, and pins that went by it would too.
+    const { hands } = scene.layout;
+    const from = hands ? this.camera : scene.dog;
     const shown = new Map<Pin, Point>();
-    for (const goal of this.goals(scene, scene.dog)) {
-      const pose = this.pose(goal, scene.dog);
+    for (const goal of hands ? this.handsGoals(scene) : this.dogsGoals(scene, from)) {
+      const pose = this.pose(goal, from);
       if (!pose || [...shown.values()].some((at) => distance(at, pose.at) < 2 * ROOM_PX)) continue;
       const under = this.camera.toValley(pose.at.x, pose.at.y);
       const overSheep = scene.flocks.some((flock) => distance(flock, under) < flock.radius + 2);
@@ -95,8 +98,14 @@ export class Pointers {
     for (const pin of this.pins) if (!shown.has(pin)) pin.hide();
   }
 
+  private handsGoals({ layout, flocks }: Scene): Goal[] {
+    const fold = { pin: this.fold, place: layout.fold, label: "Fold", stays: false };
+    const place = nearest(flocks, this.camera);
+    return place ? [fold, { pin: this.sheep, place, label: "Sheep", stays: false }] : [fold];
+  }
+
   /** The most urgent first. */
-  private goals(scene: Scene, dog: Dog): Goal[] {
+  private dogsGoals(scene: Scene, dog: Point): Goal[] {
     const { layout } = scene;
     const goals: Goal[] = [];
     const add = (pin: Pin, place: Point | null, label: string, stays = false): void => {
@@ -118,7 +127,7 @@ export class Pointers {
     return goals;
   }
 
-  private pose({ place, label, stays }: Goal, dog: Dog): Pose | null {
+  private pose({ place, label, stays }: Goal, dog: Point): Pose | null {
     const { camera } = this;
     if (!stays && camera.sees(place.x, place.y)) return null;
     const to = camera.toScreen(place.x, place.y);

@@ -45,6 +45,7 @@ export class Screen {
 
   private draw({ game, lens, role, hud }: Showing, scene: Scene, elapsedS: number): void {
     const { camera, renderer } = this;
+    document.body.classList.toggle("hands", scene.layout.hands);
     role.aim(scene, elapsedS);
     lens.focus(scene.layout, elapsedS);
     game.setView(camera, camera.widthM, camera.heightM);

@@ -7,12 +7,23 @@ import { byId, onPress, setPressed } from "./dom";
 import type { Keyboard } from "./keyboard";
 import { muted } from "./memory";
 import { clamp, distance } from "./places";
-import { bark, bell, bleat } from "./voices";
+import { bark, bell, bleat, thud, whoosh } from "./voices";
 
 const VOLUME = 0.4;
 const EARSHOT_M = 55;
 /** The least time between two sounds of a kind, so that a crowd is no louder than a few. */
-const REST_S = { bark: 0.2, ownBark: 0, home: 0.09, mark: 0.3, raid: 1.5, bell: 0.22, bleat: 0.9 };
+const REST_S = {
+  bark: 0.2,
+  ownBark: 0,
+  home: 0.09,
+  mark: 0.3,
+  raid: 1.5,
+  bell: 0.22,
+  bleat: 0.9,
+  lift: 0.15,
+  toss: 0.12,
+  landing: 0.1,
+};
 /** Five notes that go together in any order. A flock climbs them as it comes home. */
 const SCALE_HZ = [523, 587, 659, 784, 880, 1047, 1175, 1319];
 const LISTEN_EVERY_S = 0.15;
@@ -86,6 +97,12 @@ export class Sound {
     if (event.type === "bark") {
       const kind = event.seat === seat ? "ownBark" : "bark";
       this.play(kind, 0.8, event, (out) => bark(out, 330 + ((event.seat * 37) % 140)));
+    } else if (event.type === "lift") {
+      this.play("lift", 0.45, event, (out) => bleat(out, 340 + 90 * Math.random(), 0.55));
+    } else if (event.type === "toss") {
+      this.play("toss", event.seat === seat ? 0.7 : 0.25, event, whoosh);
+    } else if (event.type === "landing" || event.type === "setDown") {
+      this.play("landing", event.type === "landing" ? 0.9 : 0.35, event, thud);
     } else if (event.type === "score") {
       this.play("home", 0.45, null, (out) => bell(out, SCALE_HZ[score % SCALE_HZ.length], 0.9));
     } else if (event.type === "mark" && event.seat === seat) {

@@ -55,7 +55,9 @@ export class Tables {
 
   private company(): string {
     const dogs = this.game.standings?.dogs ?? 0;
-    return dogs > 1 ? `There are ${dogs.toLocaleString("en")} dogs in the valley.` : "";
+    return dogs > 1
+      ? `There are ${dogs.toLocaleString("en")} ${this.game.hands ? "hands" : "dogs"} in the valley.`
+      : "";
   }
 
   private headline(title: string, text: string): void {

@@ -1,4 +1,4 @@
-// Bells, bleats and barks, made from oscillators. Each plays once into `out`, `delayS` from now.
+// Bells, bleats, barks and tosses, made from oscillators. Each plays once into `out`, `delayS` from now.
 
 /** A sheep's bell is folded sheet metal, so its partials are no chord: [pitch, level, seconds]. */
 const BELL_PARTIALS = [
@@ -44,9 +44,9 @@ export function bell(out: AudioNode, hz: number, seconds: number, delayS = 0): v
 }
 
 /** The quaver is what makes it a sheep. */
-export function bleat(out: AudioNode, hz: number): void {
+export function bleat(out: AudioNode, hz: number, seconds = 1.3): void {
   const { context } = out;
-  const [at, seconds] = [context.currentTime, 1.3];
+  const at = context.currentTime;
   const mouth = throat(envelope(out, at, 0.8, 0.16, seconds), [750, 1700, 2700], 5);
   const voice = tone(mouth, "sawtooth", hz, at, seconds);
   voice.frequency.setValueAtTime(hz * 0.88, at);
@@ -68,4 +68,28 @@ export function bark(out: AudioNode, hz: number): void {
     frequency.exponentialRampToValueAtTime(pitch * 1.2, at + 0.03);
     frequency.exponentialRampToValueAtTime(pitch * 0.45, at + 0.2);
   }
+}
+
+/** Noise, through a resonance that falls as the sheep goes away. */
+export function whoosh(out: AudioNode): void {
+  const { context } = out;
+  const [at, seconds] = [context.currentTime, 0.45];
+  const buffer = context.createBuffer(1, seconds * context.sampleRate, context.sampleRate);
+  buffer.copyToChannel(
+    Float32Array.from({ length: buffer.length }, () => Math.random() - 0.5),
+    0,
+  );
+  const air = new BiquadFilterNode(context, { type: "bandpass", Q: 2 });
+  air.frequency.setValueAtTime(1500, at);
+  air.frequency.exponentialRampToValueAtTime(400, at + seconds);
+  const noise = new AudioBufferSourceNode(context, { buffer });
+  noise.connect(air).connect(envelope(out, at, 2, 0.06, seconds));
+  noise.start(at);
+}
+
+export function thud(out: AudioNode): void {
+  const [at, seconds] = [out.context.currentTime, 0.22];
+  const { frequency } = tone(envelope(out, at, 0.9, 0.006, seconds), "triangle", 150, at, seconds);
+  frequency.setValueAtTime(150, at);
+  frequency.exponentialRampToValueAtTime(50, at + seconds);
 }

@@ -1,5 +1,5 @@
 // homecoming.ts: a sheep leaves the simulation at the fold's gate, but is shown trotting on into
-// the straw. On a field it stays there.
+// the straw. On a field it stays there. One that a hand has brought is in the straw already.
 
 import {
   type Effect,
@@ -16,6 +16,7 @@ import type { Batch } from "./layer";
 const TROTTING_MOST = 500;
 const TROT_S = 4.5;
 const FADE_S = 1.5;
+const AMBLE = 0.4;
 const GOLDEN_ANGLE = 2.4;
 const SPEED = 2.4;
 const STRIDES_PER_S = 1.9;
@@ -50,10 +51,10 @@ function restingPlace({ x, y, axis, reach }: Patch, index: number): Point {
 }
 
 /** In the fold each sheep bears a little to its own side of the centre, so a flock fans out. */
-function trot({ sheep, ageS, rest }: Trotter, fold: Point, elapsedS: number): void {
+function trot({ sheep, ageS, rest }: Trotter, { fold, hands }: Layout, elapsedS: number): void {
   const [east, south] = [(rest ?? fold).x - sheep[Sheep.x], (rest ?? fold).y - sheep[Sheep.y]];
   const wanted = Math.atan2(south, east) + (rest ? 0 : (sheep[Sheep.seed] - 0.5) * 0.9);
-  const speed = rest ? SPEED * ease(0.4, 3, Math.hypot(east, south)) : SPEED;
+  const speed = rest ? SPEED * ease(0.4, 3, Math.hypot(east, south)) : hands ? AMBLE : SPEED;
   const turn = 2 * elapsedS * (rest ? speed : 1);
   const heading = Math.atan2(
     sheep[Sheep.headingY] + turn * Math.sin(wanted),
@@ -83,7 +84,7 @@ export class Homecoming {
     this.layout = layout;
     for (const trotter of this.trotters) {
       trotter.ageS += elapsedS;
-      trot(trotter, layout.fold, elapsedS);
+      trot(trotter, layout, elapsedS);
     }
     this.trotters = this.trotters.filter(({ ageS, rest }) => rest || ageS < TROT_S);
     for (const effect of scene.effects) {

@@ -1,10 +1,11 @@
-// names.ts: the names under the dogs. Each is lettered once into a texture, in the page's own font.
+// names.ts: the names under the dogs, or over the hands. Each is lettered once into a texture, in the page's own font.
 // In a crowd only the nearest are shown, and none on top of another.
 
 import type { Dog, Scene, Seat } from "../scene";
 import type { Camera } from "./camera";
 import { type Batch, LETTERING_UNIT } from "./layer";
 import { dogScale } from "./shaders/dog";
+import { handScale } from "./shaders/hand";
 
 const SHOWN_MOST = 14;
 /** In pixels to a metre. In a wider view, names would hide the dogs. */
@@ -59,8 +60,11 @@ export class Names {
       }
       const { x, y, opacity } = plate.dog;
       const own = seat === scene.seat;
-      const below = (own ? 1.55 : 1.2) * dogScale(camera.pxPerM, own) + 10 * px;
-      batch.add(x, y + below, (plate.widthPx / 2) * px, (SLOT_HEIGHT_PX / 2) * px);
+      const hand = scene.layout.hands ? handScale(camera.pxPerM, own) : 0;
+      const below = hand
+        ? -2.1 * hand - 9 * px
+        : (own ? 1.55 : 1.2) * dogScale(camera.pxPerM, own) + 10 * px;
+      batch.add(x + 0.9 * hand, y + below, (plate.widthPx / 2) * px, (SLOT_HEIGHT_PX / 2) * px);
       batch.add(0.5, (plate.slot + 0.5) / SLOTS, plate.widthPx / SLOT_WIDTH_PX / 2, 0.5 / SLOTS);
       batch.add(plate.opacity * opacity * (own ? 1 : 0.85), 0, 0, 0);
     }

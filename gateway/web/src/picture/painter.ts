@@ -12,6 +12,8 @@ import {
   rippleRadius,
   rippleStrength,
 } from "./figures";
+import { Hands, gatherDust, gatherHints, gatherLifted } from "./hands";
+import { gatherShadows, gatherStars, gatherStraw } from "./hands";
 import { Homecoming } from "./homecoming";
 import { Batch, Layer, NOISE_UNIT } from "./layer";
 import { Names } from "./names";
@@ -20,9 +22,10 @@ import { gatherProps } from "./plot";
 import { DOGS } from "./shaders/dog";
 import { PONDS, TRACKS } from "./shaders/flats";
 import { GRASS, GROUND, MEADOW, onlyMeadow } from "./shaders/ground";
+import { HANDS, TRACES } from "./shaders/hand";
 import { FRAME_FLOATS, RIPPLES_AT, RIPPLES_MAX } from "./shaders/prelude";
 import { BUILT, FOLIAGE } from "./shaders/scenery";
-import { FLEECES, SHEEP, SHEEP_GONE_ZOOM } from "./shaders/sheep";
+import { FLEECES, LIFTED_SHEEP, SHEEP, SHEEP_GONE_ZOOM } from "./shaders/sheep";
 import { NAMES, RINGS } from "./shaders/signs";
 import { Summaries } from "./summaries";
 
@@ -40,6 +43,9 @@ const SHADERS = {
   FLEECES,
   SHEEP,
   DOGS,
+  LIFTED_SHEEP,
+  HANDS,
+  TRACES,
   RINGS,
   NAMES,
 };
@@ -67,6 +73,7 @@ export class Painter {
   private readonly layers: Record<keyof typeof SHADERS, Layer>;
   private readonly names: Names;
   private readonly pack: Pack = new Pack();
+  private readonly hands: Hands = new Hands();
   private readonly summaries: Summaries = new Summaries();
   private readonly homecoming: Homecoming = new Homecoming();
   private readonly batch: Batch = new Batch();
@@ -103,22 +110,39 @@ export class Painter {
     layers.BUILT.draw(gatherProps(batch, planting.built, camera));
     layers.FOLIAGE.draw(gatherProps(batch, planting.bushes, camera));
     layers.RINGS.draw(gatherRipples(batch, scene, camera, lively));
+    const { hands } = scene.layout;
+    if (hands) {
+      layers.TRACES.draw(gatherStraw(batch, scene));
+      layers.TRACES.draw(gatherDust(batch, scene, lively));
+    }
     summaries.follow(scene.flocks, elapsedS);
     layers.SHEEP.draw(this.homecoming.gather(batch, scene, elapsedS));
     if (camera.pxPerM > SHEEP_GONE_ZOOM) {
       layers.SHEEP.draw(summaries.gatherStandIns(batch, scene, camera));
       layers.SHEEP.draw(scene.sheep.subarray(0, scene.sheepCount * SHEEP_STRIDE));
     }
-    const others = scene.dogs.filter((dog) => dog !== scene.dog);
+    const others = hands ? [] : scene.dogs.filter((dog) => dog !== scene.dog);
     layers.DOGS.draw(this.pack.gather(batch, others, scene, camera, elapsedS));
     layers.FOLIAGE.draw(gatherProps(batch, planting.trees, camera));
     layers.FLEECES.draw(summaries.gatherFleeces(batch, scene, camera));
-    if (scene.dog) {
+    if (hands) {
+      this.paintHands(scene, camera, elapsedS, lively);
+    } else if (scene.dog) {
       layers.RINGS.draw(gatherHalo(batch, scene.dog, camera));
       layers.DOGS.draw(this.pack.gather(batch, [scene.dog], scene, camera, elapsedS));
     }
     layers.RINGS.draw(gatherRings(batch, scene, summaries, camera, lively));
     layers.NAMES.draw(this.names.gather(batch, scene, camera, elapsedS));
+  }
+
+  private paintHands(scene: Scene, camera: Camera, elapsedS: number, lively: boolean): void {
+    const { layers, batch } = this;
+    layers.TRACES.draw(gatherShadows(batch, scene));
+    layers.TRACES.draw(gatherStars(batch, scene, lively));
+    layers.RINGS.draw(gatherHints(batch, scene, camera));
+    layers.LIFTED_SHEEP.draw(gatherLifted(batch, scene, true));
+    layers.HANDS.draw(this.hands.gather(batch, scene, camera, elapsedS));
+    layers.LIFTED_SHEEP.draw(gatherLifted(batch, scene, false));
   }
 
   /** Fills the shaders' Frame block, in the order that the prelude declares it. */

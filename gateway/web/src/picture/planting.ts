@@ -36,8 +36,8 @@ export class Planting extends Plot {
   constructor(readonly layout: Layout) {
     super();
     layout.rings.forEach((ring, index) => {
-      if (index === 0) this.buildFold(ring);
-      else this.layHedge(ring);
+      if (index > 0) this.layHedge(ring);
+      else if (!layout.hands) this.buildFold(ring);
     });
     for (const obstacle of layout.obstacles) {
       if (obstacle.kind === "pond") this.digPond(obstacle);

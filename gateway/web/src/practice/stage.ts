@@ -39,6 +39,11 @@ export class Stage {
     return this.pointer && this.camera.toValley(this.pointer.offsetX, this.pointer.offsetY);
   }
 
+  /** Until it next moves. */
+  forgetPointer(): void {
+    this.pointer = null;
+  }
+
   draw(scene: Scene): void {
     if (!this.renderer) return;
     this.renderer.reducedMotion = reducedMotion();

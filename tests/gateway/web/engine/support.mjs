@@ -30,8 +30,8 @@ export function startEngine(surroundings, options = {}) {
   );
 }
 
-export function openRoom(settings, send) {
-  return Room.open(built("room.wasm"), built("dale.valley"), { seed, ...settings }, send);
+export function openRoom({ valley = "dale", ...settings }, send) {
+  return Room.open(built("room.wasm"), built(`${valley}.valley`), { seed, ...settings }, send);
 }
 
 /** The sheep in a scene, by their own seeds. */
@@ -70,10 +70,10 @@ export class Trial {
   nextFrameMs = 5;
   chance = dice();
 
-  static async start({ delayMs = 0, jitterMs = 0, houseDogs = 6, options, surroundings } = {}) {
+  static async start({ delayMs = 0, jitterMs = 0, options, surroundings, ...room } = {}) {
     const trial = new Trial();
     trial.dueMs = () => trial.now + delayMs + trial.chance() * jitterMs;
-    trial.room = await openRoom({ shards: 1, houseDogs }, (message) => {
+    trial.room = await openRoom({ shards: 1, houseDogs: 6, ...room }, (message) => {
       const { listener } = trial;
       trial.down.put(trial.dueMs(), () => listener?.message(trial.tamper(message)));
     });

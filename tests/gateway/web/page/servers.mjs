@@ -5,7 +5,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { createServer, request } from "node:http";
-import { connect } from "node:net";
+import { connect, createServer as createTcpServer } from "node:net";
 import { tmpdir } from "node:os";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
@@ -104,6 +104,28 @@ export async function startProxy(prefix, port) {
   proxy.cut = () => sockets.splice(0).map((socket) => socket.destroy());
   proxy.port = await listen(server);
   return proxy;
+}
+
+/** Holds what goes each way for 75 ms, and then for the next of its bursts. Gives its address. */
+export async function startSlowProxy(port) {
+  const [DELAY_MS, BURST_MS] = [75, 90];
+  const relay = (from, to) => {
+    const held = [];
+    const bursts = setInterval(() => {
+      while (held[0]?.dueMs <= performance.now()) to.write(held.shift().piece);
+      if (!from.destroyed || held.length > 0) return;
+      clearInterval(bursts);
+      to.end();
+    }, BURST_MS).unref();
+    from.setNoDelay().on("error", () => {});
+    from.on("data", (piece) => held.push({ piece, dueMs: performance.now() + DELAY_MS }));
+  };
+  const server = createTcpServer((near) => {
+    const far = connect(port, LOOPBACK);
+    relay(near, far);
+    relay(far, near);
+  });
+  return `http://${LOOPBACK}:${await listen(server)}/`;
 }
 
 /** The folder that `make web` leaves, with the paddock in place of its valley. Gives its address. */

@@ -8,6 +8,10 @@ import { glsl } from "./prelude";
 export const SHEEP_GONE_ZOOM = 2.3;
 export const SHEEP_WHOLE_ZOOM = 3;
 
+/** For each metre that a sheep is lifted: how far it hangs from the hand, and its shadow moves off. */
+export const HANGING_M = 0.55;
+export const LIFT_SHADE = 0.55;
+
 /** Its instances are Scene.sheep as it comes. */
 export const SHEEP: Shader = {
   name: "sheep",
@@ -24,6 +28,9 @@ flat VARYING vec3 fleece;`,
 layout(location = 0) in vec4 stand; // x, y, heading
 layout(location = 1) in vec4 body; // speed, gait, seed, look
 layout(location = 2) in vec4 mark; // seat, age, former seat, opacity
+#ifdef LIFTED
+layout(location = 3) in vec4 loft; // lift, arc, held
+#endif
 
 void main() {
   int look = int(body.w);
@@ -31,6 +38,11 @@ void main() {
   int temperament = look >> ${LOOK_TEMPERAMENT_SHIFT} & 7;
   float seed = body.z, own = float(isOwn(mark.x));
   float trot = smoothstep(0.1, 1.6, body.x), stride = sin(body.y * TURN) * smoothstep(0.05, 0.6, body.x);
+#ifdef LIFTED
+  // Its legs paddle in a hand, and are flung out in flight.
+  trot = 1.0;
+  stride = loft.z > 0.0 ? lively * sin(time * 13.0 + seed * 9.0) : sin(time * 6.0 + seed * 9.0) * 0.4 + 0.6;
+#endif
   float flare = mark.x > 0.0 ? 1.0 - smoothstep(0.15, 1.1, mark.y) : 0.0;
 
   float scale = (age == 0.0 ? 0.72 : 0.85 + 0.02 * age) + 0.035 * size + 0.05 * bell;
@@ -39,6 +51,12 @@ void main() {
   // A flock comes and goes a few sheep at a time.
   float present = smoothstep(0.0, 1.0, mark.w * 1.6 - 0.6 * fract(seed * 37.0));
   scale *= 1.0 - lively * 0.25 * (1.0 - present);
+
+  vec2 place = stand.xy;
+#ifdef LIFTED
+  scale *= 1.0 + 0.24 * loft.x + 0.13 * loft.y;
+  place += stand.zw * ${HANGING_M} * loft.x - vec2(0, 0.75 * loft.y);
+#endif
 
   float idle = time * 0.45 + seed * 80.0;
   float grazing = (1.0 - trot) * smoothstep(-0.5, 0.1, sin(idle * 0.7));
@@ -58,7 +76,7 @@ void main() {
   fleece *= COATS[min(temperament, 4)];
 
   local = corner() * (vec2(1.08, 0.76 + 0.25 * bell) + 0.3 * flare + sight.z) + vec2(0.06, 0) + sight.xy * 0.08;
-  put(stand.xy + outOf(axis, local) * scale);
+  put(place + outOf(axis, local) * scale);
 }`,
   fragment: glsl`
 // From 0 to 1 as a sheep shrinks to a few pixels, where dark details would turn a flock grey.
@@ -146,13 +164,22 @@ void main() {
   float edge = hull + 0.035 - 0.07 * scallop(turns * 12.0 + build.z * 5.0 + 0.3 * scallop(turns * 3.0 + build.z));
   edge = min(edge, length(p - vec2(-0.63, 0.05 * pose.w)) - 0.09);
 
+#ifndef LIFTED
   wash(SHADE, (0.3 - 0.14 * smallness) * blurred(oval(local - sight.xy * 0.17 - vec2(0.05, 0), vec2(0.78, build.w + 0.03)), 0.1));
+#endif
   wash(mix(raddle.rgb, #fff6cf, 0.8), accent.y * 0.6 * blurred(hull - 0.25, 0.18));
   if (zoom > 8.0) legs();
   wool(p, turns, edge);
   if (local.x > 0.05) head();
   paper *= sight.w;
 }`,
+};
+
+/** Its instances are Scene.lifted. Their shadows are drawn apart, on the ground. */
+export const LIFTED_SHEEP: Shader = {
+  ...SHEEP,
+  vectors: 4,
+  varyings: `#define LIFTED\n${SHEEP.varyings}`,
 };
 
 export const FLEECES: Shader = {

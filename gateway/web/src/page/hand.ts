@@ -1,0 +1,101 @@
+// Lifting and letting go, by mouse, finger or keys. The game and the practice field share it.
+
+import type { Game } from "../engine/game";
+import type { Camera } from "../picture/camera";
+import type { Point, Scene } from "../scene";
+import type { Keyboard } from "./keyboard";
+import { STILL, Trail } from "./swing";
+
+/** How far from a sheep a press may be: a little more than its length, or a fingertip. */
+const PICK_M = 1.5;
+const PICK_PX = { mouse: 22, finger: 36 };
+const KEYS_PICK_M = 3;
+/** How far ahead of the hand the keys put its pointer, and the swing that they let go with. */
+const KEYS = { usual: { leadM: 2, swing: 42 }, gentle: { leadM: 0.5, swing: 18 } };
+
+export class Hand {
+  /** Null while it has no valley of hands to work in. */
+  game: Game | null = null;
+  /** While a pointer is down. */
+  trail: Trail | null = null;
+  measure: (trail: Trail) => Point = (trail) => trail.fastest();
+  private place: Point | null = null;
+
+  constructor(
+    private readonly canvas: HTMLElement,
+    private readonly camera: Camera,
+    private readonly keyboard: Keyboard,
+  ) {
+    canvas.addEventListener("pointerdown", (event) => this.press(event));
+    canvas.addEventListener("pointermove", (event) => this.move(event));
+    canvas.addEventListener("pointerup", (event) => {
+      this.move(event);
+      if (this.trail) this.letGo(this.measure(this.trail));
+    });
+    canvas.addEventListener("pointercancel", () => this.letGo(STILL));
+    addEventListener("blur", () => this.letGo(STILL));
+    keyboard.onHold(" ", (down) => (down ? this.lift(this.place, KEYS_PICK_M) : this.tossByKeys()));
+  }
+
+  /** Where the keys are leading the hand, if they are. */
+  get keyed(): Point | null {
+    const { place, keyboard, keys } = this;
+    const { way } = keyboard;
+    return way && place && { x: place.x + way.x * keys.leadM, y: place.y + way.y * keys.leadM };
+  }
+
+  /** Every frame. It adds to the scene where the pointer is, and which sheep a press would lift. */
+  point(scene: Scene, pointer: Point | null): void {
+    const { game } = this;
+    this.place = scene.dog && { x: scene.dog.x, y: scene.dog.y };
+    const at = game?.autopilot ? null : (pointer ?? this.place);
+    const withinM = pointer ? this.pickM(PICK_PX.mouse) : KEYS_PICK_M;
+    scene.pointer = this.trail && pointer;
+    scene.liftable = at && game && !this.trail ? game.liftable(at, withinM) : null;
+  }
+
+  private get keys(): typeof KEYS.usual {
+    return this.keyboard.shift ? KEYS.gentle : KEYS.usual;
+  }
+
+  private pickM(px: number): number {
+    return Math.max(PICK_M, px / this.camera.pxPerM);
+  }
+
+  private placeOf({ clientX, clientY }: PointerEvent): Point {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return this.camera.toValley(clientX - left, clientY - top);
+  }
+
+  /** A second finger is a pinch, and no part of a swing. */
+  private press(event: PointerEvent): void {
+    if (!this.game || event.button !== 0) return;
+    if (!event.isPrimary) return void this.letGo(STILL);
+    this.canvas.setPointerCapture(event.pointerId);
+    this.trail = new Trail(event);
+    const px = event.pointerType === "mouse" ? PICK_PX.mouse : PICK_PX.finger;
+    this.lift(this.placeOf(event), this.pickM(px));
+  }
+
+  private lift(place: Point | null, withinM: number): void {
+    if (!place || !this.game?.liftable(place, withinM)) return;
+    this.game.autopilot = false;
+    this.game.lift(place, withinM);
+  }
+
+  private move(event: PointerEvent): void {
+    if (!this.trail || !event.isPrimary) return;
+    this.trail.follow(event, this.camera.pxPerM);
+    this.game?.setCursor(this.placeOf(event));
+  }
+
+  private tossByKeys(): void {
+    const { x, y } = this.keyboard.way ?? STILL;
+    this.letGo({ x: x * this.keys.swing, y: y * this.keys.swing });
+  }
+
+  private letGo(swing: Point): void {
+    this.trail = null;
+    if (!this.game?.autopilot) this.game?.letGo(swing);
+  }
+}

@@ -1,0 +1,132 @@
+// Practice at tossing: a small pasture of one's own, a choice of rules, and a graph of each release.
+
+import type { GameEvent } from "../engine/game";
+import { byId, make, setPressed, setText } from "../page/dom";
+import { Hand } from "../page/hand";
+import { Keyboard } from "../page/keyboard";
+import { Lens } from "../page/lens";
+import { distance } from "../page/places";
+import { STILL, Trail, speedOf } from "../page/swing";
+import { LIFTED_STRIDE, Lifted, type Point, type Scene, Sheep } from "../scene";
+import { Run } from "./run";
+import { SpeedGraph } from "./speed_graph";
+import type { Exercise, Stage } from "./stage";
+import { TOSS_RULES, type TossRule } from "./toss_rules";
+
+const SEED = 1;
+const INVITATION = "Press on a sheep, swing toward the straw, and let go.";
+
+export class Tossing implements Exercise {
+  run: Run | null = null;
+  readonly graph = new SpeedGraph(byId<HTMLCanvasElement>("graph"));
+  private rule: TossRule | null = null;
+  private readonly hand: Hand;
+  private readonly lens: Lens;
+  private readonly buttons = TOSS_RULES.map(({ name }) => make("button", "", name));
+  /** Unlike the hand's, it goes on after the release. */
+  private trail: Trail | null = null;
+  private swing: Point | null = null;
+  private sheepSeed = -1;
+  private last: { seconds: number; hand: Point; sheep: Point | null } | null = null;
+
+  constructor(private readonly stage: Stage) {
+    const { canvas, camera } = stage;
+    this.lens = new Lens(camera);
+    this.hand = new Hand(canvas, camera, new Keyboard());
+    this.hand.measure = (trail) => {
+      this.swing = this.rule?.measure(trail, this.lead) ?? STILL;
+      return this.swing;
+    };
+    canvas.addEventListener("pointermove", (event) => {
+      this.trail ??= new Trail(event);
+      this.trail.follow(event, camera.pxPerM);
+    });
+    byId("toss-rules").append(...this.buttons);
+    this.buttons.forEach((button, at) => {
+      button.addEventListener("click", ({ detail }) => {
+        if (detail > 0) button.blur();
+        this.choose(TOSS_RULES[at]);
+      });
+    });
+  }
+
+  open(): void {
+    this.choose(TOSS_RULES[0]);
+  }
+
+  close(): void {
+    this.run = this.rule = this.hand.game = null;
+  }
+
+  private choose(rule: TossRule): void {
+    const sameField = rule.valley === this.rule?.valley;
+    if (!sameField) this.close();
+    this.rule = rule;
+    this.buttons.forEach((button, at) => setPressed(button, TOSS_RULES[at] === rule));
+    setText(byId("toss-about"), rule.about);
+    for (const id of ["rule", "clock", "verdict"]) setText(byId(id), "");
+    setText(byId("doing"), INVITATION);
+    this.graph.clear();
+    if (sameField) return;
+    Run.start(rule.valley, SEED, null).then((run) => {
+      if (rule.valley !== this.rule?.valley) return;
+      [this.run, this.hand.game, this.last] = [run, run.game, null];
+      run.game.listen((event) => this.report(event, run));
+    }, this.stage.fail);
+  }
+
+  private get lead(): Point {
+    const [pointer, hand] = [this.stage.pointed, this.run?.scene?.dog];
+    return pointer && hand ? { x: pointer.x - hand.x, y: pointer.y - hand.y } : STILL;
+  }
+
+  frame(elapsedS: number): void {
+    const { run, stage, hand } = this;
+    if (!run?.scene) return;
+    const { keyed } = hand;
+    if (keyed) stage.forgetPointer();
+    run.game.setCursor(keyed ?? stage.pointed);
+    run.advance(1000 * elapsedS);
+    this.lens.focus(run.scene.layout, elapsedS);
+    hand.point(run.scene, stage.pointed);
+    stage.draw(run.scene);
+    this.plot(run.scene);
+    setText(byId("home"), `${run.game.score} home`);
+  }
+
+  /** The one that is held, or was last, for as long as it is off the ground. */
+  private followSheep({ lifted }: Scene): Point | null {
+    let place: Point | null = null;
+    for (let at = 0; at < lifted.length; at += LIFTED_STRIDE) {
+      const seed = lifted[at + Sheep.seed];
+      if (lifted[at + Lifted.held]) this.sheepSeed = seed;
+      if (seed === this.sheepSeed) place = { x: lifted[at + Sheep.x], y: lifted[at + Sheep.y] };
+    }
+    return place;
+  }
+
+  private plot(scene: Scene): void {
+    const { last, sheepSeed } = this;
+    if (!scene.dog || scene.time === last?.seconds) return;
+    const sheep = this.followSheep(scene);
+    this.last = { seconds: scene.time, hand: { x: scene.dog.x, y: scene.dog.y }, sheep };
+    if (!last) return;
+    const speed = (from: Point | null, to: Point | null): number =>
+      from && to ? distance(from, to) / (scene.time - last.seconds) : 0;
+    this.graph.add(scene.time, {
+      pointer: this.trail?.speedAt(performance.now()) ?? 0,
+      hand: speed(last.hand, scene.dog),
+      sheep: sheepSeed === this.sheepSeed ? speed(last.sheep, sheep) : 0,
+    });
+  }
+
+  private report({ type }: GameEvent, { game }: Run): void {
+    if (type !== "toss" && type !== "setDown") return;
+    this.graph.release();
+    const inWords = (velocity: Point): string => `${speedOf(velocity).toFixed(1)} m/s`;
+    const swung = this.swing ? `, from a swing of ${inWords(this.swing)}` : "";
+    const done = type === "toss" ? `Tossed at ${inWords(game.launch)}` : "Set down";
+    setText(byId("doing"), `${done}${swung}.`);
+    this.swing = null;
+  }
+}

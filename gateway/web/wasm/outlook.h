@@ -1,0 +1,19 @@
+/* outlook.h: what the camera shows, and so what to ask the gateway for. */
+#pragma once
+
+#include "common/view/client.h"
+
+/* Starts zeroed. */
+typedef struct {
+    Box camera;
+    Overview overview;
+} Outlook;
+
+/* Whether the overview is kept fresh enough to draw from. */
+bool outlook_follows_overview(const Outlook *outlook);
+
+/* Changes the client's view, if it no longer suits the camera. */
+void outlook_ask(const Outlook *outlook, Client *client, const Sight *sight);
+
+/* From 0, where sheep are drawn one by one, to 1, where only their summaries are. */
+float outlook_remoteness(const Outlook *outlook);

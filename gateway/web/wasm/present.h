@@ -1,0 +1,50 @@
+/* present.h: the sheep that the player's hand has lifted, drawn where they are now.
+ * The rest of the stage is in the past. These run ahead of it, on the valley's own rules, and go
+ * back to it once it has caught up. Whatever snapshots teach is blended in, so none of them jumps.
+ */
+#pragma once
+
+#include "common/sim/toss.h"
+#include "gateway/web/wasm/stage.h"
+
+typedef enum {
+    OWN_REACHED_FOR, /* it rises where it stands, until the hand gets there */
+    OWN_HELD,
+    OWN_LET_GO,
+    OWN_DOWN, /* a snapshot has shown where */
+    OWN_LOST,
+} OwnPhase;
+
+typedef struct {
+    uint32_t id;
+    OwnPhase phase;
+    uint32_t grab_input, release_input; /* their numbers, or 0 until they are made */
+    Flight flight;                      /* as launched; until then, just where it stood */
+    float flown_ticks;
+    Tick down_at;
+    Vec error; /* from where it should be to where it is drawn */
+} OwnSheep;
+
+/* Starts zeroed. */
+typedef struct {
+    LIST(OwnSheep) sheep; /* a few: each goes back within moments of its landing */
+    Vec hand;             /* as last drawn */
+    Vec launch;           /* of the last that was let go; zero for a set-down */
+} Present;
+
+/* The one that is reached for or held, or null. */
+OwnSheep *present_in_hand(Present *present);
+
+/* Gives up any that is in hand. Does nothing for a sheep that is not on the stage. */
+void present_lift(Present *present, Stage *stage, uint32_t id, Seat seat);
+void present_grab(Present *present, uint32_t input);
+void present_let_go(Present *present, Stage *stage, Flight flight, Seat seat);
+/* The input that opens the hand has been made. */
+void present_opened(Present *present, uint32_t input);
+
+/* Checks them against the newest snapshot, in which input number `applied` has been taken. */
+void present_hear(Present *present, const Keyframe *newest, Seat seat, uint32_t applied);
+void present_give_up(Present *present);
+
+/* After stage_play. */
+void present_play(Present *present, Stage *stage, const Layout *layout, Vec hand, float elapsed_s);

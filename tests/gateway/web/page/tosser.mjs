@@ -1,0 +1,57 @@
+// Swings the mouse in a page of hands. Every event carries its own time, so a loaded machine can
+// change when a swing arrives, but not how fast it was.
+
+const MOVES = 12;
+const MOVE_MS = 16;
+
+/** Runs in the page, on the game or the practice field. */
+function readPasture() {
+  const { camera, scene, showing, exercise } = window.hirsel;
+  const [game, shown] = showing ? [showing.game, scene] : [exercise.run?.game, exercise.run?.scene];
+  const sheep = shown?.dog && game.liftable(camera, 0.4 * camera.heightM);
+  if (!sheep || !document.body.matches(".hands") || camera.x === 0) return null;
+  const { left, top } = document.querySelector("#valley").getBoundingClientRect();
+  const { x, y } = camera.toScreen(sheep.x, sheep.y);
+  const reached = Math.hypot(shown.dog.x - sheep.x, shown.dog.y - sheep.y) < 1;
+  return { x: left + x, y: top + y, pxPerM: camera.pxPerM, reached };
+}
+
+export class Tosser {
+  down = false;
+
+  static async at(page) {
+    return Object.assign(new Tosser(), { page, mouse: await page.context().newCDPSession(page) });
+  }
+
+  send(type, { x, y }, ms) {
+    const button = this.down || type !== "mouseMoved" ? "left" : "none";
+    this.down = type === "mousePressed" || (this.down && type === "mouseMoved");
+    const event = { type, x, y, button, buttons: Number(this.down), timestamp: ms / 1000 };
+    return this.mouse.send("Input.dispatchMouseEvent", event);
+  }
+
+  /** Takes the hand to the sheep nearest the middle of the view, and presses. */
+  async lift() {
+    do {
+      this.grip = await (await this.page.waitForFunction(readPasture)).jsonValue();
+      await this.send("mouseMoved", this.grip, Date.now());
+    } while (!this.grip.reached);
+    this.pressedMs = Date.now() - 1000;
+    await this.send("mousePressed", this.grip, this.pressedMs);
+  }
+
+  /** At a steady `speed`, letting go on the move. Moves come in pairs, a millisecond apart. */
+  async swing({ speed, degrees }, moves = MOVES) {
+    const { x, y, pxPerM } = this.grip;
+    const [radians, stridePx] = [(degrees * Math.PI) / 180, (speed * pxPerM * MOVE_MS) / 1000];
+    const place = (move) => ({
+      x: x + move * stridePx * Math.cos(radians),
+      y: y + move * stridePx * Math.sin(radians),
+    });
+    const ms = (move) => this.pressedMs + (move % 2 ? (move + 1) * MOVE_MS - 1 : move * MOVE_MS);
+    const sent = Array.from({ length: moves }, (_, at) =>
+      this.send("mouseMoved", place(at + 1), ms(at + 1)),
+    );
+    await Promise.all([...sent, this.send("mouseReleased", place(moves), ms(moves))]);
+  }
+}
