@@ -42,8 +42,11 @@ static void note_drop(void) {
 }
 
 void fuzz_set_up(void) {
-    REQUIRE(rehearsal_run((Prompter){.player_heard = note_heard, .player_dropped = note_drop}));
-    seed_sow();
-    REQUIRE(rehearsal_run((Prompter){.player_heard = note_heard, .player_dropped = seed_sow}));
-    seed_sow();
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        rehearsal_set_stage(stage);
+        REQUIRE(rehearsal_run((Prompter){.player_heard = note_heard, .player_dropped = note_drop}));
+        seed_sow();
+        REQUIRE(rehearsal_run((Prompter){.player_heard = note_heard, .player_dropped = seed_sow}));
+        seed_sow();
+    }
 }

@@ -13,8 +13,9 @@ typedef struct {
     Span bytes;
 } Edit;
 
-static const Script *edits = &(Script){0};
-static unsigned passed[UINT8_MAX + 1], usual[UINT8_MAX + 1]; /* messages, by type */
+static Script edits;
+static unsigned passed[UINT8_MAX + 1],
+    usual[UINT8_MAX + 1]; /* messages by type: so far, and at most */
 
 static Edit edit_of(Span bytes) {
     Edit edit = {0};
@@ -47,7 +48,7 @@ void intercept(Mesh *mesh, LinkId id, Span message, Micros now) {
     uint8_t type = message.data[0];
     unsigned number = passed[type]++;
     void *owned = NULL;
-    LIST_EACH (part, edits) {
+    LIST_EACH (part, &edits) {
         Edit edit = edit_of(part->bytes);
         if (part->action != type || !edit.bytes.size || edit.number % MAX(usual[type], 1) != number)
             continue;
@@ -60,19 +61,27 @@ void intercept(Mesh *mesh, LinkId id, Span message, Micros now) {
 }
 
 void fuzz_play(const Script *script) {
-    edits = script;
+    edits = rehearsal_take_stage(script);
     memset(passed, 0, sizeof passed);
     rehearsal_run((Prompter){0});
 }
 
-void fuzz_set_up(void) {
+static void sow_stage(Stage stage) {
+    rehearsal_set_stage(stage);
+    memset(passed, 0, sizeof passed);
     REQUIRE(rehearsal_run((Prompter){0}));
-    memcpy(usual, passed, sizeof usual);
     for (unsigned type = 0; type < COUNT_OF(usual); type++) {
-        for (uint8_t number = 0; number < MIN(usual[type], 4); number++) {
+        usual[type] = MAX(usual[type], passed[type]);
+        for (uint8_t number = 0; number < MIN(passed[type], 2); number++) {
+            rehearsal_seed_stage();
             uint8_t edit[] = {number, OVERWRITE, (uint8_t)(10 * number + 1), 0, UINT8_MAX};
             seed_add(type, (Span){edit, sizeof edit});
             seed_sow();
         }
     }
+}
+
+void fuzz_set_up(void) {
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        sow_stage(stage);
 }

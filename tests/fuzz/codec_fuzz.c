@@ -134,11 +134,12 @@ void fuzz_play(const Script *script) {
         round_trip(copiers[action], script->items[0].bytes);
 }
 
+static size_t longest[COUNT_OF(copiers)];
+
 /* Offers a real message to every decoder, from each of its first few bytes, and keeps the longest
  * reading so far. So nothing here needs to know which message holds what. */
 static void offer(Span message) {
     enum { HEADING_MOST = 14 };
-    static size_t longest[COUNT_OF(copiers)];
     for (size_t skip = 0; skip < MIN(message.size, HEADING_MOST); skip++) {
         for (unsigned codec = 0; codec < COUNT_OF(copiers); codec++) {
             size_t size =
@@ -207,7 +208,12 @@ static void sow_link(unsigned action) {
 }
 
 void fuzz_set_up(void) {
-    REQUIRE(rehearsal_run((Prompter){.player_said = offer, .player_heard = offer}));
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        rehearsal_set_stage(stage);
+        memset(longest, 0, sizeof longest);
+        REQUIRE(rehearsal_run((Prompter){.player_said = offer, .player_heard = offer}));
+    }
+    sow_valley("pasture");
     sow_valley("dale");
     sow_valley("get-out");
     sow_valley("collie-farm");

@@ -76,10 +76,11 @@ static void on_closed(void *game, unsigned gateway, ConnectionId id) {
         caller->connected = false;
 }
 
-static void check_speed(Game *game, const Dog *dog, const DogRules *rules) {
+static void check_speed(Game *game, const Dog *dog, const Layout *layout) {
     REQUIRE(dog->seat < SEATS_TRACKED);
     Trail *trail = &game->trails[dog->seat];
-    float step_m = rules->top_speed * TICK_S * 1.001f, most_m = (INPUT_CREDIT_MAX + 1) * step_m;
+    float top_speed = layout_is_pasture(layout) ? layout->hand.top_speed : layout->dog.top_speed;
+    float step_m = top_speed * TICK_S * 1.001f, most_m = (INPUT_CREDIT_MAX + 1) * step_m;
     float credit_m = most_m;
     REQUIRE(vec_length(dog->motion.velocity) * TICK_S <= step_m);
     if (trail->dog.seat && trail->tick + 1 == game->ticks && trail->dog.tenancy == dog->tenancy) {
@@ -98,7 +99,7 @@ static void tick(Game *game) {
         if (!region)
             continue;
         LIST_EACH (dog, &region->dogs)
-            check_speed(game, dog, &region->layout.dog);
+            check_speed(game, dog, &region->layout);
     }
 }
 
@@ -153,7 +154,8 @@ static unsigned play(const Script *script) {
 }
 
 void fuzz_play(const Script *script) {
-    play(script);
+    Script rest = rehearsal_take_stage(script);
+    play(&rest);
 }
 
 static unsigned voices;
@@ -193,8 +195,12 @@ static void sow_hosting(void) {
 
 void fuzz_set_up(void) {
     sow_hosting();
-    for (voices = 1; voices <= CALLERS; voices++) {
-        REQUIRE(rehearsal_run((Prompter){note_said, NULL, note_drop, note_tick}));
-        seed_sow();
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        rehearsal_set_stage(stage);
+        for (voices = 1; voices <= CALLERS; voices++) {
+            rehearsal_seed_stage();
+            REQUIRE(rehearsal_run((Prompter){note_said, NULL, note_drop, note_tick}));
+            seed_sow();
+        }
     }
 }

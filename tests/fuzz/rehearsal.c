@@ -1,8 +1,11 @@
 #include "tests/fuzz/rehearsal.h"
 
+#include "common/sim/dog.h"
+#include "common/sim/vec.h"
 #include "common/valleys/valleys.h"
 
 enum {
+    SHARDS = 3,
     TURN_TICKS = 4,
     WHO_AT = 5,
     KILL_AT = 7,
@@ -20,15 +23,52 @@ typedef struct {
     ConnectionId id;
     bool connected;
     unsigned welcomes, snapshots, nonsense;
+    unsigned turn; /* of a hand */
+    bool tossed;
 } Rehearsal;
 
-RoomConfig rehearsal_config(void) {
-    static Valley valley;
+enum { NAME_STAGE = UINT8_MAX }; /* an action */
+
+static Stage stage;
+
+void rehearsal_set_stage(Stage next) {
+    stage = next;
+}
+
+void rehearsal_seed_stage(void) {
+    seed_add(NAME_STAGE, (Span){&(uint8_t){(uint8_t)stage}, 1});
+}
+
+Script rehearsal_take_stage(const Script *script) {
+    const Part *first = script->items;
+    size_t named = first->action == NAME_STAGE && first->bytes.size > 0;
+    stage = named ? first->bytes.data[0] % STAGE_COUNT : STAGE_DOGS;
+    return (Script){.items = script->items + named, .count = script->count - named};
+}
+
+static Valley make_valley(void) {
+    Valley valley;
     char error[256];
-    REQUIRE(valley.name[0] || valley_load("tests/fixtures/pen.ini", &valley, error, sizeof error));
+    REQUIRE(valley_load(stage == STAGE_HANDS ? "pasture" : "tests/fixtures/pen.ini", &valley, error,
+                        sizeof error));
     valley.supply.keep_loose = 16;
-    valley.dog.acceleration = 200; /* so that a dog reaches its top speed between turns */
-    return (RoomConfig){.lead = {.valley = valley,
+    if (stage == STAGE_HANDS) {
+        valley.size_m = 160;
+        valley.ponds = valley.trees = 2;
+        valley.supply.loose_most = 100;
+        valley.hand.reach_m = 8;
+    } else {
+        valley.dog.acceleration = 200; /* so that a dog reaches its top speed between turns */
+    }
+    REQUIRE(!valley_fault(&valley));
+    return valley;
+}
+
+RoomConfig rehearsal_config(void) {
+    static Valley valleys[STAGE_COUNT];
+    if (!valleys[stage].name[0])
+        valleys[stage] = make_valley();
+    return (RoomConfig){.lead = {.valley = valleys[stage],
                                  .seed = 1,
                                  .day_ticks = DAY_TICKS,
                                  .max_players = 3,
@@ -77,12 +117,50 @@ static void ask_who(Rehearsal *rehearsal) {
 }
 
 /* Flat out, and to each quarter in turn. */
-static Input input_at(unsigned tick) {
+static Input dog_input(unsigned tick) {
     static const Input inputs[] = {{.aim_x = INT16_MAX, .aim_y = -900, .buttons = BUTTON_BARK},
                                    {.aim_x = 900, .aim_y = INT16_MAX},
                                    {.aim_x = INT16_MIN, .aim_y = 900, .buttons = BUTTON_BARK},
                                    {.aim_x = -900, .aim_y = INT16_MIN}};
     return inputs[tick / TURN_TICKS % COUNT_OF(inputs)];
+}
+
+/* Looks in the shards for the sheep nearest to `hand`, and notes if any is in the air. */
+static Vec find_sheep(Rehearsal *rehearsal, Vec hand, uint32_t *id) {
+    Vec nearest = {VALLEY_MAX_M, VALLEY_MAX_M};
+    for (unsigned shard = 0; shard < SHARDS; shard++) {
+        Node *node = room_node(rehearsal->room, shard);
+        const Region *region = node ? shard_region(node_shard(node)) : NULL;
+        for (size_t i = 0; region && i < region->ground.count; i++) {
+            const Herd *herd = &region->herds[region->ground.items[i]];
+            for (size_t sheep = 0; sheep < herd->count; sheep++) {
+                rehearsal->tossed |= look_lift(herd->look[sheep]) >= LIFT_FLYING;
+                if (vec_distance(hand, herd_place(herd, sheep)) < vec_distance(hand, nearest)) {
+                    nearest = herd_place(herd, sheep);
+                    *id = herd->id[sheep];
+                }
+            }
+        }
+    }
+    return nearest;
+}
+
+/* Goes for the nearest sheep, and by turns grabs, carries and tosses it. */
+static Input hand_input(Rehearsal *rehearsal) {
+    static const uint8_t turns[] = {BUTTON_HOLD | BUTTON_GRAB, BUTTON_HOLD, BUTTON_SWING};
+    Sight sight;
+    if (!client_sight(&rehearsal->client, &sight))
+        return (Input){0};
+    uint32_t id = 0;
+    Vec offset = vec_sub(find_sheep(rehearsal, sight.dog.place, &id), sight.dog.place);
+    bool near =
+        vec_length(offset) < sight.layout->hand.reach_m || rehearsal->turn % COUNT_OF(turns);
+    Input input = dog_aim(offset, near ? turns[rehearsal->turn++ % COUNT_OF(turns)] : 0);
+    if (input.buttons & BUTTON_GRAB)
+        input.grip.sheep = id;
+    if (input.buttons & BUTTON_SWING)
+        input.grip.swing = (Swing){INT16_MIN, 900};
+    return input;
 }
 
 static void take_turn(Rehearsal *rehearsal, unsigned tick) {
@@ -101,7 +179,7 @@ static void take_turn(Rehearsal *rehearsal, unsigned tick) {
     if (tick == LEAVE_AT)
         client_leave(client);
     while (client_inputs_due(client) > 0)
-        client_step(client, input_at(tick));
+        client_step(client, stage == STAGE_HANDS ? hand_input(rehearsal) : dog_input(tick));
     for (Span message; client_next_message(client, &message);)
         say(rehearsal, message);
 }
@@ -109,7 +187,7 @@ static void take_turn(Rehearsal *rehearsal, unsigned tick) {
 bool rehearsal_run(Prompter prompter) {
     Rehearsal rehearsal = {.prompter = prompter, .connected = true};
     RoomConfig config = rehearsal_config();
-    config.shards++;
+    config.shards = SHARDS;
     config.listener = (RoomListener){&rehearsal, on_message, on_closed};
     Room *room = rehearsal.room = room_create(&config);
     rehearsal_client(&rehearsal.client);
@@ -126,5 +204,6 @@ bool rehearsal_run(Prompter prompter) {
     }
     room_destroy(room);
     client_free(&rehearsal.client);
-    return rehearsal.welcomes == 2 && rehearsal.snapshots >= 4 && rehearsal.nonsense == 0;
+    return rehearsal.welcomes == 2 && rehearsal.snapshots >= 4 && rehearsal.nonsense == 0 &&
+           rehearsal.tossed == (stage == STAGE_HANDS);
 }

@@ -143,7 +143,8 @@ static void sow_record(void) {
 }
 
 /* A drained lead saves a checkpoint, and is started again. */
-void fuzz_set_up(void) {
+static void sow_stage(Stage stage) {
+    rehearsal_set_stage(stage);
     World *world = world_create(1);
     world->lead.valley = rehearsal_config().lead.valley;
     world->lead.house_dogs = 2;
@@ -156,5 +157,10 @@ void fuzz_set_up(void) {
     REQUIRE(!world->failure[0]);
     sow_files(&world->disk);
     world_destroy(world);
+}
+
+void fuzz_set_up(void) {
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        sow_stage(stage);
     sow_record();
 }
