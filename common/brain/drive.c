@@ -72,9 +72,8 @@ static Vec flank(const Drive *drive, const Scene *scene, const Huddle *huddle) {
     return is_circling ? velocity : round_flocks(scene, velocity, huddle->centre);
 }
 
-Vec drive_manners(Vec dog, Vec sheep, Vec velocity) {
-    Vec toward = vec_unit(vec_sub(sheep, dog));
-    float excess = vec_dot(velocity, toward) - 2 * MAX(vec_distance(sheep, dog) - MANNERS_M, 0);
+Vec drive_manners(Vec velocity, Vec toward, float gap_m) {
+    float excess = vec_dot(velocity, toward) - 2 * MAX(gap_m - MANNERS_M, 0);
     return excess > 0 ? vec_along(velocity, toward, -excess) : velocity;
 }
 
@@ -106,19 +105,16 @@ bool drive_flanks(Drive *drive, const Scene *scene, const Huddle *huddle, Vec be
 
 Move drive_hold(Drive *drive, const Scene *scene, const Huddle *huddle, Push push, Vec station) {
     Vec to_station = vec_sub(station, scene->dog);
-    float off_station_m = vec_length(to_station);
 
     /* A stopped dog's zone shrinks, so a stall would last for ever if it did not close in. */
     bool stalled = vec_dot(drive->velocity, push.way) < STALLED_SPEED;
-    bool leans = stalled && !push.waits && off_station_m < 2;
+    bool leans = stalled && !push.waits && vec_length(to_station) < 2;
     drive->lean_m += leans ? drive->elapsed_s : -drive->elapsed_s;
     drive->lean_m = CLAMP(drive->lean_m, 0, LEAN_MOST_M);
 
     Vec velocity = vec_cap(vec_along(vec_scale(drive->velocity, 0.8f), to_station, CLOSING_PER_S),
                            pace(huddle->nearest_m));
-    if (off_station_m > PASSING_BERTH_M)
-        return (Move){round_flocks(scene, velocity, huddle->centre), station, "run out"};
-    return (Move){drive_manners(scene->dog, huddle->nearest, velocity), station, push.reason};
+    return (Move){velocity, station, push.reason};
 }
 
 Move drive_flock(Drive *drive, const Scene *scene, const Huddle *huddle, Push push) {
@@ -126,8 +122,12 @@ Move drive_flock(Drive *drive, const Scene *scene, const Huddle *huddle, Push pu
     float back_m = scene_extent_m(scene, huddle, behind) + push.standoff_m - drive->lean_m;
     Vec station = vec_along(vec_add(huddle->centre, push.aside), behind,
                             back_m - vec_dot(push.aside, behind));
-    if (!drive_flanks(drive, scene, huddle, behind))
-        return drive_hold(drive, scene, huddle, push, station);
-    Vec velocity = flank(drive, scene, huddle);
-    return (Move){drive_manners(scene->dog, huddle->nearest, velocity), station, "flank"};
+    bool flanks = drive_flanks(drive, scene, huddle, behind);
+    Move move = flanks ? (Move){flank(drive, scene, huddle), station, "flank"}
+                       : drive_hold(drive, scene, huddle, push, station);
+    if (!flanks && vec_distance(station, scene->dog) > PASSING_BERTH_M)
+        return (Move){round_flocks(scene, move.velocity, huddle->centre), station, "run out"};
+    Vec toward = vec_unit(vec_sub(huddle->nearest, scene->dog));
+    move.velocity = drive_manners(move.velocity, toward, huddle->nearest_m);
+    return move;
 }

@@ -37,7 +37,7 @@ bool drive_flanks(Drive *drive, const Scene *scene, const Huddle *huddle, Vec be
 Move drive_hold(Drive *drive, const Scene *scene, const Huddle *huddle, Push push, Vec station);
 
 /* It may back off from a sheep or walk round one, but slows to nothing before it would touch. */
-Vec drive_manners(Vec dog, Vec sheep, Vec velocity);
+Vec drive_manners(Vec velocity, Vec toward, float gap_m);
 
 /* Changes a push to tuck in the farthest sheep, if the flock has spread and she is not leading. */
 void drive_collect(const Huddle *huddle, Push *push);

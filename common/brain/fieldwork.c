@@ -6,8 +6,8 @@
 #include "common/sim/temperament.h"
 
 /* Shares of the flight zone. */
-static const float CLOSE_STANDOFF = 0.15f, LOOSE_STANDOFF = 0.33f, WIDE_STANDOFF = 0.45f;
-static const float OUTRUN_BERTH = 0.5f;
+static const float CLOSE_STANDOFF = 0.1f, LOOSE_STANDOFF = 0.33f, WIDE_STANDOFF = 0.45f;
+static const float OUTRUN_BERTH = 0.4f;
 
 static const float STANDOFF_LEAST_M = 2;
 static const float PRESS_SHARE = 0.8f; /* of the standoff, at a pen's mouth */
@@ -18,6 +18,7 @@ static const float COMPANY_SPACINGS = 4;
 static const float BACK_SHARE = 0.7f; /* of the distance at which a sheep is a straggler */
 static const float FETCH_S = 40, FETCH_REST_S = 10;
 static const float BALK_S = 1, STARE_SPEED = 1.5f;
+static const float STARE_SHARE = 0.5f; /* of an old ewe's zone */
 static const float DODGE_M = 1.6f, DODGE_AHEAD_S = 0.4f, DODGE_PER_S = 5;
 
 void fieldwork_free(Fieldwork *work) {
@@ -122,13 +123,16 @@ static const KnownSheep *straggler_in_hand(Fieldwork *work, const Scene *scene, 
     return sheep;
 }
 
-/* Whether an old ewe is standing her ground, and near enough to feel a stare. */
-static bool faces_old_ewe(const Roll *roll, const Scene *scene) {
-    float zone_m = NATURES[TEMPERAMENT_OLD_EWE].zone * scene->sight->layout->sheep.flight_zone_m;
+static float ewe_zone_m(const Scene *scene) {
+    return NATURES[TEMPERAMENT_OLD_EWE].zone * scene->sight->layout->sheep.flight_zone_m;
+}
+
+/* Whether an old ewe is standing her ground within `reach_m` of the dog. */
+static bool faces_old_ewe(const Roll *roll, const Scene *scene, float reach_m) {
     LIST_EACH (sheep, &roll->sheep)
         if (sheep->temperament == TEMPERAMENT_OLD_EWE &&
             roll->tick - sheep->stood_from > ticks_in(BALK_S) &&
-            is_within(sheep->place, scene->dog, 0.9f * zone_m))
+            is_within(sheep->place, scene->dog, reach_m))
             return true;
     return false;
 }
@@ -147,6 +151,9 @@ static Move push_on(Fieldwork *work, const Scene *scene, Push push) {
     const Huddle *huddle = &work->huddle;
     Drive *drive = &work->drive;
     work->way = push.way;
+    /* No standoff is worth holding against a ewe who cannot feel it. */
+    if (faces_old_ewe(&work->roll, scene, push.standoff_m + ewe_zone_m(scene)))
+        push.standoff_m = MIN(push.standoff_m, STARE_SHARE * ewe_zone_m(scene));
     Vec behind = drive_watch(drive, scene, huddle, push.way);
     Vec station = stance_choose(scene, huddle, behind,
                                 MAX(push.standoff_m - drive->lean_m, STANDOFF_LEAST_M));
@@ -161,8 +168,7 @@ static Move push_on(Fieldwork *work, const Scene *scene, Push push) {
     if (vec_distance(run_to(work, scene, station, 0), station) > 0)
         return sprint(work, scene, station, "go round");
     Move move = drive_hold(drive, scene, huddle, push, station);
-    move.reason = push.reason;
-    if (faces_old_ewe(&work->roll, scene)) {
+    if (faces_old_ewe(&work->roll, scene, 0.9f * ewe_zone_m(scene))) {
         move.velocity = vec_cap(move.velocity, STARE_SPEED);
         move.reason = "stare";
     }
@@ -214,7 +220,10 @@ Move fieldwork_look(Fieldwork *work, Scene *scene, float standoff, Dice *dice) {
 Vec fieldwork_keep_clear(const Fieldwork *work, const Scene *scene, Vec velocity) {
     Vec dodge = {0, 0};
     LIST_EACH (sheep, &work->roll.sheep) {
-        velocity = drive_manners(scene->dog, sheep->place, velocity);
+        Vec offset = vec_sub(sheep->place, scene->dog),
+            closing = vec_sub(velocity, sheep->velocity);
+        closing = drive_manners(closing, vec_unit(offset), vec_length(offset));
+        velocity = vec_add(closing, sheep->velocity);
         Vec soon = vec_along(sheep->place, sheep->velocity, DODGE_AHEAD_S);
         Vec away = vec_sub(scene->dog, line_nearest(sheep->place, soon, scene->dog));
         dodge = vec_along(dodge, vec_unit(away), DODGE_PER_S * MAX(DODGE_M - vec_length(away), 0));

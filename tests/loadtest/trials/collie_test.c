@@ -1,0 +1,69 @@
+/* The brain with live sheep. Seeds are fixed, since a few of them cannot promise a rate. */
+#include "loadtest/trials/penning.h"
+#include "tests/support/seeded.h"
+
+enum { ALLOWED_S = 200 };
+
+static bool finishes(const Valley *valley) {
+    return penning_measure(valley, brain_entrant(), (Seeds){1000, 1}, ALLOWED_S).finished == 1;
+}
+
+/* The worst of two runs says nothing of the worst of sixty. */
+static void the_trial_is_met_on_two_seeds(void **state) {
+    (void)state;
+    Findings findings = {0};
+    trial_collie.run((Seeds){1001, 2}, &findings);
+    assert_true(findings.checks.count > 0);
+    LIST_EACH (check, &findings.checks)
+        if (!check->shortfall && strcmp(check->name, "worst_ratio") != 0 && !check_passes(check))
+            fail_msg("%s is %g", check->name, check->value);
+    findings_free(&findings);
+}
+
+static void it_finishes_the_other_fields_with_a_view_that_follows_it(void **state) {
+    (void)state;
+    static const char *const NAMES[] = {"paper", "fjord", "merino", "get-out"};
+    Entrant dog = brain_entrant();
+    for (size_t index = 0; index < COUNT_OF(NAMES); index++) {
+        Valley valley = field_named(NAMES[index]);
+        Outing *outing = outing_start(&valley, 1000);
+        client_look(&outing->client, (View){.width_m = VIEW_WIDTH_M, .height_m = VIEW_HEIGHT_M});
+        for (int tick = 0; tick < TICKS_PER_S; tick++)
+            outing_tick(outing);
+        outing->steering = dog.steering;
+        outing->context = dog.create(1000);
+        while (outing_goes_on(outing, ALLOWED_S))
+            continue;
+        if (outing->sheep.count > 0)
+            fail_msg("%s: %zu sheep are still out", NAMES[index], outing->sheep.count);
+        dog.destroy(outing->context);
+        outing_end(outing);
+    }
+}
+
+static void it_gets_a_flock_out_of_the_crook_of_a_wall(void **state) {
+    (void)state;
+    Valley valley = field_named("collie-awkward");
+    valley.plan.fences[valley.plan.fence_count++] = (Fence){FENCE_WALL, {40, 0}, {40, 30}};
+    valley.plan.flock = (Vec){37, 3};
+    valley.plan.spread_m = 2;
+    assert_true(finishes(&valley));
+}
+
+static void it_pens_a_flock_from_behind_the_pen(void **state) {
+    (void)state;
+    Valley valley = field_named("collie-open");
+    valley.plan.goal.place = (Vec){90, 42};
+    valley.plan.goal.facing = (Vec){1, 0};
+    assert_true(finishes(&valley));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_trial_is_met_on_two_seeds),
+        cmocka_unit_test(it_finishes_the_other_fields_with_a_view_that_follows_it),
+        cmocka_unit_test(it_gets_a_flock_out_of_the_crook_of_a_wall),
+        cmocka_unit_test(it_pens_a_flock_from_behind_the_pen),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
