@@ -236,7 +236,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STAGED(the_outrun_keeps_wide_until_it_is_behind_the_flock),
         STAGED(a_standoff_that_it_is_given_is_held),
-        STAGED(a_sheep_in_a_corner_is_left_somewhere_to_run),
+        STAGED(a_sheep_in_a_corner_is_sent_the_right_way_out),
         STAGED(two_stragglers_on_opposite_sides_are_fetched_one_at_a_time),
         STAGED(a_sheep_that_is_ahead_of_the_flock_is_left_alone),
         STAGED(it_closes_on_an_old_ewe_and_stares_until_she_moves),
