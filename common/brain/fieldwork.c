@@ -76,8 +76,9 @@ static void send_to_pen(Fieldwork *work, const Scene *scene, Push *push) {
     bool is_in_funnel =
         out_m > -HOME_DEPTH_M && wide_m < pen->gate_m / 2 + FUNNEL_SPREAD * MAX(out_m, 0);
     if (!is_in_funnel || out_m > forecourt_m + MOUTH_M) {
-        push->reason = is_in_funnel ? "drive" : "line up";
         send_to(work, scene, vec_along(pen->place, pen->facing, 0.7f * forecourt_m), push);
+        if (!is_in_funnel && out_m < forecourt_m)
+            push->reason = "line up";
         return;
     }
     float lead_m = MIN(wide_m, out_m) - MOUTH_M;
