@@ -14,10 +14,18 @@ static bool ghost_is_sane(SheepGhost ghost) {
            ghost.fear >= 0 && ghost.fear <= 1;
 }
 
-void sheep_wire(Wire *wire, Sheep *sheep) {
+static void read_sheep(Wire *wire, Sheep *sheep) {
 #define FIELD(type, wired, name) wire_##wired(wire, &sheep->name);
     SHEEP_FIELDS(FIELD)
 #undef FIELD
+}
+
+void sheep_wire(Wire *wire, Sheep *sheep) {
+    /* The table leaves no padding, and one copy is much quicker than one for each field. */
+    if (wire_reading(wire))
+        read_sheep(wire, sheep);
+    else
+        wire_bytes(wire, sheep, sizeof *sheep);
     SheepGhost ghost = {{sheep->x, sheep->y},
                         {sheep->velocity_x, sheep->velocity_y},
                         {sheep->felt_x, sheep->felt_y},

@@ -7,7 +7,7 @@
  *   BORDER      a Cargo, then the ghosts
  *   CENSUS      see census.h, and VERDICT likewise
  *   REPORT      a Report
- *   CHECKPOINT  whether it is the last piece, then some bytes of the shard's Lots
+ *   CHECKPOINT  whether it is the last piece, then some of the shard's Lots, whole
  *   BROKEN      nothing: a link to another shard has dropped, so the epoch cannot go on
  *   DRAIN       nothing; answered in the end by a DISMISSAL */
 #pragma once

@@ -85,9 +85,9 @@ static const char *pasture_fault(const Valley *valley) {
     if (supply->farthest_m < supply->nearest_m + LANE_M)
         return "farthest_m must be at least 8 m beyond nearest_m";
     float fewest = (float)supply->least_dogs * (float)supply->sheep_per_dog;
-    float most = (float)MAX(supply->loose_most, supply->keep_loose);
+    float most = (float)(supply->keep_loose ? supply->keep_loose : supply->loose_most);
     float outer_m = MIN(pasture_stocked_m(supply, most), valley->size_m / 2);
-    if (fewest > most)
+    if (fewest > (float)supply->loose_most)
         return "loose_most is too few for least_dogs";
     if (supply->nearest_m < outer_m && most > standing_room(supply->nearest_m, outer_m))
         return NO_ROOM;

@@ -1,7 +1,7 @@
 // A client that follows docs/protocol.md and shares no code with the server.
-// usage: node protocol_client.mjs ws://HOST:PORT/ws
-// It plays, drops its connection, resumes and leaves, and fails at the first thing that is not as
-// the document says.
+// usage: node protocol_client.mjs OPEN_VALLEY FIELD PASTURE, each as ws://HOST:PORT/ws
+// It plays, drops its connection, resumes and leaves; runs into a field's walls; and tosses a sheep
+// home. It fails at the first thing that is not as the document says.
 
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
@@ -95,6 +95,7 @@ class Fields {
   text = () => this.take(this.var()).toString();
   list = (each) => times(this.var(), each);
   nameplate = () => ({ seat: this.u16(), tenancy: this.u8(), kind: this.u8(), name: this.text() });
+  floats = (names) => Object.fromEntries(names.split(" ").map((name) => [name, this.f32()]));
   standings() {
     const head = { day: this.var(), final: this.u8(), dogs: this.var() };
     return { ...head, best: this.list(() => ({ ...this.nameplate(), score: this.var() })) };
@@ -104,6 +105,35 @@ class Fields {
     return byte < 128 ? byte : byte - 128 + 128 * this.var();
   }
 }
+
+// ---- The layout's parts, by tag
+
+const PARTS = {
+  1: (m) => {
+    const sheep = { model: m.u8(), ...m.floats("flightZone topSpeed spacing") };
+    assert.equal(m.take(m.rest.length).length % 4, 0);
+    return { sheep };
+  },
+  2: (m) => ({
+    field: {
+      ...{ low: m.vec(), high: m.vec(), dogStart: m.vec(), flockStart: m.vec() },
+      ...{ spread: m.f32(), sheep: m.u16() },
+      fences: m.list(() => ({ isWall: m.u8() === 1, from: m.vec(), to: m.vec() })),
+    },
+  }),
+  3: (m) => ({
+    goal: {
+      ...{ kind: m.u8(), middle: m.vec(), radius: m.f32(), facing: m.vec() },
+      ...m.floats("gate width depth wing"),
+    },
+  }),
+  4: (m) => {
+    assert.equal(m.u8(), 1);
+    const speeds = m.floats("follow topSpeed carrySpeed reach leastSwing fullSwing");
+    const toss = m.floats("leastLaunch fullLaunch hang sure scatter");
+    return { hand: { ...speeds, ...toss, landed: m.u16(), setDown: m.u16(), idle: m.u16() } };
+  },
+};
 
 // ---- Chunks
 
@@ -217,21 +247,50 @@ const f = Math.fround;
 const add = (a, b) => ({ x: f(a.x + b.x), y: f(a.y + b.y) });
 const subtract = (a, b) => ({ x: f(a.x - b.x), y: f(a.y - b.y) });
 const scale = (v, by) => ({ x: f(v.x * by), y: f(v.y * by) });
-const length = (v) => f(Math.sqrt(f(f(v.x * v.x) + f(v.y * v.y))));
+const dot = (a, b) => f(f(a.x * b.x) + f(a.y * b.y));
+const length = (v) => f(Math.sqrt(dot(v, v)));
 const cap = (v, most) => (length(v) > most ? scale(v, f(most / length(v))) : v);
 
-function moveDog(dog, valley, input) {
-  const dt = f(1 / 30);
+const dt = f(1 / 30);
+const [BARK, HOLD, GRAB, SWING] = [1, 2, 4, 8];
+
+function velocityAfter(dog, { hand, arrive, topSpeed, acceleration }, input) {
   const aim = { x: input.x / 64, y: input.y / 64 };
-  const wanted = cap(scale(aim, valley.arrive), valley.topSpeed);
-  const change = cap(subtract(wanted, dog.velocity), f(valley.acceleration * dt));
-  const velocity = add(dog.velocity, change);
-  let place = add(dog.place, scale(velocity, dt));
-  const offset = subtract(place, valley.centre);
-  const limit = f(valley.radius - 1);
-  const atEdge = length(offset) > limit;
-  if (atEdge) place = add(valley.centre, scale(offset, f(limit / length(offset))));
-  return { place, velocity, atEdge };
+  if (hand)
+    return cap(scale(aim, hand.follow), input.buttons & HOLD ? hand.carrySpeed : hand.topSpeed);
+  const wanted = cap(scale(aim, arrive), topSpeed);
+  return add(dog.velocity, cap(subtract(wanted, dog.velocity), f(acceleration * dt)));
+}
+
+function keepOnDisc(place, { centre, radius }) {
+  const offset = subtract(place, centre);
+  const limit = f(radius - 1);
+  return length(offset) > limit ? add(centre, scale(offset, f(limit / length(offset)))) : place;
+}
+
+function keepOnField(place, { obstacles, field }) {
+  function keepOff(nearest, least) {
+    const away = subtract(place, nearest);
+    if (dot(away, away) >= f(least * least)) return;
+    place = add(nearest, scale(scale(away, length(away) > 1e-9 ? f(1 / length(away)) : 0), least));
+  }
+  for (const { centre, radius } of obstacles) keepOff(centre, f(radius + 0.5));
+  for (const { from, to } of field.fences.filter((fence) => fence.isWall)) {
+    const line = subtract(to, from);
+    const [along, whole] = [dot(subtract(place, from), line), dot(line, line)];
+    const between = add(from, scale(line, f(along / whole)));
+    keepOff(along <= 0 ? from : along >= whole ? to : between, 0.75);
+  }
+  const clamp = (axis) =>
+    Math.min(Math.max(place[axis], f(field.low[axis] - 2)), f(field.high[axis] + 2));
+  return { x: clamp("x"), y: clamp("y") };
+}
+
+function moveDog(dog, valley, input) {
+  const velocity = velocityAfter(dog, valley, input);
+  const free = add(dog.place, scale(velocity, dt));
+  const place = (valley.field ? keepOnField : keepOnDisc)(free, valley);
+  return { place, velocity, atEdge: place.x !== free.x || place.y !== free.y };
 }
 
 // ---- The client
@@ -303,9 +362,12 @@ class Client {
       openings: m.list(m.vec),
       obstacles: m.list(() => ({ kind: m.u8(), centre: m.vec(), radius: m.f32() })),
     };
-    this.valley.parts = new Map();
-    for (let tag; (tag = m.u8()) !== 0; ) this.valley.parts.set(tag, m.take(m.var()));
-    assert(this.valley.parts.has(1) && m.rest.length === 0);
+    for (let tag; (tag = m.u8()) !== 0; ) {
+      const part = new Fields(m.take(m.var()));
+      Object.assign(this.valley, PARTS[tag](part));
+      assert.equal(part.rest.length, 0, `part ${tag} has fields that the document lacks`);
+    }
+    assert(this.valley.sheep);
     this.pictures = [new Map(), new Map()];
     this.made = this.welcome.applied;
     this.predictions = new Map(); // the dog after each input, by number
@@ -374,15 +436,30 @@ class Client {
     this.tally.ownDogSeen++;
   }
 
+  sheep() {
+    const { side } = this.valley;
+    return [...this.pictures[0]].flatMap(([chunk, [tracks]]) =>
+      tracks.map(({ id, x, y, traits: [mark, look] }) => ({
+        ...{ id, mark, lift: look >> 9 },
+        x: (chunk % side) * 32 + (x + 0.5) / 16,
+        y: Math.floor(chunk / side) * 32 + (y + 0.5) / 16,
+      })),
+    );
+  }
+
   sendInputs(count) {
     const first = this.made + 1;
     const inputs = times(count, () => {
-      const input = this.steer(++this.made);
-      const before = this.predictions.get(this.made - 1);
+      const before = this.predictions.get(this.made);
+      const input = this.steer(++this.made, before.place);
       this.predictions.set(this.made, moveDog(before, this.valley, input));
       return input;
     });
-    const putInput = (input) => [...put.u16(input.x), ...put.u16(input.y), input.buttons];
+    const putInput = ({ x, y, buttons, sheep, swing }) => [
+      ...[...put.u16(x), ...put.u16(y), buttons],
+      ...(buttons & GRAB ? put.var(sheep) : []),
+      ...(buttons & SWING ? [...put.u16(swing.x), ...put.u16(swing.y)] : []),
+    ];
     const run = [...put.var(first), ...put.list(inputs, putInput)];
     this.socket.send([2, this.snapshotsSeen & 255, ...run]);
   }
@@ -415,7 +492,7 @@ function weave(number) {
   const reach = number % 40 < 25 ? 1500 : 90;
   const bearing = 1.3 * Math.sin(number / 5);
   const [x, y] = [Math.cos(bearing), Math.sin(bearing)].map((part) => Math.round(reach * part));
-  return { x, y, buttons: number === 20 ? 1 : 0 };
+  return { x, y, buttons: number === 20 ? BARK : 0 };
 }
 
 async function play(url, valley) {
@@ -449,7 +526,66 @@ async function play(url, valley) {
   console.log("player:", first.tally);
 }
 
+const inUnits = ({ x, y }) => ({ x: Math.round(x * 64), y: Math.round(y * 64) });
+const toward = (goal, buttons) => (_, place) => ({ ...inUnits(subtract(goal, place)), buttons });
+
+async function runIntoThings(url) {
+  const scout = await Client.join(url, { kind: WATCHER });
+  const { field, goal, obstacles, rings, sheep } = scout.valley;
+  scout.look(320, 320, 0, scale(add(field.low, field.high), 0.5));
+  await scout.until("a field's whole flock", () => scout.sheep().length === field.sheep);
+  scout.socket.drop();
+  assert.deepEqual([rings.length, sheep.model, goal.kind], [0, 1, 1]);
+  assert(Math.abs(length(goal.facing) - 1) < 1e-3 && goal.gate <= goal.width);
+
+  const wall = field.fences.find((fence) => fence.isWall);
+  const middle = scale(add(wall.from, wall.to), 0.5);
+  const beyondFence = subtract(field.low, { x: 9, y: 9 });
+  for (const thing of [obstacles[0].centre, middle, beyondFence]) {
+    const dog = await Client.join(url, { kind: PLAYER, near: add(thing, { x: 2, y: 1.5 }) });
+    dog.steer = toward(thing, 0);
+    await dog.until("exact steps against it", () => dog.tally.predictedAtEdge >= 5);
+    dog.socket.drop();
+  }
+}
+
+async function tossHome(url) {
+  const client = await Client.join(url, { kind: PLAYER });
+  const { hand, centre, rings } = client.valley;
+  const from = (place) => length(subtract(place, client.dog.place));
+  await client.until("a sheep", () => client.sheep().length > 0);
+  const [{ id }] = client.sheep().sort((a, b) => from(a) - from(b));
+  const sheep = () => client.sheep().find((one) => one.id === id);
+
+  client.steer = (number, place) => toward(sheep(), 0)(number, place);
+  await client.until("its hand to get there", () => from(sheep()) < hand.reach / 2);
+  client.steer = () => ({ x: 0, y: 0, buttons: HOLD | GRAB, sheep: id });
+  await client.until("the grab", () => sheep().lift === 1);
+  assert.equal(sheep().mark, client.welcome.seat);
+  client.steer = toward(centre, HOLD);
+  await client.until("the straw to be near", () => from(centre) < rings[0].radius + 6);
+  assert(from(sheep()) < 1 / 16);
+
+  const start = client.predictions.get(client.made).place;
+  const range = length(subtract(centre, start));
+  const speed = Math.sqrt(range / hand.hang);
+  const share = (speed - hand.leastLaunch) / (hand.fullLaunch - hand.leastLaunch);
+  const swingSpeed = hand.leastSwing + share * (hand.fullSwing - hand.leastSwing);
+  const swing = inUnits(scale(subtract(centre, start), swingSpeed / range));
+  client.steer = () => ({ x: 0, y: 0, buttons: SWING, swing });
+  await client.until("the toss", () => sheep().lift > 2);
+  const flown = Math.round(speed * hand.hang * 30) - (sheep().lift - 2);
+  assert(Math.abs(length(subtract(sheep(), start)) - speed * flown * dt) < 0.1);
+  await client.until("its point", () => client.score === 1);
+  client.socket.drop();
+}
+
 setTimeout(() => assert.fail("it did not come in time"), 90_000).unref();
-const url = process.argv[2];
+const [url, fieldUrl, pastureUrl] = process.argv.slice(2);
 const watcher = await Client.join(url, { kind: WATCHER });
-await Promise.all([watch(watcher), play(url, watcher.valley)]);
+await Promise.all([
+  watch(watcher),
+  play(url, watcher.valley),
+  runIntoThings(fieldUrl),
+  tossHome(pastureUrl),
+]);

@@ -1,25 +1,43 @@
 #!/bin/sh
-# A client that knows only docs/protocol.md plays in a real two-shard valley.
+# A client that knows only docs/protocol.md plays in real valleys of each shape.
 set -eu
 
 hirsel=${HIRSEL:-build/hirsel}
 scratch=$(mktemp -d)
-: >"$scratch/log"
-"$hirsel" up --shards 2 --listen 127.0.0.1:0 --cluster 127.0.0.1:0 --admin 127.0.0.1:0 \
-    --data "$scratch/data" --valley crowd --sheep 6000 --house-dogs 300 --seed 7 \
-    >"$scratch/log" 2>&1 &
-cluster=$!
-trap 'kill "$cluster" || true; wait "$cluster" || true; cat "$scratch/log"; rm -rf "$scratch"' EXIT
+clusters=
+finish() {
+    for cluster in $clusters; do
+        kill "$cluster" || true
+        wait "$cluster" || true
+    done
+    cat "$scratch"/*.log
+    rm -rf "$scratch"
+}
+trap finish EXIT
 
-address=
-while [ -z "$address" ]; do
-    kill -0 "$cluster"
-    sleep 0.1
-    address=$(sed -n 's|.*Address: *http://\([^/]*\)/.*|\1|p' "$scratch/log")
-done
+# Starts the valley $1 with the flags that follow, and sets `url`.
+start() {
+    log=$scratch/$1.log
+    : >"$log"
+    "$hirsel" up --listen 127.0.0.1:0 --cluster 127.0.0.1:0 --admin 127.0.0.1:0 --seed 7 \
+        --data "$scratch/$1" --valley "$@" >"$log" 2>&1 &
+    clusters="$clusters $!"
+    url=
+    while [ -z "$url" ]; do
+        kill -0 "$!"
+        sleep 0.1
+        url=$(sed -n 's|.*Address: *http://\([^/]*\)/.*|ws://\1/ws|p' "$log")
+    done
+}
 
-node "$(dirname "$0")/protocol_client.mjs" "ws://$address/ws"
-if grep 'afresh' "$scratch/log"; then
-    echo "The gateway had to repair its mirror."
+start collie-obstacles --shards 1 --house-dogs 0
+field=$url
+start pasture --shards 2 --house-dogs 0
+pasture=$url
+start crowd --shards 2 --sheep 6000 --house-dogs 300
+
+node "$(dirname "$0")/protocol_client.mjs" "$url" "$field" "$pasture"
+if grep 'afresh' "$scratch"/*.log; then
+    echo "A gateway had to repair its mirror."
     exit 1
 fi

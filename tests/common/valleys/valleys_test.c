@@ -10,11 +10,11 @@
 
 #define LIKE_ARENA "[valley]\nformat = 1\nbase = arena\n"
 #define LIKE_FIELD "[valley]\nformat = 1\nbase = Get-Out\n"
+#define LIKE_PASTURE "[valley]\nformat = 1\nbase = pasture\n"
 /* A fence from the north edge, between the flock and the pen. */
 #define FENCED_TO(y)                                                                               \
     LIKE_FIELD                                                                                     \
-        "[field]\nfences = 1\n[fence 1]\nfrom_x_m = 80\nfrom_y_m = 0\nto_x_m = 80\nto_y_m = " y    \
-        "\n"
+    "[field]\nfences = 1\n[fence 1]\nfrom_x_m = 80\nfrom_y_m = 0\nto_x_m = 80\nto_y_m = " y "\n"
 
 enum { ERROR_CAPACITY = 600 };
 
@@ -108,7 +108,7 @@ static void a_mistake_is_named_with_its_line(void **state) {
         {LIKE_ARENA "[shepe]\nloners = 0\n",
          ":5: there is no section [shepe]; did you mean [sheep]?"},
         {LIKE_ARENA "loners = 0\n", ":4: [valley] has no key \"loners\"; [sheep] has one"},
-        {LIKE_ARENA "shape = oval\n", ":4: shape must be disc or field"},
+        {LIKE_ARENA "shape = oval\n", ":4: shape must be disc or field or pasture"},
         {LIKE_ARENA "[sheep]\nalarm = 1\n", ":5: alarm does nothing without another model"},
         {LIKE_ARENA "[sheep]\nmodel = Neighbours\n", ": sheep that use exact neighbours need"},
         {LIKE_ARENA "[sheep]\nloners = 1\nflighty = 1\n", ": the shares of leaders"},
@@ -122,6 +122,14 @@ static void a_mistake_is_named_with_its_line(void **state) {
         {LIKE_FIELD "[goal]\ndepth_m = 99\n", ": the pen or its wings stand outside the field"},
         {LIKE_FIELD "[field]\nflock_x_m = 2\n", ": the flock must start at least 1 m inside"},
         {LIKE_FIELD "[field]\nfences = 1\n", ": [fence 1] needs from_x_m"},
+        {LIKE_ARENA "[hand]\nreach_m = 2\n", ":5: reach_m does nothing without shape = pasture"},
+        {LIKE_ARENA "shape = pasture\n", ": [hand] needs follow_per_s"},
+        {LIKE_ARENA "[fold]\nradius_m = 5\n", ": each ring needs 8 m"},
+        {LIKE_PASTURE "[dog]\ntop_speed = 5\n", ":5: top_speed does nothing without shape = disc"},
+        {LIKE_PASTURE "[hand]\ntop_speed = 5\n", ": top_speed must be from 1 to 90, and carry"},
+        {LIKE_PASTURE "[supply]\nleast_dogs = 0\n", ": a pasture needs sheep"},
+        {LIKE_PASTURE "[supply]\nfarthest_m = 20\n", ": farthest_m must be at least 8 m"},
+        {LIKE_PASTURE "[supply]\nloose_most = 2000000\n", ": there is no room for so many sheep"},
         {FENCED_TO("80"), ": there is no way to the goal: fences block it"},
         {FENCED_TO("78.5"), ": there is no way to the goal: fences block it"},
     };
@@ -184,7 +192,7 @@ static void assert_playable(const Valley *valley) {
 
 static void any_key_at_either_extreme_is_refused_or_playable(void **state) {
     (void)state;
-    static const char *const BASES[] = {"dale", "paper", "fjord", "collie-obstacles"};
+    static const char *const BASES[] = {"dale", "paper", "fjord", "collie-obstacles", "pasture"};
     for (size_t base = 0; base < COUNT_OF(BASES); base++) {
         const Valley usual = built_in_valley(BASES[base]);
         for (size_t index = 0; index < 2 * VALLEY_KEY_COUNT; index++) {
