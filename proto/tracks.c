@@ -67,21 +67,25 @@ typedef struct {
 } Stayers;
 
 static Stayers put_steps(BitWriter *writer, const Tracks *before, Tracks *after) {
+    BitWriter local = *writer; /* copies stay in registers */
+    const Tracks olds = *before, news = *after;
     Stayers stayers = {0};
     size_t cursor = 0;
-    LIST_EACH (track, after) {
-        const Track *old = seek(before, &cursor, track->id);
+    LIST_EACH (track, &news) {
+        const Track *old = seek(&olds, &cursor, track->id);
         if (!old)
             continue;
-        track->step_x = (int16_t)(track->x - old->x);
-        track->step_y = (int16_t)(track->y - old->y);
-        Change change = {track->step_x - old->step_x, track->step_y - old->step_y};
-        change_put(writer, change, is_still(old), old->swing);
-        track->swing = swing_after(old->swing, change);
-        stayers.moved += !is_still(track);
-        stayers.any_motion |= (track->step_x | track->step_y | old->step_x | old->step_y) != 0;
+        int16_t step_x = (int16_t)(track->x - old->x), step_y = (int16_t)(track->y - old->y);
+        Change change = {step_x - old->step_x, step_y - old->step_y};
+        stayers.moved += (step_x | step_y) != 0;
+        stayers.any_motion |= (step_x | step_y | old->step_x | old->step_y) != 0;
         stayers.any_trait |= memcmp(track->traits, old->traits, sizeof old->traits) != 0;
+        track->step_x = step_x;
+        track->step_y = step_y;
+        track->swing = swing_after(old->swing, change);
+        change_put(&local, change, is_still(old), old->swing);
     }
+    *writer = local;
     return stayers;
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 } Viewer;
 
 typedef struct {
-    bool owned;      /* at the last feed */
+    bool owned;      /* at the last feed; if not, the rest is blank */
     SlotSet told;    /* the gateways that may hold a picture of it */
     SlotSet current; /* those that hold `picture` */
     Picture picture;
@@ -27,7 +27,8 @@ struct Audience {
     Mesh *mesh;
     SlotSet present;
     Viewer viewers[GATEWAYS_MAX];
-    LIST(Showing) showings; /* by chunk */
+    Showing *showings; /* by chunk */
+    ChunkIds ground;   /* at the last feed */
     Picture next;
     Bytes body;
     Feed feed;
@@ -47,15 +48,18 @@ static void showing_clear(Showing *showing) {
 }
 
 void audience_forget(Audience *audience) {
-    LIST_EACH (showing, &audience->showings)
-        showing_clear(showing);
+    LIST_EACH (chunk, &audience->ground)
+        showing_clear(&audience->showings[*chunk]);
+    audience->ground.count = 0;
+    free(audience->showings);
+    audience->showings = NULL;
 }
 
 void audience_destroy(Audience *audience) {
     SLOTS_EACH (slot, audience->present)
         audience_remove(audience, audience->viewers[slot].node);
     audience_forget(audience);
-    LIST_FREE(&audience->showings);
+    LIST_FREE(&audience->ground);
     LIST_FREE(&audience->body);
     LIST_FREE(&audience->feed.dogs);
     picture_free(&audience->next);
@@ -76,7 +80,8 @@ void audience_add(Audience *audience, NodeId gateway) {
         return;
     audience->present |= slot_bit(slot);
     audience->viewers[slot] = (Viewer){.node = gateway};
-    LIST_EACH (showing, &audience->showings) {
+    LIST_EACH (chunk, &audience->ground) {
+        Showing *showing = &audience->showings[*chunk];
         showing->told |= slot_bit(slot); /* over an earlier link */
         showing->current &= ~slot_bit(slot);
     }
@@ -132,7 +137,7 @@ static void count_delta(Audience *audience, TrackDelta delta) {
 }
 
 static void show(Audience *audience, const Region *region, ChunkId chunk, SlotSet fed, Tick tick) {
-    Showing *showing = &audience->showings.items[chunk];
+    Showing *showing = &audience->showings[chunk];
     SlotSet watching = 0;
     SLOTS_EACH (slot, fed)
         watching |= bit_test(&audience->viewers[slot].watch.chunks, chunk) ? slot_bit(slot) : 0;
@@ -161,17 +166,29 @@ static void show(Audience *audience, const Region *region, ChunkId chunk, SlotSe
 
 /* A gateway may hold the last owner's picture of a chunk that has just come to this shard. */
 static void follow_map(Audience *audience, const Region *region) {
-    if (audience->showings.count != region->map.owners.count)
-        LIST_ZERO(&audience->showings, region->map.owners.count);
-    for (ChunkId chunk = 0; chunk < audience->showings.count; chunk++) {
-        Showing *showing = &audience->showings.items[chunk];
-        if (showing->owned != region_owns(region, chunk)) {
-            showing_clear(showing);
-            showing->owned = region_owns(region, chunk);
-            showing->told = ~(SlotSet)0;
-        }
+    if (!audience->showings)
+        audience->showings = NEW(Showing, region->map.owners.count);
+    LIST_EACH (chunk, &audience->ground)
+        if (!region_owns(region, *chunk))
+            showing_clear(&audience->showings[*chunk]);
+    LIST_COPY(&audience->ground, &region->ground);
+    LIST_EACH (chunk, &audience->ground) {
+        Showing *showing = &audience->showings[*chunk];
+        if (!showing->owned)
+            *showing = (Showing){.owned = true, .told = ~(SlotSet)0};
         showing->dogs.count = 0;
     }
+}
+
+/* A chunk that was watched at the last feed most likely still is. */
+PREFETCHER prefetch_showing(const Showing *showing, const Herd *herd) {
+    if (!showing->current)
+        return;
+    HERD_PREFETCH(herd, id, y);
+    HERD_PREFETCH(herd, born, mark);
+    LIST_PREFETCH(&showing->picture.sheep);
+    LIST_PREFETCH(&showing->picture.dogs);
+    LIST_PREFETCH(&showing->dogs);
 }
 
 static void send_feed(Audience *audience, Viewer *viewer, const Region *region, Stamp stamp) {
@@ -200,12 +217,15 @@ void audience_feed(Audience *audience, const Region *region, Stamp stamp) {
     }
     follow_map(audience, region);
     LIST_EACH (dog, &region->dogs) {
-        Showing *showing = &audience->showings.items[chunk_at(region->map.side, dog->motion.place)];
+        Showing *showing = &audience->showings[chunk_at(region->map.side, dog->motion.place)];
         *LIST_PUSH(&showing->dogs) =
             animal_track(dog->seat, dog->motion.place, dog->barks, dog->tenancy);
     }
-    LIST_EACH (chunk, &region->ground)
+    LIST_EACH (chunk, &region->ground) {
+        ChunkId next = *LIST_AHEAD(&region->ground, chunk, 1);
+        prefetch_showing(&audience->showings[next], &region->herds[next]);
         show(audience, region, *chunk, fed, stamp.tick);
+    }
     SLOTS_EACH (slot, fed)
         send_feed(audience, &audience->viewers[slot], region, stamp);
 }

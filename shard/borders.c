@@ -56,12 +56,43 @@ static void take_in_homecomers(Region *region, ChunkId chunk, bool whole_flock) 
 static void loosen_strays(Region *region, ChunkId chunk) {
     Herd *herd = &region->herds[chunk];
     Vec low = chunk_corner(region->map.side, chunk), high = {low.x + CHUNK_M, low.y + CHUNK_M};
+    if (herd_is_within(herd, (Box){low, high}))
+        return;
+    HERD_PREFETCH(herd, id, bell_y);
     for (size_t i = herd->count; i-- > 0;) {
         if (herd->x[i] < low.x || herd->x[i] >= high.x || herd->y[i] < low.y ||
             herd->y[i] >= high.y) {
             *LIST_PUSH(&region->loose.sheep) = herd_get(herd, i);
             herd_remove(herd, i);
         }
+    }
+}
+
+/* 0 within reach of the chunk before, 2 within reach of the one after, and 1 between. */
+static int band_of(float metres, float corner, float reach_m) {
+    return (metres - reach_m >= corner) + (metres + reach_m >= corner + CHUNK_M);
+}
+
+/* All the sheep in one ninth of a chunk have the same readers. */
+static void ghost_herd(Region *region, ChunkId chunk) {
+    _Static_assert((int)SHEEP_REACH_M < CHUNK_M / 2, "no sheep is read on both sides of its chunk");
+    static const float BANDS_M[] = {1, CHUNK_M / 2.0f, CHUNK_M - 1};
+    const Herd *herd = &region->herds[chunk];
+    HERD_PREFETCH(herd, velocity_x, felt_y);
+    Vec corner = chunk_corner(region->map.side, chunk);
+    SlotSet readers[3][3];
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            Vec place = vec_add(corner, (Vec){BANDS_M[column], BANDS_M[row]});
+            readers[row][column] = readers_of(region, place, SHEEP_REACH_M) & region->tells;
+        }
+    }
+    float reach_m = SHEEP_REACH_M - region->config.margin_cut_m;
+    for (size_t i = 0; i < herd->count; i++) {
+        SlotSet its_readers =
+            readers[band_of(herd->y[i], corner.y, reach_m)][band_of(herd->x[i], corner.x, reach_m)];
+        SLOTS_EACH (slot, its_readers)
+            *LIST_PUSH(&region->parcels[slot].sheep) = herd_ghost(herd, i);
     }
 }
 
@@ -74,10 +105,8 @@ static void route_herd(Region *region, ChunkId chunk) {
         return;
     }
     loosen_strays(region, chunk);
-    if (region->owners_near[chunk] == slot_bit(region->slot))
-        return;
-    for (size_t i = 0; i < herd->count; i++)
-        ghost_sheep(region, herd_ghost(herd, i), region->tells);
+    if (region->owners_near[chunk] != slot_bit(region->slot))
+        ghost_herd(region, chunk);
 }
 
 static void route_dogs(Region *region, SlotSet among) {
@@ -121,10 +150,14 @@ void borders_route(Region *region, const Map *new_map) {
     region->homes.count = 0;
     bool whole_flock = goal_takes_flock(&region->layout, region->herds, &region->occupied);
     LIST_EACH (chunk, &region->occupied) {
+        HERD_PREFETCH(&region->herds[*LIST_AHEAD(&region->occupied, chunk, 4)], x, y);
         take_in_homecomers(region, *chunk, whole_flock);
         route_herd(region, *chunk);
     }
     LIST_EACH (sheep, &region->loose.sheep) {
+        const Sheep *next = LIST_AHEAD(&region->loose.sheep, sheep, 1);
+        HERD_PREFETCH(&region->herds[chunk_at(region->map.side, (Vec){next->x, next->y})], id,
+                      bell_y);
         if (lift_brings_home(&region->layout, sheep))
             *LIST_PUSH(&region->homes) = (Seat)sheep->mark;
         else
@@ -190,6 +223,7 @@ void borders_save(Region *region, Bytes *lots) {
     region->loose.sheep.count = region->loose.dogs.count = 0;
     const ChunkIds *occupied = region_occupied(region);
     LIST_EACH (chunk, occupied) {
+        HERD_PREFETCH(&region->herds[*LIST_AHEAD(occupied, chunk, 1)], id, bell_y);
         for (size_t i = 0; i < region->herds[*chunk].count; i++)
             *LIST_PUSH(&region->loose.sheep) = herd_get(&region->herds[*chunk], i);
         save_lot(region, *chunk, &scratch, lots);

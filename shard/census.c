@@ -7,7 +7,10 @@
 
 typedef struct {
     uint16_t column, row;
+    uint32_t partings; /* a bit for each of CELLS_AHEAD that lies beyond a hedge */
 } Cell;
+
+enum { GRID_ROWS = 2 * CHUNK_CELLS };
 
 /* Two cells that touch, by index. */
 typedef struct {
@@ -28,7 +31,8 @@ struct Census {
     Vec fold;
     float band_edge_m; /* from the middle of the fold */
 
-    /* For every cell of the valley and a rim round it: 1 + its index in `cells`, or 0. */
+    /* For the cells of two rows of chunks, used in turn, with a rim on either side: 1 + each one's
+     * index in `cells`, or 0. */
     uint32_t *grid;
     int grid_width;
     LIST(Cell) cells;           /* those that are occupied */
@@ -49,7 +53,7 @@ Census *census_create(const Layout *layout, const Terrain *terrain) {
     if (layout->rings.count > 0)
         census->band_edge_m = layout->rings.items[0].radius_m + layout->band_m;
     census->grid_width = layout->side * CHUNK_CELLS + 2;
-    census->grid = NEW(uint32_t, (size_t)census->grid_width * (size_t)census->grid_width);
+    census->grid = NEW(uint32_t, (size_t)census->grid_width * GRID_ROWS);
     return census;
 }
 
@@ -69,7 +73,7 @@ void census_destroy(Census *census) {
 }
 
 static uint32_t *grid_at(const Census *census, int column, int row) {
-    return &census->grid[(row + 1) * census->grid_width + column + 1];
+    return &census->grid[(row & (GRID_ROWS - 1)) * census->grid_width + column + 1];
 }
 
 static int cell_within_chunk(float metres) {
@@ -82,14 +86,16 @@ static void occupy_cells(Census *census, ChunkId chunk, const Herd *herd) {
     size_t first = census->sheep_cells.count;
     LIST_RESIZE(&census->sheep_cells, first + herd->count);
     LIST_RESERVE(&census->cells, census->cells.count + herd->count);
-    uint32_t count = (uint32_t)census->cells.count;
+    const uint8_t *partings = terrain_partings(census->terrain, chunk);
+    uint32_t *corner = grid_at(census, left, top), count = (uint32_t)census->cells.count;
+    const int width = census->grid_width;
     for (size_t i = 0; i < herd->count; i++) {
-        int column = left + cell_within_chunk(herd->x[i]);
-        int row = top + cell_within_chunk(herd->y[i]);
-        uint32_t *entry = grid_at(census, column, row);
+        int column = cell_within_chunk(herd->x[i]), row = cell_within_chunk(herd->y[i]);
+        uint32_t *entry = &corner[row * width + column];
         /* Whether a cell is new is a coin toss, so this is written without a branch. */
         uint32_t is_new = *entry == 0;
-        census->cells.items[count] = (Cell){(uint16_t)column, (uint16_t)row};
+        census->cells.items[count] = (Cell){(uint16_t)(left + column), (uint16_t)(top + row),
+                                            partings[row * CHUNK_CELLS + column]};
         count += is_new;
         *entry += is_new * count;
         census->sheep_cells.items[first + i] = *entry - 1;
@@ -97,33 +103,44 @@ static void occupy_cells(Census *census, ChunkId chunk, const Herd *herd) {
     census->cells.count = count;
 }
 
-/* Leaves the grid empty again. */
-static void find_touches(Census *census) {
-    LIST_RESERVE(&census->touches, census->cells.count * COUNT_OF(CELLS_AHEAD));
+/* Joins the cells between two indices to those ahead of them, and takes them off the grid. */
+static void join_cells(Census *census, uint32_t from, uint32_t to) {
+    LIST_RESERVE(&census->touches, (to - from) * COUNT_OF(CELLS_AHEAD));
     Touch *next = census->touches.items;
-    for (uint32_t index = 0; index < census->cells.count; index++) {
+    for (uint32_t index = from; index < to; index++) {
         Cell cell = census->cells.items[index];
-        const uint32_t *here = grid_at(census, cell.column, cell.row);
-        const ptrdiff_t width = census->grid_width;
+        const uint32_t *rows[] = {grid_at(census, cell.column, cell.row),
+                                  grid_at(census, cell.column, cell.row + 1)};
 #pragma GCC unroll 4
         for (size_t way = 0; way < COUNT_OF(CELLS_AHEAD); way++) {
-            uint32_t entry = here[CELLS_AHEAD[way].rows * width + CELLS_AHEAD[way].columns];
+            uint32_t entry = rows[CELLS_AHEAD[way].rows][CELLS_AHEAD[way].columns];
             *next = (Touch){index, entry - 1};
-            next += entry != 0;
+            next += (entry != 0) & ~cell.partings >> way;
         }
     }
-    census->touches.count = (size_t)(next - census->touches.items);
-    LIST_EACH (cell, &census->cells)
-        *grid_at(census, cell->column, cell->row) = 0;
+    groups_extend(&census->groups, census->cells.count);
+    for (const Touch *touch = census->touches.items; touch < next; touch++)
+        groups_join(&census->groups, touch->cell, touch->ahead);
+    for (uint32_t index = from; index < to; index++)
+        *grid_at(census, census->cells.items[index].column, census->cells.items[index].row) = 0;
 }
 
-static void join_cells(Census *census) {
-    Groups *groups = &census->groups;
-    groups_start(groups, census->cells.count);
-    LIST_EACH (touch, &census->touches) {
-        Cell cell = census->cells.items[touch->cell], ahead = census->cells.items[touch->ahead];
-        if (!terrain_parts(census->terrain, cell.column, cell.row, ahead.column, ahead.row))
-            groups_join(groups, touch->cell, touch->ahead);
+/* A row of chunks is joined as soon as the row below is on the grid. */
+static void group_cells(Census *census, const Herd *herds, const ChunkIds *chunks) {
+    census->cells.count = census->sheep_cells.count = census->groups.count = 0;
+    size_t next = 0;
+    for (uint32_t row = 0, joined = 0; next < chunks->count || joined < census->cells.count;
+         row++) {
+        uint32_t above = (uint32_t)census->cells.count,
+                 row_end = (row + 1) * (uint32_t)census->side;
+        for (; next < chunks->count && chunks->items[next] < row_end; next++) {
+            const ChunkId *chunk = &chunks->items[next];
+            REQUIRE(next == 0 || chunk[-1] < *chunk);
+            HERD_PREFETCH(&herds[*LIST_AHEAD(chunks, chunk, 2)], x, y);
+            occupy_cells(census, *chunk, &herds[*chunk]);
+        }
+        join_cells(census, joined, above);
+        joined = above;
     }
 }
 
@@ -135,30 +152,26 @@ static bool touches_another_shard(int side, Cell cell, const uint8_t *owners, ui
            owners[bottom * side + left] != self || owners[bottom * side + right] != self;
 }
 
-static void list_border_cells(Census *census, const uint8_t *owners, uint8_t self) {
-    census->message.cells.count = 0;
-    for (size_t index = 0; index < census->cells.count; index++) {
+static bool is_beside_another_shard(int side, ChunkId chunk, const uint8_t *owners, uint8_t self) {
+    ChunkRange near = chunks_under(side, box_around(chunk_corner(side, chunk), CHUNK_M));
+    bool beside = false;
+    for (int row = near.top; row <= near.bottom; row++)
+        for (int column = near.left; column <= near.right; column++)
+            beside |= owners[row * side + column] != self;
+    return beside;
+}
+
+/* A herd's cells are numbered as its sheep first meet them, so the first sheep's is the lowest. */
+static void list_border_cells(Census *census, const uint32_t *cells, size_t sheep_count,
+                              const uint8_t *owners, uint8_t self) {
+    uint32_t last = 0;
+    for (size_t i = 0; i < sheep_count; i++)
+        last = MAX(last, cells[i]);
+    for (uint32_t index = cells[0]; index <= last; index++) {
         Cell cell = census->cells.items[index];
         if (touches_another_shard(census->side, cell, owners, self))
             *LIST_PUSH(&census->message.cells) =
                 (BorderCell){cell.column, cell.row, census->groups.items[index]};
-    }
-}
-
-static void find_runs(Census *census, const Herd *herds, const ChunkIds *chunks) {
-    const uint32_t *cells = census->sheep_cells.items, *pieces = census->groups.items;
-    census->runs.count = 0;
-    LIST_EACH (chunk, chunks) {
-        const uint32_t *marks = herds[*chunk].mark, *flocks = herds[*chunk].flock;
-        uint32_t count = (uint32_t)herds[*chunk].count;
-        for (uint32_t from = 0, to = 0; from < count; from = to) {
-            uint32_t piece = pieces[cells[from]];
-            while (to < count && pieces[cells[to]] == piece && marks[to] == marks[from] &&
-                   flocks[to] == flocks[from])
-                to++;
-            *LIST_PUSH(&census->runs) = (Run){*chunk, from, to, piece};
-        }
-        cells += count;
     }
 }
 
@@ -235,22 +248,38 @@ static void count_run(Census *census, const Herd *herd, Run run) {
                 (Tally){run.piece, TALLY_ORIGIN, herd->flock[run.from], part.count, 0});
 }
 
+/* `cells` are those of the herd's sheep. */
+static void count_herd(Census *census, ChunkId chunk, const Herd *herd, const uint32_t *cells) {
+    const uint32_t *pieces = census->groups.items, *marks = herd->mark, *flocks = herd->flock;
+    for (uint32_t from = 0, to = 0; from < herd->count; from = to) {
+        uint32_t piece = pieces[cells[from]];
+        while (to < herd->count && pieces[cells[to]] == piece && marks[to] == marks[from] &&
+               flocks[to] == flocks[from])
+            to++;
+        Run run = {chunk, from, to, piece};
+        *LIST_PUSH(&census->runs) = run;
+        count_run(census, herd, run);
+    }
+}
+
 void census_take(Census *census, const Herd *herds, const ChunkIds *chunks, const Dogs *dogs,
                  const uint8_t *owners, uint8_t self, Wire *out) {
     Pieces *message = &census->message;
-    census->cells.count = census->sheep_cells.count = 0;
-    LIST_EACH (chunk, chunks)
-        occupy_cells(census, *chunk, &herds[*chunk]);
-    find_touches(census);
-    join_cells(census);
+    group_cells(census, herds, chunks);
     uint32_t piece_count = groups_number(&census->groups);
-    list_border_cells(census, owners, self);
-    find_runs(census, herds, chunks);
-
     LIST_ZERO(&message->pieces, piece_count);
     tallies_clear(&census->tallies);
-    LIST_EACH (run, &census->runs)
-        count_run(census, &herds[run->chunk], *run);
+    message->cells.count = census->runs.count = 0;
+    const uint32_t *cells = census->sheep_cells.items;
+    LIST_EACH (chunk, chunks) {
+        const Herd *herd = &herds[*chunk], *next = &herds[*LIST_AHEAD(chunks, chunk, 1)];
+        HERD_PREFETCH(next, id, presser);
+        HERD_PREFETCH(next, mark, flock);
+        count_herd(census, *chunk, herd, cells);
+        if (herd->count > 0 && is_beside_another_shard(census->side, *chunk, owners, self))
+            list_border_cells(census, cells, herd->count, owners, self);
+        cells += herd->count;
+    }
     LIST_COPY(&message->tallies, &census->tallies.all);
 
     message->dogs.count = 0;
@@ -286,7 +315,11 @@ bool census_apply(Census *census, Herd *herds, Wire *verdict) {
     LIST_EACH (run, &census->runs)
         if (run->to > herds[run->chunk].count)
             return false;
-    LIST_EACH (run, &census->runs)
+    LIST_EACH (run, &census->runs) {
+        const Run *soon = LIST_AHEAD(&census->runs, run, 4);
+        if (soon->from == 0)
+            HERD_PREFETCH(&herds[soon->chunk], look, bell_y);
         answer_run(&herds[run->chunk], *run, census->verdict.items[run->piece]);
+    }
     return true;
 }

@@ -10,8 +10,8 @@ typedef struct Census Census;
 Census *census_create(const Layout *layout, const Terrain *terrain);
 void census_destroy(Census *census);
 
-/* Writes this shard's pieces and dogs. `chunks` are those that it owns and that hold sheep, and
- * it owns chunk c when owners[c] == self. */
+/* Writes this shard's pieces and dogs. `chunks` are those that it owns and that hold sheep, in
+ * order, and it owns chunk c when owners[c] == self. */
 void census_take(Census *census, const Herd *herds, const ChunkIds *chunks, const Dogs *dogs,
                  const uint8_t *owners, uint8_t self, Wire *out);
 

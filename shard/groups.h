@@ -1,20 +1,22 @@
-/* groups.h: union-find, and the rule by which cells join, for both halves of the census. */
+/* groups.h: union-find, for both halves of the census. */
 #pragma once
 
 #include "proto/memory.h"
 
-/* The neighbours that come after a cell in reading order. Every touching pair is met once, and
- * the terrain is asked about it the same way round by a shard and by the lead. */
-static const struct { int columns, rows; } CELLS_AHEAD[] = {{1, 0}, {-1, 1}, {0, 1}, {1, 1}};
-
 /* Each member points at an earlier member of its group, and the first at itself. */
 typedef LIST(uint32_t) Groups;
 
-/* Puts each of `count` members in a group of its own. */
-static inline void groups_start(Groups *groups, size_t count) {
+/* Adds members until there are `count`, each in a group of its own. */
+static inline void groups_extend(Groups *groups, size_t count) {
+    uint32_t member = (uint32_t)groups->count;
     LIST_RESIZE(groups, count);
-    for (uint32_t member = 0; member < count; member++)
+    for (; member < count; member++)
         groups->items[member] = member;
+}
+
+static inline void groups_start(Groups *groups, size_t count) {
+    groups->count = 0;
+    groups_extend(groups, count);
 }
 
 static inline uint32_t groups_first(Groups *groups, uint32_t member) {

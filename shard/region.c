@@ -115,7 +115,6 @@ static void step_sheep(Region *region, const DogGhosts *dogs, Tick tick) {
     const Parcel *ghosts = &region->parcels[region->slot];
     bool counting = tick % TICKS_PER_CENSUS == 0;
     if (counting) {
-        memset(region->work, 0, region->map.owners.count * sizeof *region->work);
         LIST_EACH (chunk, &region->ground)
             region->work[*chunk] = (uint32_t)region->herds[*chunk].count * SHEEP_CARE_WORK;
         LIST_EACH (dog, &region->dogs)
@@ -182,6 +181,7 @@ uint64_t region_hash(const Region *region) {
     LIST_EACH (dog, &region->dogs)
         hash += dog_hash(dog);
     LIST_EACH (chunk, &region->ground) {
+        HERD_PREFETCH(&region->herds[*LIST_AHEAD(&region->ground, chunk, 1)], id, bell_y);
         for (size_t i = 0; i < region->herds[*chunk].count; i++) {
             Sheep sheep = herd_get(&region->herds[*chunk], i);
             hash += sheep_hash(&sheep);

@@ -138,8 +138,8 @@ static void send_report(Shard *shard) {
     report->hash = shard->orders.checkpoint ? region_hash(region) : 0;
     LIST_COPY(&report->homes, &region->homes);
     report->work.count = 0;
-    for (ChunkId chunk = 0;
-         shard->stamp.tick % TICKS_PER_CENSUS == 0 && chunk < region->map.owners.count; chunk++) {
+    for (size_t i = 0; shard->stamp.tick % TICKS_PER_CENSUS == 0 && i < region->ground.count; i++) {
+        ChunkId chunk = region->ground.items[i];
         if (region->work[chunk] > 0)
             *LIST_PUSH(&report->work) = (ChunkWork){chunk, region->work[chunk]};
     }
@@ -148,9 +148,20 @@ static void send_report(Shard *shard) {
     report->cpu_us = report->wall_us = 0;
 }
 
+/* Whole lots, so that the lead can put every shard's together as they come. */
+static size_t piece_size(const Shard *shard) {
+    size_t least = MAX(shard->saved.count / CHECKPOINT_PIECES_MAX + 1, CHECKPOINT_PIECE_BYTES);
+    size_t unsent = shard->saved.count - shard->saved_sent;
+    if (unsent <= least)
+        return unsent;
+    Wire lots = wire_reader((Span){shard->saved.items + shard->saved_sent, unsent});
+    while (wire_has_more(&lots) && unsent - lots.in.size < least)
+        lot_wire(&lots, &(Lot){0});
+    return unsent - lots.in.size;
+}
+
 static void send_piece(Shard *shard) {
-    size_t size = MAX(shard->saved.count / CHECKPOINT_PIECES_MAX + 1, CHECKPOINT_PIECE_BYTES);
-    size = MIN(size, shard->saved.count - shard->saved_sent);
+    size_t size = piece_size(shard);
     bool last = shard->saved_sent + size == shard->saved.count;
     Wire wire = mesh_send_stamped(shard->mesh, LEAD_NODE, CLUSTER_CHECKPOINT, shard->saved_at);
     wire_bool(&wire, &last);

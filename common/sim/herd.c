@@ -2,6 +2,9 @@
 
 #include "common/sim/simd.h"
 
+#define LANES 4
+#include "common/sim/step/lanes.h"
+
 enum { COLUMN_COUNT = sizeof(Sheep) / sizeof(uint32_t) };
 
 /* An eighth or so to spare, since the gaps between columns are fetched with them. An odd number of
@@ -59,6 +62,17 @@ void herd_remove(Herd *herd, size_t index) {
     herd->count--;
     if (herd->capacity > room_for(herd->count + herd->count / 4) + 2 * LANES_MAX)
         refit(herd);
+}
+
+bool herd_is_within(const Herd *herd, Box box) {
+    Mask outside = ints(0);
+    for (size_t at = 0; at < herd->count; at += LANES) {
+        Vecs place = vecs_at(herd->x, herd->y, at);
+        outside |=
+            first_lanes(herd->count - at) & ((place.x < box.low.x) | (place.x >= box.high.x) |
+                                             (place.y < box.low.y) | (place.y >= box.high.y));
+    }
+    return !any(outside);
 }
 
 void herd_free(Herd *herd) {

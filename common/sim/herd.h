@@ -4,6 +4,7 @@
 #pragma once
 
 #include "proto/animals.h"
+#include "proto/layout.h"
 #include "proto/prefetch.h"
 
 typedef struct {
@@ -16,6 +17,8 @@ typedef struct {
 void herd_insert(Herd *herd, const Sheep *sheep);
 Sheep herd_get(const Herd *herd, size_t index);
 void herd_remove(Herd *herd, size_t index);
+/* Whether every sheep is in the box, whose high edges are left out. */
+bool herd_is_within(const Herd *herd, Box box);
 /* Leaves it empty, and ready for use. */
 void herd_free(Herd *herd);
 

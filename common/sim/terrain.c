@@ -35,10 +35,9 @@ static unsigned cell_index(unsigned column, unsigned row) {
 }
 
 static void part_cell(Terrain *terrain, const Wall *wall, int column, int row) {
-    static const int ONWARD[][2] = {{1, 0}, {-1, 1}, {0, 1}, {1, 1}};
     Ground *ground = cell_ground(terrain, (unsigned)column, (unsigned)row);
-    for (size_t way = 0; ground && way < COUNT_OF(ONWARD); way++) {
-        int across = ONWARD[way][0], down = ONWARD[way][1];
+    for (size_t way = 0; ground && way < COUNT_OF(CELLS_AHEAD); way++) {
+        int across = CELLS_AHEAD[way].columns, down = CELLS_AHEAD[way].rows;
         Vec here = cell_middle(column, row), next = cell_middle(column + across, row + down);
         if (!lines_cross(wall->from, wall->to, here, next))
             continue;
@@ -180,6 +179,11 @@ bool terrain_is_clear(const Terrain *terrain, Vec place, float clearance_m) {
             if (line_distance(wall->from, wall->to, place) - wall->radius_m < clearance_m)
                 return false;
     return true;
+}
+
+const uint8_t *terrain_partings(const Terrain *terrain, ChunkId chunk) {
+    static const uint8_t none[CHUNK_CELLS * CHUNK_CELLS];
+    return terrain->grounds[chunk].partings ? terrain->grounds[chunk].partings : none;
 }
 
 bool terrain_parts(const Terrain *terrain, int column, int row, int next_column, int next_row) {

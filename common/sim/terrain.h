@@ -8,6 +8,9 @@ enum {
     CHUNK_CELLS = CHUNK_M / CELL_M,
 };
 
+/* The neighbours that come after a cell in reading order. Every touching pair is met once. */
+static const struct { int columns, rows; } CELLS_AHEAD[] = {{1, 0}, {-1, 1}, {0, 1}, {1, 1}};
+
 #define WALL_REACH_M 2.5f /* from its surface, within which a sheep minds a wall */
 
 typedef enum { WALL_HEDGE, WALL_OBSTACLE, WALL_EDGE } WallKind;
@@ -45,6 +48,10 @@ const Ground *terrain_ground(const Terrain *terrain, ChunkId chunk);
 
 /* Whether `place` is on the ground with no wall within `clearance_m`, which is at most 16. */
 bool terrain_is_clear(const Terrain *terrain, Vec place, float clearance_m);
+
+/* For each cell of a chunk, in reading order: a bit for each of CELLS_AHEAD that is beyond a hedge
+ * or fence. */
+const uint8_t *terrain_partings(const Terrain *terrain, ChunkId chunk);
 
 /* Whether a hedge or fence runs between two touching cells, numbered from the valley's corner. */
 bool terrain_parts(const Terrain *terrain, int column, int row, int next_column, int next_row);

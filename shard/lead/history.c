@@ -18,8 +18,6 @@ void history_free(History *history) {
     checkpoint_free(&history->forming);
     LIST_FREE(&history->frames);
     LIST_FREE(&history->frame_starts);
-    for (unsigned slot = 0; slot < SHARDS_MAX; slot++)
-        LIST_FREE(&history->pieces[slot]);
 }
 
 Tick history_head(const History *history) {
@@ -62,8 +60,6 @@ static void keep_if_whole(History *history) {
 void history_abandon(History *history) {
     history->awaited = 0;
     history->forming.ledger.count = history->forming.lots.count = 0;
-    for (unsigned slot = 0; slot < SHARDS_MAX; slot++)
-        history->pieces[slot].count = 0;
 }
 
 void history_begin(History *history, Tick tick, bool dawn, SlotSet shards) {
@@ -74,11 +70,9 @@ void history_begin(History *history, Tick tick, bool dawn, SlotSet shards) {
 }
 
 void history_add_piece(History *history, unsigned slot, Span piece, bool last) {
-    Bytes *pieces = &history->pieces[slot];
-    bytes_append(pieces, piece.data, piece.size);
+    bytes_append(&history->forming.lots, piece.data, piece.size);
     if (!last)
         return;
-    bytes_append(&history->forming.lots, pieces->items, pieces->count);
     history->awaited &= ~slot_bit(slot);
     keep_if_whole(history);
 }

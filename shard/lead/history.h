@@ -19,7 +19,6 @@ typedef struct {
 
     Checkpoint forming;
     SlotSet awaited; /* the shards that have not sent all of it yet */
-    Bytes pieces[SHARDS_MAX];
 } History;
 
 /* Starts from an empty valley before its first tick. */
@@ -31,7 +30,8 @@ Tick history_head(const History *history);
 void history_add_frame(History *history, Span frame);
 Span history_frame(const History *history, Tick tick);
 
-/* A checkpoint is kept once it has been sealed and every shard has sent its last piece. */
+/* A checkpoint is kept once it has been sealed and every shard has sent its last piece.
+ * A piece is some whole Lots. */
 void history_begin(History *history, Tick tick, bool dawn, SlotSet shards);
 void history_add_piece(History *history, unsigned slot, Span piece, bool last);
 /* When its tick is over. Returns the hash of the ledger. */

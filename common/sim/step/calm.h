@@ -12,10 +12,6 @@
  * quicker to sort them all into slots. */
 enum { TRIES_PER_SHEEP_MOST = 48 };
 
-INLINE Mask is_present(const Herd *herd, size_t at) {
-    return lane_numbers() < (int32_t)(herd->count - at);
-}
-
 /* Not zero for a sheep that can make those round it afraid or alert. */
 INLINE Ints alarm_bits(const Herd *herd, size_t at) {
     return bits_of(FLOATS(herd->fear, at)) | bits_of(FLOATS(herd->felt_x, at)) |
@@ -29,7 +25,7 @@ static inline bool is_calm(const Herd *herd) {
                       INTS(herd->squeezed_ticks, at) | INTS(herd->bolt_ticks, at) |
                       bits_of(FLOATS(herd->flock_push_x, at)) |
                       bits_of(FLOATS(herd->flock_push_y, at));
-        if (any(is_present(herd, at) & (unrest != 0)))
+        if (any(first_lanes(herd->count - at) & (unrest != 0)))
             return false;
     }
     return true;
@@ -38,8 +34,9 @@ static inline bool is_calm(const Herd *herd) {
 static inline bool is_alarmed_in(const Herd *herd, Box box) {
     for (size_t at = 0; at < herd->count; at += LANES) {
         Vecs place = vecs_at(herd->x, herd->y, at);
-        if (any(is_present(herd, at) & (alarm_bits(herd, at) != 0) & (place.x >= box.low.x) &
-                (place.x <= box.high.x) & (place.y >= box.low.y) & (place.y <= box.high.y)))
+        if (any(first_lanes(herd->count - at) & (alarm_bits(herd, at) != 0) &
+                (place.x >= box.low.x) & (place.x <= box.high.x) & (place.y >= box.low.y) &
+                (place.y <= box.high.y)))
             return true;
     }
     return false;

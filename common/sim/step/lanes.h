@@ -69,6 +69,11 @@ INLINE Ints lane_numbers(void) {
     return *(const Ints *)NUMBERS;
 }
 
+/* Sets the first `count` lanes, or all of them. */
+INLINE Mask first_lanes(size_t count) {
+    return lane_numbers() < (int32_t)count;
+}
+
 /* A bit for each lane that is set. */
 INLINE unsigned mask_bits(Mask mask) {
 #ifdef NATIVE

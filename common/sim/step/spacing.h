@@ -123,8 +123,8 @@ static inline void feel_neighbours(Chunk *chunk) {
                 const uint32_t *run = &slots.starts[LANE(mind->search, lane) + row * slots.columns];
                 for (uint32_t other = run[0]; other < run[3]; other += LANES) {
                     Vecs away = minus(place, vecs_at(x, y, other));
-                    Mask in_run = lane_numbers() < (int32_t)(run[3] - other);
-                    jostle_with(&jostle, away, heading, in_run & touches(away));
+                    jostle_with(&jostle, away, heading,
+                                first_lanes(run[3] - other) & touches(away));
                 }
                 candidates += run[3] - run[0];
             }
