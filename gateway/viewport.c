@@ -46,21 +46,21 @@ static void move_range(Viewport *viewport, int side, const View *view, Vec centr
     viewport->panes.count = kept;
     CHUNKS_EACH (chunk, side, range) {
         if (fresh || !range_holds(old, side, chunk))
-            *LIST_PUSH(&viewport->panes) = (Pane){.chunk = chunk};
+            *LIST_PUSH(&viewport->panes) =
+                (Pane){.chunk = chunk, .corner = chunk_corner(side, chunk)};
     }
 }
 
 /* Sorts the panes, and returns the nearness of the farthest that always goes. They are nearly in
  * order from last time, which suits an insertion sort. */
-static uint32_t rank_panes(Viewport *viewport, int side, Vec focus) {
+static uint32_t rank_panes(Viewport *viewport, Vec focus) {
     uint32_t nearest[VIEW_CHUNKS_ALWAYS];
     memset(nearest, 0xff, sizeof nearest);
     Pane *panes = viewport->panes.items;
     for (size_t i = 0; i < viewport->panes.count; i++) {
         Pane pane = panes[i];
-        Vec corner = chunk_corner(side, pane.chunk);
-        float distance_m =
-            box_distance((Box){corner, vec_add(corner, (Vec){CHUNK_M, CHUNK_M})}, focus);
+        Box ground = {pane.corner, vec_add(pane.corner, (Vec){CHUNK_M, CHUNK_M})};
+        float distance_m = box_distance(ground, focus);
         pane.nearness = (uint32_t)(distance_m * STEPS_PER_M) << CHUNK_ID_BITS | pane.chunk;
         pane.rank = pane.nearness + (pane.detailed ? 0 : FAVOUR_M * STEPS_PER_M << CHUNK_ID_BITS);
 
@@ -112,7 +112,7 @@ void viewport_aim(Viewport *viewport, Album *album, const View *view, const Vec 
 
     viewport->gone.count = 0;
     move_range(viewport, album->side, view, centre);
-    uint32_t always = rank_panes(viewport, album->side, dog_in_view ? *dog : centre);
+    uint32_t always = rank_panes(viewport, dog_in_view ? *dog : centre);
     choose_detail(viewport, album, always);
 }
 

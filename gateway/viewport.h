@@ -12,6 +12,7 @@ enum {
 
 typedef struct {
     ChunkId chunk;
+    Vec corner;
     bool detailed;                     /* its animals are sent */
     uint32_t nearness, rank;           /* lower is nearer; the rank favours what is detailed */
     uint32_t held[PICTURE_KIND_COUNT]; /* the versions that the player has; 0 for none */

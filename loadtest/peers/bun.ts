@@ -1,7 +1,7 @@
 // bun.ts BYTES: Bun's WebSocket server with no game. Fifteen times a second each player is sent
 // BYTES that begin with the first four of its last message.
 import type { ServerWebSocket } from "bun";
-import { SNAPSHOTS_PER_S } from "./figures";
+import { atSnapshotRate } from "./beat";
 
 type Player = { applied: number };
 
@@ -26,11 +26,11 @@ const server = Bun.serve<Player>({
 });
 
 // Each player's bytes differ, as they would in a game, so `publish` cannot serve.
-setInterval((): void => {
+atSnapshotRate((): void => {
   for (const socket of sockets) {
     snapshot.writeUInt32LE(socket.data.applied, 0);
     socket.sendBinary(snapshot);
   }
-}, 1000 / SNAPSHOTS_PER_S);
+});
 
 console.log(`ws://127.0.0.1:${server.port}/`);

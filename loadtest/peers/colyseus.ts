@@ -4,11 +4,13 @@ import type { AddressInfo } from "node:net";
 import { type Client, Room, Server, matchMaker } from "@colyseus/core";
 import { Encoder, type SchemaType, StateView, schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
-import { SNAPSHOTS_PER_S } from "./figures";
+import { atSnapshotRate } from "./beat";
 import { Film, type Viewer } from "./film";
 
 // Every view's patch goes into this one buffer, and outgrowing it means encoding again.
 Encoder.BUFFER_SIZE = 64 << 20;
+
+const PLAYERS = Number(process.argv[3]);
 
 const Animal = schema({ x: t.uint16(), y: t.uint16() }, "Animal");
 const Valley = schema({ animals: t.map(Animal).view() }, "Valley");
@@ -73,13 +75,13 @@ class Grid implements Viewer {
 class ValleyRoom extends Room {
   override state = new Valley();
   override inputs = this.defineInput(Input);
-  override patchRate = 1000 / SNAPSHOTS_PER_S;
+  override patchRate = null;
   override seatReservationTimeout = 600;
   private readonly film = new Film(process.argv[2]);
   private readonly grid = new Grid(this.state);
 
   override onCreate(): void {
-    this.film.advance(this.grid);
+    atSnapshotRate(() => this.broadcastPatch());
   }
 
   override onJoin(client: Client, options: { player: number }): void {
@@ -89,7 +91,9 @@ class ValleyRoom extends Room {
 
   override onBeforePatch(): void {
     for (const client of this.clients) this.inputs.get(client.sessionId).drain();
-    this.film.advance(this.grid);
+    // A busy Node lets in one player for each patch, so the animals wait until all are in.
+    if (this.clients.length === PLAYERS) this.film.advance();
+    this.film.show(this.grid);
   }
 }
 
@@ -102,7 +106,7 @@ await server.listen(0, "127.0.0.1");
 const { port } = transport.server?.address() as AddressInfo;
 const room = await matchMaker.createRoom("valley", {});
 const urls: string[] = [];
-for (let player = 0; player < Number(process.argv[3]); player++) {
+for (let player = 0; player < PLAYERS; player++) {
   const { sessionId } = await matchMaker.reserveSeatFor(room, { player });
   urls.push(`ws://127.0.0.1:${port}/${room.processId}/${room.roomId}?sessionId=${sessionId}`);
 }

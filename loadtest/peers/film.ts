@@ -26,9 +26,13 @@ export class Film {
     this.words = new Uint32Array(Math.max(...this.frames.map((frame) => frame.words)));
   }
 
-  advance(viewer: Viewer): void {
+  advance(): void {
+    this.played++;
+  }
+
+  show(viewer: Viewer): void {
     const last = this.frames.length - 1;
-    const frame = this.frames[last - Math.abs(last - (this.played++ % (2 * last)))];
+    const frame = this.frames[last - Math.abs(last - (this.played % (2 * last)))];
     const words = this.words;
     readSync(this.file, words, 0, WORD * frame.words, frame.at);
     let at = 1;
