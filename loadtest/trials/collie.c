@@ -57,7 +57,7 @@ static void check_every_field(const Match *matches, double touching_m, Findings 
         (Check){"in_front", "Time between flock and pen, on any field", in_front, -INFINITY, 0.05,
                 .source = "a fifth for the paper's dog",
                 .shortfall =
-                    "The dog starts there, by the pen, and needs 6 s at full speed to get clear."});
+                    "The dog starts there, and the quickest way out takes a tenth of a run."});
     findings_check(findings, (Check){"in_front_again", "The same, once it has first got clear",
                                      again, -INFINITY, 0.05, .source = "it goes round the back"});
     findings_check(findings, (Check){"closest_m", "Nearest that it ever comes to a sheep, m",
