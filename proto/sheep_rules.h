@@ -53,7 +53,8 @@ enum { FLOCK_MOST = 200 }; /* sheep in a new flock, and so on a field */
     RULE(float, f32, intent, 0, 1, 0, FOR_NEIGHBOURS)                                              \
     RULE(uint32_t, u32, step_ticks, 1, 30, 4, FOR_FIXED_STEP)                                      \
     RULE(float, f32, inertia, 0, 100, 0.5, FOR_FIXED_STEP)                                         \
-    RULE(float, f32, graze_chance, 0, 1, 0.05, FOR_FIXED_STEP)
+    RULE(float, f32, graze_chance, 0, 1, 0.05, FOR_FIXED_STEP)                                     \
+    RULE(float, f32, compounding, 0, 1, 0, FOR_NEIGHBOURS)
 
 /* All zero is the grid's sheep, every one of them plain. */
 typedef struct {

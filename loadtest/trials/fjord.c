@@ -194,22 +194,17 @@ static void run_fjord(Seeds seeds, Findings *findings) {
     double walking = panic_share(&valley, 1, seeds, findings);
     double sprinting = panic_share(&valley, valley.dog.top_speed, seeds, findings);
 
-    findings_check(
-        findings,
-        (Check){
-            "rear_lag_s", "By which the rear turns after the front", turning.rear_lag_s, TICK_S,
-            INFINITY, .source = "the front first",
-            .shortfall =
-                "the dog pushes hardest on the rear, which outweighs the quickness of the front"});
+    findings_check(findings,
+                   (Check){"rear_lag_s", "By which the rear turns after the front",
+                           turning.rear_lag_s, TICK_S, INFINITY, .source = "the front first"});
     findings_check(findings,
                    (Check){"order_kept",
                            "Front-to-back order, one half of a drive against the other (r)",
                            ours[ORDER_KEPT], 0.6, 1, .source = "stable"});
-    findings_check(
-        findings,
-        (Check){"swapped_length", "Length over width with the weights swapped, over the usual",
-                other[ELONGATION] / ours[ELONGATION], 1.05, INFINITY, .source = "a long snake",
-                .shortfall = "with less attraction the dog spreads the flock sideways"});
+    findings_check(findings, (Check){"swapped_length",
+                                     "Length over width with the weights swapped, over the usual",
+                                     other[ELONGATION] / ours[ELONGATION], 1.05, INFINITY,
+                                     .source = "a long snake"});
     findings_check(findings,
                    (Check){"straight_degrees", "The turn in 3 s with the dog straight behind",
                            turning.straight_degrees, 0, 10, .source = "near zero"});

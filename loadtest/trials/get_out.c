@@ -71,26 +71,21 @@ static void sweep_standoff(Seeds seeds, Findings *findings) {
     findings_check(findings,
                    (Check){"best_standoff", "The standoff with the least mean time, over the zone",
                            round(STANDOFFS[best] * 100.0) / 100, 0.45, 0.65, .source = "0.55"});
-    findings_check(
-        findings,
-        (Check){"crowding_time", "A success at 0.3, over the time of one at 0.55",
-                runs[CROWDING].success_s / runs[WORKING].success_s, 0, 0.99, .source = "0.75",
-                .shortfall =
-                    "a crowded flock spills past the wings, and is seldom fetched back in time"});
+    findings_check(findings,
+                   (Check){"crowding_time", "A success at 0.3, over the time of one at 0.55",
+                           runs[CROWDING].success_s / runs[WORKING].success_s, 0, 0.99,
+                           .source = "0.75",
+                           .shortfall = "a crowded flock reaches the pen sooner but flatter, and "
+                                        "the time goes in fetching those that miss the wings"});
     findings_check(findings, (Check){"crowding_splits", "Runs that split at 0.3",
                                      runs[CROWDING].split, 0.3, 0.7, .source = "half"});
     findings_check(findings, (Check){"penned_wide", "Runs penned at 0.8", runs[WIDER].finished, 0,
-                                     0.2, .source = "9%",
-                                     .shortfall = "a flock that is barely pressed still drifts to "
-                                                  "the pen at about the time allowed"});
+                                     0.2, .source = "9%"});
     findings_check(findings, (Check){"penned_at_rim", "Runs penned at 1.0", runs[RIM].finished, 0,
                                      0, .source = "none"});
-    findings_check(
-        findings,
-        (Check){"without_alarm", "Progress without alarm, over that with it",
-                progress_m(WORKING_STANDOFF, false, seeds) / walked_m[WORKING], -INFINITY, 0.5,
-                .source = "nothing moves",
-                .shortfall = "a driven flock flattens until the dog reaches nearly all of it"});
+    findings_check(findings, (Check){"without_alarm", "Progress without alarm, over that with it",
+                                     progress_m(WORKING_STANDOFF, false, seeds) / walked_m[WORKING],
+                                     -INFINITY, 0.5, .source = "nothing moves"});
 }
 
 typedef struct {
@@ -149,7 +144,15 @@ static void stand_still(Seeds seeds, Findings *findings) {
                            at_rim_m, 0, 1.5, .source = "about 0.5"});
 }
 
-/* The dog runs in to its working standoff. */
+static bool is_pressed(const SheepList *flock) {
+    LIST_EACH (sheep, flock)
+        if (sheep->pressure > 0)
+            return true;
+    return false;
+}
+
+/* The dog runs in to its working standoff. Grazing sheep change places, so the two rims are chosen
+ * when it is first felt. */
 static void press_near_rim(Seeds seeds, Findings *findings) {
     Valley valley = open_paddock((Vec){-25, 0});
     Station station = {EAST, WORKING_STANDOFF * valley.sheep.flight_zone_m, valley.dog.top_speed};
@@ -158,6 +161,8 @@ static void press_near_rim(Seeds seeds, Findings *findings) {
         Outing *outing = outing_start(&valley, seed);
         outing->steering = steer_to_station;
         outing->context = &station;
+        while (!is_pressed(&outing->sheep) && outing_goes_on(outing, WALK_S))
+            continue;
         uint32_t near = flock_foremost(&outing->sheep, (Vec){-1, 0})->id,
                  far = flock_foremost(&outing->sheep, EAST)->id;
         double near_s = INFINITY, far_s = INFINITY;
@@ -196,12 +201,8 @@ static void vary_the_field(Seeds seeds, Findings *findings) {
                            large.finished / usual.finished, 0, 0.5, .source = "falls off a shelf"});
     findings_check(findings, (Check){"with_wings", "Sheep penned of 20, with wings of 3 m",
                                      usual.home, 15, 20, .source = "17"});
-    findings_check(
-        findings,
-        (Check){"without_wings", "Sheep penned of 20, without wings", bare.home, 0, 10,
-                .source = "6",
-                .shortfall =
-                    "the gate is about half as wide as the flock, so about half walk straight in"});
+    findings_check(findings, (Check){"without_wings", "Sheep penned of 20, without wings",
+                                     bare.home, 0, 10, .source = "6"});
 }
 
 static void run(Seeds seeds, Findings *findings) {

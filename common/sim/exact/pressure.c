@@ -24,7 +24,7 @@ static bool stays_rooted(const Mob *mob, const Member *ewe, bool stared_at) {
 }
 
 static void feel_dogs(const Mob *mob, Member *member) {
-    /* The lively notice a dog sooner, and so come to lead. */
+    /* The lively notice a dog sooner and mind it more, and so come to lead. */
     float zone_m =
         mob->rules->flight_zone_m * member->nature->zone * (0.5f + 0.5f * member->liveliness);
     Herd *herd = member->herd;
@@ -37,7 +37,7 @@ static void feel_dogs(const Mob *mob, Member *member) {
         float distance_m = vec_length(away);
         if (distance_m >= zone_m)
             continue;
-        float pressure = (1 - distance_m / zone_m) * intent_of(mob, dog);
+        float pressure = (1 - distance_m / zone_m) * intent_of(mob, dog) * member->liveliness;
         push = vec_along(push, vec_unit(away), pressure);
         stared_at |= vec_length(dog->motion.velocity) < STARING_SPEED;
         if (pressure > member->pressure) {

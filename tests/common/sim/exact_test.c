@@ -9,6 +9,7 @@ static Valley inert_field(void) {
     Valley valley = built_in_valley("get-out");
     valley.plan.spread_m = 0;
     valley.sheep.noise = valley.sheep.attraction = valley.sheep.alarm = 0;
+    valley.sheep.compounding = 0;
     valley.sheep.fright = 1;
     return valley;
 }
@@ -88,6 +89,24 @@ static void alarm_reaches_sheep_beyond_the_zone_with_a_loss(void **state) {
     }
 }
 
+static void pressed_sheep_wind_one_another_up_and_calm_when_the_dog_goes(void **state) {
+    (void)state;
+    Valley valley = inert_field();
+    valley.sheep.dog_push = 0;
+    valley.sheep.fright = 0.2f;
+    valley.sheep.alarm = 0.75f;
+    valley.sheep.compounding = 1;
+    Meadow *meadow = meadow_create(&valley, 1, SIMD_AUTO);
+    meadow_add_dog(meadow, middle(meadow, 0, 0));
+    put_sheep(meadow, middle(meadow, -8.5f, 0), (Sheep){0});
+    put_sheep(meadow, middle(meadow, 8.5f, 0), (Sheep){0});
+    float alone = valley.sheep.fright / 2;
+    assert_float_equal(run(meadow, 150)->fear, (alone / (1 - valley.sheep.alarm)), 0.01f);
+    meadow->dogs.count = 0;
+    assert_true(run(meadow, 300)->fear == 0);
+    meadow_destroy(meadow);
+}
+
 /* One sheep, a second after a dog has appeared that far west of it. */
 static Sheep pressed(const Valley *valley, Sheep sheep, float dog_m, float dog_speed) {
     Meadow *meadow = meadow_create(valley, 1, SIMD_AUTO);
@@ -107,6 +126,7 @@ static void a_lamb_moves_off_before_a_heavy_ewe_where_reactivity_counts(void **s
     valley.sheep.reactivity = 1;
     assert_true(pressed(&valley, lamb, 15, 0).velocity_x > 0);
     assert_true(pressed(&valley, ewe, 15, 0).velocity_x == 0);
+    assert_true(pressed(&valley, ewe, 1, 0).pressure < ewe.reactivity);
 }
 
 static void a_sprinting_dog_frightens_more_where_intent_counts(void **state) {
@@ -255,6 +275,7 @@ int main(void) {
         cmocka_unit_test(a_sheep_is_drawn_to_its_nearest_however_far_and_to_no_others),
         cmocka_unit_test(a_sample_of_neighbours_holds_for_a_spell_and_then_changes),
         cmocka_unit_test(alarm_reaches_sheep_beyond_the_zone_with_a_loss),
+        cmocka_unit_test(pressed_sheep_wind_one_another_up_and_calm_when_the_dog_goes),
         cmocka_unit_test(a_lamb_moves_off_before_a_heavy_ewe_where_reactivity_counts),
         cmocka_unit_test(a_sprinting_dog_frightens_more_where_intent_counts),
         cmocka_unit_test(loners_and_flighty_sheep_spook_first),
