@@ -2,7 +2,9 @@
 
 #include "common/os/clock.h"
 #include "gateway/room.h"
+
 #include "proto/hash.h"
+#include <sys/resource.h>
 
 /* Running totals, so that a measurement is the difference between two. */
 typedef struct {
@@ -100,6 +102,12 @@ static void read_outcome(Room *room, BenchResult *result) {
     free(status);
 }
 
+static double peak_resident_mb(void) {
+    struct rusage usage;
+    REQUIRE(getrusage(RUSAGE_SELF, &usage) == 0);
+    return (double)usage.ru_maxrss * 1024 / 1e6;
+}
+
 void bench_run(const BenchConfig *config, BenchResult *result) {
     *result = (BenchResult){.simd = simd_name(config->simd)};
     Room *room = open_room(config);
@@ -124,6 +132,7 @@ void bench_run(const BenchConfig *config, BenchResult *result) {
     result->moving_share = (double)(after.feeds.moving_sheep - first.feeds.moving_sheep) /
                            (double)MAX(after.feeds.sheep - first.feeds.sheep, 1);
     read_outcome(room, result);
+    result->peak_resident_mb = peak_resident_mb();
     result->sheep = config->sheep ? config->sheep : result->loose;
     room_destroy(room);
 }

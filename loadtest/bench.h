@@ -28,8 +28,9 @@ typedef struct {
     double tick_ms, step_ms, critical_ms, gateway_ms;
     double shard_ms[SHARDS_MAX]; /* the first includes what the lead does alone */
     double phases_ms[PHASE_COUNT];
-    uint64_t crossings;                     /* sheep and dogs handed from shard to shard */
-    uint64_t chunks_moved;                  /* by the balancer, the warm-up included */
+    double peak_resident_mb; /* of the whole process, with the gateway and the brains */
+    uint64_t crossings;      /* sheep and dogs handed from shard to shard */
+    uint64_t chunks_moved;   /* by the balancer, the warm-up included */
     uint64_t carried_across, thrown_across; /* sheep, over borders that stood still */
     double moving_share;
     uint64_t bytes, plain_bytes;

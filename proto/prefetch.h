@@ -12,9 +12,12 @@ enum { CACHE_LINE_BYTES = 64 };
 #define PREFETCHER static inline __attribute__((always_inline)) void
 
 PREFETCHER prefetch(const void *start, size_t size) {
-    size_t skew = (uintptr_t)start % CACHE_LINE_BYTES;
-    for (size_t line = 0; size > 0 && line < skew + size; line += CACHE_LINE_BYTES)
-        __builtin_prefetch((const char *)start + MIN(line, size - 1));
+    if (size == 0)
+        return;
+    const char *bytes = start;
+    for (size_t at = 0; at < size; at += CACHE_LINE_BYTES)
+        __builtin_prefetch(bytes + at);
+    __builtin_prefetch(bytes + size - 1);
 }
 
 #define LIST_PREFETCH(list) prefetch((list)->items, (list)->count * sizeof *(list)->items)

@@ -60,7 +60,8 @@ static inline uint8_t swing_after(unsigned swing, Change change) {
                      (swing & (SWING_X_FELL | SWING_Y_FELL) & ~changed));
 }
 
-static inline void change_put(BitWriter *writer, Change change, bool was_still, unsigned swing) {
+__attribute__((always_inline)) static inline void change_put(BitWriter *writer, Change change,
+                                                             bool was_still, unsigned swing) {
     change = change_mirrored(change, swing);
     int most = MAX(abs(change.x), abs(change.y));
     int symbol = most <= 1   ? 3 * (change.y + 1) + change.x + 1

@@ -77,11 +77,17 @@ static Stayers put_steps(BitWriter *writer, const Tracks *before, Tracks *after)
             continue;
         int16_t step_x = (int16_t)(track->x - old->x), step_y = (int16_t)(track->y - old->y);
         Change change = {step_x - old->step_x, step_y - old->step_y};
-        stayers.moved += (step_x | step_y) != 0;
-        stayers.any_motion |= (step_x | step_y | old->step_x | old->step_y) != 0;
         stayers.any_trait |= memcmp(track->traits, old->traits, sizeof old->traits) != 0;
         track->step_x = step_x;
         track->step_y = step_y;
+        if ((step_x | step_y | old->step_x | old->step_y) == 0) {
+            /* The same code as below, with so much known that it is worked out when compiling. */
+            track->swing = swing_after(old->swing, (Change){0, 0});
+            change_put(&local, (Change){0, 0}, true, 0);
+            continue;
+        }
+        stayers.moved += (step_x | step_y) != 0;
+        stayers.any_motion = true;
         track->swing = swing_after(old->swing, change);
         change_put(&local, change, is_still(old), old->swing);
     }

@@ -113,7 +113,6 @@ PREFETCHER prefetch_for_survey(const Field *field, ChunkId chunk) {
     const Herd *herd = &field->herds[chunk];
     if (field->moods[chunk] == MOOD_CALM) {
         HERD_PREFETCH(herd, x, y);
-        HERD_PREFETCH(herd, fear, bolt_ticks);
         HERD_PREFETCH(herd, flock_push_x, flock_push_y);
     } else {
         HERD_PREFETCH(herd, x, felt_y);

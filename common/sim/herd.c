@@ -45,6 +45,7 @@ void herd_insert(Herd *herd, const Sheep *sheep) {
         index--;
     shift(herd, index + 1, index);
     herd->count++;
+    herd->settled = false;
 #define FIELD(type, wired, name) herd->name[index] = sheep->name;
     SHEEP_FIELDS(FIELD)
 #undef FIELD

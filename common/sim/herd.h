@@ -9,6 +9,9 @@
 
 typedef struct {
     size_t count, capacity;
+    /* The step found every sheep calm, and none has come since. Whoever else writes any field from
+     * `fear` to `bolt_ticks` in place must clear this. */
+    bool settled;
 #define FIELD(type, wired, name) type *name;
     SHEEP_FIELDS(FIELD)
 #undef FIELD

@@ -81,6 +81,7 @@ static void print_json(const BenchConfig *config, const BenchResult *result) {
     for (Phase phase = 0; phase < PHASE_COUNT; phase++)
         json_put_real(phases, bench_phase_name(phase), result->phases_ms[phase]);
     json_put_real(report, "gateway_ms", result->gateway_ms);
+    json_put_real(report, "peak_resident_mb", result->peak_resident_mb);
     json_put_count(report, "crossings", result->crossings);
     json_put_count(report, "chunks_moved", result->chunks_moved);
     json_put_count(report, "carried_across", result->carried_across);
@@ -116,6 +117,7 @@ static void print_summary(const BenchConfig *config, const BenchResult *result) 
                result->carried_across, result->thrown_across);
     printf("Deltas   %" PRIu64 " bytes, %.2f of the plain format's %" PRIu64 "\n", result->bytes,
            (double)result->bytes / (double)MAX(result->plain_bytes, 1), result->plain_bytes);
+    printf("Memory   %.1f MB resident at the peak\n", result->peak_resident_mb);
     printf("Hash     %016" PRIx64 "\n", result->hash);
 }
 

@@ -18,13 +18,19 @@ INLINE Ints alarm_bits(const Herd *herd, size_t at) {
            bits_of(FLOATS(herd->felt_y, at));
 }
 
+INLINE Ints unrest_bits(const Herd *herd, size_t at) {
+    return alarm_bits(herd, at) | bits_of(FLOATS(herd->alert, at)) |
+           bits_of(FLOATS(herd->pressure, at)) | (Ints)WORDS(herd->presser, at) |
+           INTS(herd->squeezed_ticks, at) | INTS(herd->bolt_ticks, at);
+}
+
+/* A census can bring a settled herd the push of a dog at the far end of its flock. */
 static inline bool is_calm(const Herd *herd) {
     for (size_t at = 0; at < herd->count; at += LANES) {
-        Ints unrest = alarm_bits(herd, at) | bits_of(FLOATS(herd->alert, at)) |
-                      bits_of(FLOATS(herd->pressure, at)) | (Ints)WORDS(herd->presser, at) |
-                      INTS(herd->squeezed_ticks, at) | INTS(herd->bolt_ticks, at) |
-                      bits_of(FLOATS(herd->flock_push_x, at)) |
-                      bits_of(FLOATS(herd->flock_push_y, at));
+        Ints unrest =
+            bits_of(FLOATS(herd->flock_push_x, at)) | bits_of(FLOATS(herd->flock_push_y, at));
+        if (!herd->settled)
+            unrest |= unrest_bits(herd, at);
         if (any(first_lanes(herd->count - at) & (unrest != 0)))
             return false;
     }
@@ -70,7 +76,8 @@ static inline void pose(const Chunk *chunk, Tableau *tableau) {
 
 INLINE Stir stir_of(Vec place, const Tableau *tableau, size_t at) {
     Vec moved = vec_sub(place, (Vec){tableau->x.items[at], tableau->y.items[at]});
-    return (Stir){place, SEARCH_M + fabsf(moved.x) + fabsf(moved.y)};
+    float radius_m = SEARCH_M + fabsf(moved.x) + fabsf(moved.y);
+    return (Stir){place, radius_m * radius_m};
 }
 
 /* Lists a stir for each that has moved since the tableau was posed, or that wishes to. */
@@ -109,7 +116,7 @@ INLINE Set find_disturbed(const Chunk *chunk, size_t first, size_t count) {
         Mask inside = ints(0);
         LIST_EACH (stir, &chunk->field->stirs) {
             Vecs away = minus(place, vecs(stir->centre));
-            inside |= dot(away, away) < stir->radius_m * stir->radius_m;
+            inside |= dot(away, away) < stir->radius_squared;
         }
         disturbed |= (Set)mask_bits(inside) << at;
     }

@@ -28,7 +28,8 @@ static inline uint32_t step_chunk(Field *field, ChunkId id, Tick tick) {
                    .minds = (Minds *)field->minds.items,
                    .work = WORK_PER_CHUNK + WORK_PER_SHEEP * (uint32_t)herd->count};
     chunk_measure(&chunk);
-    if (field->moods[id] == MOOD_CALM) {
+    herd->settled = field->moods[id] == MOOD_CALM;
+    if (herd->settled) {
         graze(&chunk);
         recall_neighbours(&chunk, &field->tableaux[id]);
     } else {

@@ -31,7 +31,7 @@ typedef struct {
 /* A circle round all who may feel a moving sheep where it is, or have felt it where it was. */
 typedef struct {
     Vec centre;
-    float radius_m;
+    float radius_squared;
 } Stir;
 
 /* A sheep, and the start of a group of lanes in which it touches another. */
