@@ -3,8 +3,9 @@
 #include "common/sim/dog.h"
 #include "common/sim/vec.h"
 
-#define STRAY_M 0.75f             /* how far a sheep may walk while a grab is on its way */
-#define FOLLOW_THROUGH_GAIN 1.22f /* in each step */
+#define STRAY_M 0.75f /* how far a sheep may walk while a grab is on its way */
+
+enum { FREE_STEPS = 15 }; /* after a toss, until the hand has all its speed again */
 
 static const Pose *newest_pose(const Grasp *grasp, uint32_t id) {
     return keyframe_sheep(reel_newest(grasp->reel), id);
@@ -75,16 +76,19 @@ static Input reach_for(Grasp *grasp, OwnSheep *own) {
     return input;
 }
 
-/* The pointer is well ahead of a laden hand. If the hand leapt after it, it would pass the sheep.
- */
+/* The pointer is well ahead of a laden hand. If the hand leapt after it, it would pass the sheep,
+ * so for a moment it is slow that way, though not in any other. */
 static Input follow_through(Grasp *grasp, Input aim) {
-    const HandRules *rules = &grasp->client->layout.hand;
-    if (grasp->owed.due && vec_length(grasp->present.launch) > 0)
-        grasp->follow_through_speed = rules->carry_speed;
-    float speed = grasp->follow_through_speed;
-    grasp->follow_through_speed = speed < rules->top_speed ? speed * FOLLOW_THROUGH_GAIN : 0;
+    Vec launch = grasp->present.launch;
+    grasp->steps_since_release =
+        grasp->owed.due ? 0 : MIN(grasp->steps_since_release + 1, FREE_STEPS);
+    if (grasp->steps_since_release == FREE_STEPS)
+        return aim;
+    float eased = (float)grasp->steps_since_release / FREE_STEPS;
+    float speed = vec_length(launch) * (0.4f + 2 * eased * eased * eased * eased);
     Vec offset = {(float)aim.aim_x / AIM_UNITS_PER_M, (float)aim.aim_y / AIM_UNITS_PER_M};
-    return speed > 0 ? dog_aim(vec_cap(offset, speed / rules->follow_per_s), 0) : aim;
+    float wanted = vec_dot(offset, vec_unit(launch)) * grasp->client->layout.hand.follow_per_s;
+    return wanted > speed ? dog_aim(vec_scale(offset, speed / wanted), 0) : aim;
 }
 
 Input grasp_steer(Grasp *grasp, Input aim) {

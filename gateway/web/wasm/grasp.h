@@ -16,9 +16,9 @@ typedef struct {
     const Reel *reel;
     Stage *stage;
     Present present;
-    Parting owed;               /* a release that has been shown, for the next input */
-    Parting early;              /* one that came before the hand had got to its sheep */
-    float follow_through_speed; /* holds the hand back after a toss; 0 when it does not */
+    Parting owed;  /* a release that has been shown, for the next input */
+    Parting early; /* one that came before the hand had got to its sheep */
+    unsigned steps_since_release;
 } Grasp;
 
 /* The nearest sheep that the hand may lift, or null if none is drawn within `within_m`. */

@@ -3,8 +3,8 @@
 #include "common/sim/dog.h"
 #include "common/sim/vec.h"
 
-#define GRIP_EASE_S 0.05f
-#define FLIGHT_EASE_S 0.15f
+#define GRIP_EASE_S 0.025f
+#define FLIGHT_EASE_S 0.09f
 
 /* Any sooner, and the gust has moved a sheep less than the rounding of its place does. */
 enum { GUST_SHOWS_TICKS = 6 };
@@ -17,10 +17,12 @@ static Vec rightful_place(const Present *present, const OwnSheep *own) {
 
 /* Changes what is believed, and leaves the picture as it was. */
 static void revise(const Present *present, OwnSheep *own, OwnPhase phase, Flight flight) {
-    Vec drawn = vec_add(rightful_place(present, own), own->error);
+    Vec before = rightful_place(present, own);
     own->phase = phase;
     own->flight = flight;
-    own->error = vec_sub(drawn, rightful_place(present, own));
+    Vec change = vec_sub(before, rightful_place(present, own));
+    own->error = vec_add(own->error, change);
+    own->error_ahead = vec_add(own->error_ahead, change);
 }
 
 OwnSheep *present_in_hand(Present *present) {
@@ -75,6 +77,9 @@ static void learn_gust(const Present *present, OwnSheep *own, Vec seen, unsigned
     if (flight.ticks_left < ticks_left + GUST_SHOWS_TICKS)
         return;
     flight.gust = flight_gust_to(&flight, (float)(flight.ticks_left - ticks_left), seen);
+    float blown_s = own->flown_ticks < (float)flight.ticks_left ? own->flown_ticks * TICK_S : 0;
+    Vec slower = vec_scale(vec_sub(own->flight.gust, flight.gust), blown_s);
+    own->error_ahead = vec_along(own->error_ahead, slower, FLIGHT_EASE_S);
     revise(present, own, OWN_LET_GO, flight);
 }
 
@@ -137,7 +142,9 @@ void present_play(Present *present, Stage *stage, const Layout *layout, Vec hand
             continue;
         }
         float ease_s = own->phase == OWN_HELD ? GRIP_EASE_S : FLIGHT_EASE_S;
-        own->error = vec_scale(own->error, ease_s / (ease_s + elapsed_s));
+        float left = ease_s / (ease_s + elapsed_s);
+        own->error_ahead = vec_scale(own->error_ahead, left);
+        own->error = vec_along(own->error_ahead, vec_sub(own->error, own->error_ahead), left);
         own->flown_ticks += own->phase > OWN_HELD ? elapsed_s * TICKS_PER_S : 0;
         Vec place = vec_add(rightful_place(present, own), own->error);
         stage_carry(stage, sheep, dog_confine(layout, place), elapsed_s, elapsed_s * TICKS_PER_S);

@@ -22,7 +22,8 @@ typedef struct {
     Flight flight;                      /* as launched; until then, just where it stood */
     float flown_ticks;
     Tick down_at;
-    Vec error; /* from where it should be to where it is drawn */
+    Vec error;       /* from where it should be to where it is drawn */
+    Vec error_ahead; /* dies away, and the error follows it, so that speed too changes smoothly */
 } OwnSheep;
 
 /* Starts zeroed. */

@@ -74,10 +74,10 @@ test("a toss starts at once, bends without a jolt, and lands where the valley ha
     const frames = film(trial, sheep, 1.7);
     assert.ok(!frames[1].held && Math.abs(frames[1].speed - launch) < 3, `${frames[1].speed} m/s`);
     const gone = (place) => (place.x - from.x) * way.x + (place.y - from.y) * way.y;
-    assert.ok(frames.slice(2, 8).every((frame) => gone(frame) > gone(frame.hand) - 0.1));
+    assert.ok(gone(frames[15]) > gone(frames[15].hand) + 1, "the sheep did not leave the hand");
     const landed = frames.findIndex(({ up }) => !up);
     for (let at = 2; at < landed - 1; at++) {
-      assert.ok(Math.abs(frames[at].speed - frames[at - 1].speed) < 5, `a jolt in frame ${at}`);
+      assert.ok(Math.abs(frames[at].speed - frames[at - 1].speed) < 4, `a jolt in frame ${at}`);
     }
     assert.ok(frames.slice(landed + 1).every(({ speed, up }) => speed < 2 && !up));
     assert.ok(inTheValley(trial, frames.at(-1)) < 0.2);

@@ -1,8 +1,9 @@
-// Swings the mouse in a page of hands. Every event carries its own time, so a loaded machine can
+// Swings the mouse or a finger in a page of hands. Every event carries its own time, so a loaded machine can
 // change when a swing arrives, but not how fast it was.
 
 const MOVES = 12;
 const MOVE_MS = 16;
+const TOUCHES = { mousePressed: "touchStart", mouseMoved: "touchMove", mouseReleased: "touchEnd" };
 
 /** Runs in the page, on the game or the practice field. */
 function readPasture() {
@@ -19,23 +20,33 @@ function readPasture() {
 export class Tosser {
   down = false;
 
-  static async at(page) {
-    return Object.assign(new Tosser(), { page, mouse: await page.context().newCDPSession(page) });
+  static async at({ page, fingers }) {
+    const mouse = fingers ? null : await page.context().newCDPSession(page);
+    return Object.assign(new Tosser(), { page, fingers, mouse });
   }
 
   send(type, { x, y }, ms) {
+    if (this.fingers) {
+      const touchPoints = type === "mouseReleased" ? [] : [{ x, y }];
+      const touch = { type: TOUCHES[type], touchPoints, timestamp: ms / 1000 };
+      return this.fingers.send("Input.dispatchTouchEvent", touch);
+    }
     const button = this.down || type !== "mouseMoved" ? "left" : "none";
     this.down = type === "mousePressed" || (this.down && type === "mouseMoved");
     const event = { type, x, y, button, buttons: Number(this.down), timestamp: ms / 1000 };
     return this.mouse.send("Input.dispatchMouseEvent", event);
   }
 
-  /** Takes the hand to the sheep nearest the middle of the view, and presses. */
-  async lift() {
+  /** The nearest to the middle of the view. A mouse takes the hand there. */
+  async pointAtASheep() {
     do {
       this.grip = await (await this.page.waitForFunction(readPasture)).jsonValue();
-      await this.send("mouseMoved", this.grip, Date.now());
-    } while (!this.grip.reached);
+      if (this.mouse) await this.send("mouseMoved", this.grip, Date.now());
+    } while (this.mouse && !this.grip.reached);
+  }
+
+  async lift() {
+    await this.pointAtASheep();
     this.pressedMs = Date.now() - 1000;
     await this.send("mousePressed", this.grip, this.pressedMs);
   }

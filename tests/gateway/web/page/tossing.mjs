@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { startCluster, startSlowProxy } from "./servers.mjs";
 import { Tosser } from "./tosser.mjs";
-import { DESK, Visitor, distance, launch } from "./visitor.mjs";
+import { DESK, PHONE, Visitor, distance, launch } from "./visitor.mjs";
 
 const RANGE = fileURLToPath(new URL("range.ini", import.meta.url));
 /** The pasture's minimum is 14 m/s. */
@@ -73,7 +73,7 @@ const practised = [];
 test("the practice field tosses from the minimum, or from nothing, and draws a graph", async () => {
   const pupil = await Visitor.arrive(browser, `${cluster.url}practice.html#tossing`);
   const { page } = pupil;
-  const tosser = await Tosser.at(page);
+  const tosser = await Tosser.at(pupil);
   const attempt = async (swing, outcome) => {
     await tosser.lift();
     await page.locator("#doing").evaluate((words) => words.replaceChildren());
@@ -94,7 +94,37 @@ test("the practice field tosses from the minimum, or from nothing, and draws a g
   await pupil.press("No minimum");
   await pupil.reads("toss-about", "every movement is a toss");
   await attempt(SLOW[0], /^Tossed/);
+
+  await tosser.pointAtASheep();
+  await page.keyboard.down(" ");
+  await page.keyboard.down("ArrowUp");
+  await page.keyboard.up(" ");
+  await pupil.reads("doing", /^Tossed at [\d.]+ m\/s\.$/);
+  const { x, y } = await page.evaluate(() => window.hirsel.exercise.run.game.launch);
+  assert.ok(x === 0 && y < 0);
   await pupil.depart();
+});
+
+test("alone, on a phone, a flick tosses a sheep", async () => {
+  const player = await Visitor.arrive(browser, `${cluster.url}?local=pasture`, PHONE);
+  const { page } = player;
+  await player.until(({ dogs }) => dogs.length > 1);
+  await page.evaluate(() => {
+    const { game } = window.hirsel.showing;
+    game.listen(({ type, seat }) => {
+      if (type === "toss" && seat === game.seat) window.launch = game.launch;
+    });
+  });
+  const tosser = await Tosser.at(player);
+  // A house hand may get to the same sheep first.
+  await player.until(
+    () => page.evaluate(() => window.launch),
+    () => tosser.lift().then(() => tosser.swing({ speed: 30, degrees: 90 })),
+  );
+  const { x, y } = await page.evaluate(() => window.launch);
+  assert.ok(Math.abs(x) < 0.2 && y > 12, `${x}, ${y}`);
+  assert.equal(await page.locator("#bark").isVisible(), false);
+  await player.depart();
 });
 
 test("online", async (t) => {
@@ -103,7 +133,7 @@ test("online", async (t) => {
   t.after(() => player.depart());
   await page.locator("#name").press("Enter");
   await player.playing();
-  const tosser = await Tosser.at(page);
+  const tosser = await Tosser.at(player);
 
   await t.test("a sheep let go at full speed has left by the next frame", async () => {
     await player.reads("guide-title", "Lift a sheep");
