@@ -103,19 +103,23 @@ bool audience_watch(Audience *audience, NodeId gateway, Wire *watch) {
     return wire_done(watch);
 }
 
-static Track animal_track(uint32_t id, Vec place, uint32_t first_trait, uint32_t second_trait) {
-    return (Track){.id = id,
-                   .x = track_units(place.x, ANIMAL_UNITS_PER_M),
-                   .y = track_units(place.y, ANIMAL_UNITS_PER_M),
-                   .traits = {(uint16_t)first_trait, (uint16_t)second_trait}};
+/* In place, since copying a struct just after writing its small fields stalls a processor. */
+static void track_animal(Track *track, uint32_t id, Vec place, uint32_t first_trait,
+                         uint32_t second_trait) {
+    memset(track, 0, sizeof *track);
+    track->id = id;
+    track->x = track_units(place.x, ANIMAL_UNITS_PER_M);
+    track->y = track_units(place.y, ANIMAL_UNITS_PER_M);
+    track->traits[0] = (uint16_t)first_trait;
+    track->traits[1] = (uint16_t)second_trait;
 }
 
 static void draw(Picture *picture, const Herd *herd, const Tracks *dogs, Tick tick) {
     LIST_RESIZE(&picture->sheep, herd->count);
     for (size_t i = 0; i < herd->count; i++) {
         uint32_t look = herd->look[i] | (tick - herd->born[i] < ARRIVING_TICKS ? LOOK_ARRIVING : 0);
-        picture->sheep.items[i] =
-            animal_track(herd->id[i], herd_place(herd, i), herd->mark[i], look);
+        track_animal(&picture->sheep.items[i], herd->id[i], herd_place(herd, i), herd->mark[i],
+                     look);
     }
     LIST_COPY(&picture->dogs, dogs);
 }
@@ -218,8 +222,8 @@ void audience_feed(Audience *audience, const Region *region, Stamp stamp) {
     follow_map(audience, region);
     LIST_EACH (dog, &region->dogs) {
         Showing *showing = &audience->showings[chunk_at(region->map.side, dog->motion.place)];
-        *LIST_PUSH(&showing->dogs) =
-            animal_track(dog->seat, dog->motion.place, dog->barks, dog->tenancy);
+        track_animal(LIST_PUSH(&showing->dogs), dog->seat, dog->motion.place, dog->barks,
+                     dog->tenancy);
     }
     LIST_EACH (chunk, &region->ground) {
         ChunkId next = *LIST_AHEAD(&region->ground, chunk, 1);

@@ -1,7 +1,7 @@
 #include "common/sim/field.h"
 
 #include "common/sim/exact/exact.h"
-#include "common/sim/step/step.h"
+#include "common/sim/step/survey.h"
 #include "common/sim/vec.h"
 
 #define ZONE_STANDING_M 7.0f
@@ -52,7 +52,6 @@ void field_destroy(Field *field) {
     free(field->moods);
     free(field->tableaux);
     LIST_FREE(&field->stepping);
-    LIST_FREE(&field->calm);
     LIST_FREE(&field->stirs);
     LIST_FREE(&field->brushes);
     free(field->surroundings);
@@ -109,16 +108,6 @@ static void deal_zones(Field *field, const DogGhosts *dogs) {
     }
 }
 
-PREFETCHER prefetch_for_survey(const Field *field, ChunkId chunk) {
-    const Herd *herd = &field->herds[chunk];
-    if (field->moods[chunk] == MOOD_CALM) {
-        HERD_PREFETCH(herd, x, y);
-        HERD_PREFETCH(herd, flock_push_x, flock_push_y);
-    } else {
-        HERD_PREFETCH(herd, x, felt_y);
-    }
-}
-
 PREFETCHER prefetch_for_step(const Field *field, ChunkId chunk) {
     const Herd *herd = &field->herds[chunk];
     const Tableau *tableau = &field->tableaux[chunk];
@@ -126,83 +115,14 @@ PREFETCHER prefetch_for_step(const Field *field, ChunkId chunk) {
     LIST_PREFETCH(&field->surroundings[chunk].fringe);
     if (field->moods[chunk] == MOOD_CALM) {
         HERD_PREFETCH(herd, id, reactivity);
+        HERD_PREFETCH(herd, flock_root, bell_y);
         LIST_PREFETCH(&tableau->x);
         LIST_PREFETCH(&tableau->y);
         prefetch(tableau->shove_x.items, tableau->sheep_count * sizeof(uint32_t));
         prefetch(tableau->shove_y.items, tableau->sheep_count * sizeof(uint32_t));
     } else {
-        HERD_PREFETCH(herd, id, bolt_y);
-        HERD_PREFETCH(herd, look, look);
         LIST_PREFETCH(&field->surroundings[chunk].zones);
     }
-    HERD_PREFETCH(herd, flock_root, bell_y);
-}
-
-/* Tallies the chunks that are restless, and lists the others. */
-static void survey(Field *field) {
-    field->calm.count = 0;
-    LIST_EACH (chunk, &field->stepping) {
-        prefetch_for_survey(field, *LIST_AHEAD(&field->stepping, chunk, 1));
-        field->path->offer_rim(field, *chunk);
-        if (field->moods[*chunk] == MOOD_CALM && field->path->is_calm(&field->herds[*chunk])) {
-            *LIST_PUSH(&field->calm) = *chunk;
-        } else {
-            field->moods[*chunk] = MOOD_RESTLESS;
-            field->path->tally(field, *chunk);
-        }
-    }
-}
-
-/* The ground from which sheep can be sensed in a chunk. */
-static Box earshot(const Field *field, ChunkId chunk) {
-    Vec corner = chunk_corner(field->layout->side, chunk);
-    return box_widen((Box){corner, vec_add(corner, (Vec){CHUNK_M, CHUNK_M})}, SHEEP_REACH_M);
-}
-
-static void hear_ghosts(Field *field, const SheepGhosts *ghosts) {
-    int side = field->layout->side;
-    LIST_EACH (ghost, ghosts) {
-        if (ghost->fear == 0 && ghost->felt.x == 0 && ghost->felt.y == 0)
-            continue;
-        ChunkRange near = chunks_under(side, box_around(ghost->place, SHEEP_REACH_M));
-        CHUNKS_EACH (chunk, side, near)
-            if (field->moods[chunk] == MOOD_CALM)
-                field->moods[chunk] = MOOD_WARY;
-    }
-}
-
-static bool hears_alarm(const Field *field, ChunkId chunk) {
-    int side = field->layout->side;
-    Box box = earshot(field, chunk);
-    ChunkRange near = chunks_under(side, box);
-    for (int row = near.top; row <= near.bottom; row++)
-        for (int other = row * side + near.left; other <= row * side + near.right; other++)
-            if (field->moods[other] == MOOD_RESTLESS &&
-                field->path->is_alarmed_in(&field->herds[other], box))
-                return true;
-    return false;
-}
-
-/* Whether the sheep of this chunk, or of one beside it, will look at the totals. */
-static bool is_looked_at(const Field *field, ChunkId chunk) {
-    int side = field->layout->side;
-    ChunkRange near = chunks_under(side, earshot(field, chunk));
-    for (int row = near.top; row <= near.bottom; row++)
-        for (int other = row * side + near.left; other <= row * side + near.right; other++)
-            if (field->moods[other] > MOOD_CALM)
-                return true;
-    return false;
-}
-
-static void spread_alarm(Field *field, const SheepGhosts *ghosts) {
-    if (field->calm.count > 0)
-        hear_ghosts(field, ghosts);
-    LIST_EACH (chunk, &field->calm)
-        if (hears_alarm(field, *chunk))
-            field->moods[*chunk] = MOOD_WARY;
-    LIST_EACH (chunk, &field->calm)
-        if (is_looked_at(field, *chunk))
-            field->path->tally(field, *chunk);
 }
 
 void field_step(Field *field, const ChunkIds *chunks, const SheepGhosts *ghosts,
@@ -213,25 +133,26 @@ void field_step(Field *field, const ChunkIds *chunks, const SheepGhosts *ghosts,
     }
     field->stepping.count = 0;
     LIST_EACH (chunk, chunks) {
+        REQUIRE(chunk == chunks->items || chunk[-1] < *chunk);
         if (field->herds[*chunk].count == 0)
             continue;
         field->moods[*chunk] = field->never_calm ? MOOD_RESTLESS : MOOD_CALM;
         *LIST_PUSH(&field->stepping) = *chunk;
     }
     deal_zones(field, dogs);
-    field->path->tally_ghosts(field, ghosts);
-    survey(field);
-    spread_alarm(field, ghosts);
-
+    Survey survey = survey_begin(field, ghosts);
     LIST_EACH (chunk, &field->stepping) {
-        prefetch_for_step(field, *LIST_AHEAD(&field->stepping, chunk, 1));
-        uint32_t done = field->path->step(field, *chunk, tick);
+        survey_round(&survey, *chunk);
+        ChunkId next = *LIST_AHEAD(&field->stepping, chunk, 1);
+        prefetch_for_step(field, next);
+        uint32_t done = field->path->step(field, *chunk, next, tick);
         if (work)
             work[*chunk] += done;
-        field->moods[*chunk] = MOOD_NONE;
         field->surroundings[*chunk].fringe.count = field->surroundings[*chunk].zones.count = 0;
     }
 
+    LIST_EACH (chunk, &field->stepping)
+        field->moods[*chunk] = MOOD_NONE;
     LIST_EACH (block, &field->occupied)
         field->totals[*block] = (Totals){{0}};
     field->occupied.count = 0;

@@ -26,7 +26,7 @@ void field_destroy(Field *field);
 /* Every chunk's herd, by ChunkId. */
 Herd *field_herds(Field *field);
 
-/* Steps the sheep of `chunks` in place; moving strays to their new chunk is left to the caller.
+/* Steps the sheep of `chunks`, which are in order, in place. Moving strays is left to the caller.
  * `dogs` is every dog within reach, in any order. If `work` is given, each chunk's counted work,
  * roughly in nanoseconds and the same on every path, is added to work[chunk]. */
 void field_step(Field *field, const ChunkIds *chunks, const SheepGhosts *ghosts,

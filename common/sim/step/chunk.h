@@ -37,6 +37,7 @@ typedef struct {
     Box box; /* round its sheep, from the corner */
     Minds *minds;
     uint32_t work;
+    Span unfetched; /* of the next chunk's herd, if that is to think */
 } Chunk;
 
 /* Declares `at` as the index of each group of sheep in turn, and `mind` as their thoughts. */
@@ -59,6 +60,13 @@ enum {
     WORK_PER_CANDIDATE = 1,
     WORK_PER_SHEEP_AND_WALL = 2,
 };
+
+/* Asking for a whole herd at once would stall, so the slower stages each ask for a little. */
+INLINE void fetch_ahead(Chunk *chunk, size_t most_bytes) {
+    size_t size = MIN(chunk->unfetched.size, most_bytes);
+    prefetch(chunk->unfetched.data, size);
+    chunk->unfetched = (Span){chunk->unfetched.data + size, chunk->unfetched.size - size};
+}
 
 /* Whether each sheep is in the fold's band, and its offset from the fold's middle. */
 INLINE Mask in_band(const Chunk *chunk, size_t at, Vecs *outward) {

@@ -91,6 +91,7 @@ static inline bool paint(Chunk *chunk, Canvas *canvas) {
                        (size_t)(read.bottom - read.top + 1) * NODE_STRIDE * sizeof(int32_t));
             painted = true;
         }
+        fetch_ahead(chunk, LANES_MAX * sizeof(Sheep));
         paint_zone(canvas, *zone, chunk->corner, nodes);
         chunk->work += (uint32_t)(rows * (columns + LANES_MAX)) * WORK_PER_NODE;
     }

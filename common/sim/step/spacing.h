@@ -114,6 +114,8 @@ static inline void feel_neighbours(Chunk *chunk) {
     size_t candidates = 0;
     Words shoves_x[LANES] = {0}, shoves_y[LANES] = {0}, blocks[LANES] = {0};
     SHEEP_EACH (at, mind, chunk) {
+        if (at % LANES_MAX == 0)
+            fetch_ahead(chunk, LANES_MAX * sizeof(Sheep));
         for (size_t lane = 0; lane < MIN(herd->count - at, LANES); lane++) {
             Vecs place = vecs(herd_place(herd, at + lane));
             Vecs heading = heading_of(mind, lane);

@@ -16,7 +16,7 @@ static inline void think(Chunk *chunk) {
     make_wishes(chunk);
 }
 
-static inline uint32_t step_chunk(Field *field, ChunkId id, Tick tick) {
+static inline uint32_t step_chunk(Field *field, ChunkId id, ChunkId next, Tick tick) {
     Herd *herd = &field->herds[id];
     LIST_RESERVE(&field->minds, (herd->count / LANES + 1) * sizeof(Minds));
     Chunk chunk = {.field = field,
@@ -27,6 +27,9 @@ static inline uint32_t step_chunk(Field *field, ChunkId id, Tick tick) {
                    .corner = chunk_corner(field->layout->side, id),
                    .minds = (Minds *)field->minds.items,
                    .work = WORK_PER_CHUNK + WORK_PER_SHEEP * (uint32_t)herd->count};
+    chunk.unfetched =
+        (Span){(const uint8_t *)field->herds[next].id,
+               field->moods[next] == MOOD_CALM ? 0 : field->herds[next].capacity * sizeof(Sheep)};
     chunk_measure(&chunk);
     herd->settled = field->moods[id] == MOOD_CALM;
     if (herd->settled) {
@@ -36,6 +39,7 @@ static inline uint32_t step_chunk(Field *field, ChunkId id, Tick tick) {
         think(&chunk);
         feel_neighbours(&chunk);
     }
+    fetch_ahead(&chunk, SIZE_MAX);
     move(&chunk);
     reckon_flocks(&chunk);
     return chunk.work;

@@ -68,7 +68,8 @@ typedef struct {
     void (*offer_rim)(Field *field, ChunkId chunk);
     void (*tally)(Field *field, ChunkId chunk);
     void (*tally_ghosts)(Field *field, const SheepGhosts *ghosts);
-    uint32_t (*step)(Field *field, ChunkId chunk, Tick tick); /* returns its counted work */
+    /* Returns its counted work. `next` is only prefetched. */
+    uint32_t (*step)(Field *field, ChunkId chunk, ChunkId next, Tick tick);
 } StepPath;
 
 extern const StepPath step_scalar, step_portable, step_avx2;
@@ -84,7 +85,7 @@ struct Field {
     uint8_t *moods; /* of Mood */
     Surroundings *surroundings;
     Tableau *tableaux;
-    ChunkIds stepping, calm;
+    ChunkIds stepping;
     LIST(Zone) zones;
     bool never_calm; /* only to show that calm chunks step as they would in full */
 

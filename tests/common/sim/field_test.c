@@ -136,7 +136,7 @@ static bool part_steps_like_the_whole(Meadow *meadow, Dice *dice, float sheep_m,
     ChunkIds chunks = {0};
     SheepGhosts ghosts = {0};
     DogGhosts dogs = {0};
-    for (size_t chunk = meadow->chunks.count; chunk-- > 0;) {
+    for (size_t chunk = 0; chunk < meadow->chunks.count; chunk++) {
         chosen[chunk] = dice_below(dice, 2);
         if (chosen[chunk])
             *LIST_PUSH(&chunks) = (ChunkId)chunk;

@@ -1,0 +1,92 @@
+#include "common/sim/step/survey.h"
+
+#include "common/sim/vec.h"
+
+/* The ground from which sheep can be sensed in a chunk. */
+static Box earshot(const Field *field, ChunkId chunk) {
+    Vec corner = chunk_corner(field->layout->side, chunk);
+    return box_widen((Box){corner, vec_add(corner, (Vec){CHUNK_M, CHUNK_M})}, SHEEP_REACH_M);
+}
+
+PREFETCHER prefetch_for_visit(const Field *field, ChunkId chunk) {
+    const Herd *herd = &field->herds[chunk];
+    if (field->moods[chunk] == MOOD_CALM) {
+        HERD_PREFETCH(herd, x, y);
+        HERD_PREFETCH(herd, flock_push_x, flock_push_y);
+        return;
+    }
+    HERD_PREFETCH(herd, x, velocity_y);
+    HERD_PREFETCH(herd, fear, felt_y);
+    Vec corner = chunk_corner(field->layout->side, chunk);
+    int left = (int)corner.x / BLOCK_M + 1, top = (int)corner.y / BLOCK_M + 1;
+    for (int row = top; row <= top + CHUNK_M / BLOCK_M; row++)
+        prefetch(&field->totals[row * field->blocks_across + left],
+                 (CHUNK_M / BLOCK_M + 1) * sizeof(Totals));
+}
+
+static void visit(Field *field, ChunkId chunk) {
+    field->path->offer_rim(field, chunk);
+    if (field->moods[chunk] != MOOD_RESTLESS && field->path->is_calm(&field->herds[chunk]))
+        return;
+    field->moods[chunk] = MOOD_RESTLESS;
+    field->path->tally(field, chunk);
+}
+
+static bool hears_alarm(const Field *field, ChunkId chunk) {
+    int side = field->layout->side;
+    Box box = earshot(field, chunk);
+    ChunkRange near = chunks_under(side, box);
+    for (int row = near.top; row <= near.bottom; row++)
+        for (int other = row * side + near.left; other <= row * side + near.right; other++)
+            if (field->moods[other] == MOOD_RESTLESS &&
+                field->path->is_alarmed_in(&field->herds[other], box))
+                return true;
+    return false;
+}
+
+/* Whether the sheep of this chunk, or of one beside it, will look at the totals. */
+static bool is_looked_at(const Field *field, ChunkId chunk) {
+    int side = field->layout->side;
+    ChunkRange near = chunks_under(side, earshot(field, chunk));
+    for (int row = near.top; row <= near.bottom; row++)
+        for (int other = row * side + near.left; other <= row * side + near.right; other++)
+            if (field->moods[other] > MOOD_CALM)
+                return true;
+    return false;
+}
+
+Survey survey_begin(Field *field, const SheepGhosts *ghosts) {
+    int side = field->layout->side;
+    field->path->tally_ghosts(field, ghosts);
+    LIST_EACH (ghost, ghosts) {
+        if (ghost->fear == 0 && ghost->felt.x == 0 && ghost->felt.y == 0)
+            continue;
+        ChunkRange near = chunks_under(side, box_around(ghost->place, SHEEP_REACH_M));
+        for (int row = near.top; row <= near.bottom; row++)
+            for (int chunk = row * side + near.left; chunk <= row * side + near.right; chunk++)
+                if (field->moods[chunk] == MOOD_CALM)
+                    field->moods[chunk] = MOOD_WARY;
+    }
+    LIST_RESERVE(&field->stepping, 1);
+    const ChunkId *first = field->stepping.items;
+    return (Survey){field, first, first, first, first + field->stepping.count};
+}
+
+/* Each pass needs the one before to be done with the chunks that touch its own. */
+void survey_round(Survey *survey, ChunkId chunk) {
+    Field *field = survey->field;
+    const ChunkId touching = field->layout->side + 1u, *at;
+    for (at = survey->visiting; at < survey->end && *at <= chunk + 3 * touching; at++) {
+        prefetch_for_visit(field, *LIST_AHEAD(&field->stepping, at, 1));
+        visit(field, *at);
+    }
+    survey->visiting = at;
+    for (at = survey->listening; at < survey->end && *at <= chunk + 2 * touching; at++)
+        if (field->moods[*at] == MOOD_CALM && hears_alarm(field, *at))
+            field->moods[*at] = MOOD_WARY;
+    survey->listening = at;
+    for (at = survey->tallying; at < survey->end && *at <= chunk + touching; at++)
+        if (field->moods[*at] != MOOD_RESTLESS && is_looked_at(field, *at))
+            field->path->tally(field, *at);
+    survey->tallying = at;
+}

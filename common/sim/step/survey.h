@@ -1,0 +1,18 @@
+/* survey.h: all that is learnt from other chunks before one steps: its mood, its fringe and the
+ * totals round it. The survey runs just three rows of chunks ahead of the step, so that what it
+ * reads and writes is still in the cache when the step gets there. */
+#pragma once
+
+#include "common/sim/step/step.h"
+
+/* Each of its three passes has got as far as one of the field's stepping chunks. */
+typedef struct {
+    Field *field;
+    const ChunkId *visiting, *listening, *tallying, *end;
+} Survey;
+
+/* After the dogs' zones have been dealt. */
+Survey survey_begin(Field *field, const SheepGhosts *ghosts);
+
+/* Goes on until `chunk` may step. Those before it may have stepped, and no others. */
+void survey_round(Survey *survey, ChunkId chunk);
