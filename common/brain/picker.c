@@ -13,9 +13,8 @@ enum {
 #define GRAB_M 1.0f
 #define FIRST_SEARCH_M 40.0f
 #define SEARCH_GROWTH 1.4f
-#define WHIM_S 1.0f             /* by which hands disagree over the best sheep, */
-#define WHIM_S_PER_HAND 0.2f    /* and more in a crowd, or all would go for the same one */
-#define CARRY_TO_BE_SURE_S 1.5f /* about what lifting a sheep a second time costs */
+#define WHIM_S 1.0f          /* by which hands disagree over the best sheep, */
+#define WHIM_S_PER_HAND 0.2f /* and more in a crowd, or all would go for the same one */
 
 typedef struct {
     float speed;
@@ -201,7 +200,12 @@ static float sure_toss_m(const Thought *thought) {
            (rules->scatter + thought->touch.fumble);
 }
 
-/* It carries the last few metres, and to where it can be sure. From afar it tosses part way. */
+static float second_lift_s(Touch touch) {
+    return (float)(touch.rest_ticks + TICKS_PER_CENSUS + touch.grab_ticks + SWING_TICKS) * TICK_S;
+}
+
+/* It carries the last few metres, and to where it can be sure, unless that would take longer than
+ * tossing the sheep part way and lifting it again. */
 static bool should_toss(const Thought *thought) {
     float home_m = vec_distance(thought->hand, thought->fold), sure_m = sure_toss_m(thought);
     float carry_speed = thought->rules->carry_speed;
@@ -209,7 +213,8 @@ static bool should_toss(const Thought *thought) {
     if (thought->picker->habit != HABIT_MIXED)
         return thought->picker->habit == HABIT_TOSS;
     return home_m - winding_m > thought->fold_m &&
-           (home_m - winding_m < sure_m || home_m > sure_m + carry_speed * CARRY_TO_BE_SURE_S);
+           (home_m - winding_m < sure_m ||
+            home_m > sure_m + carry_speed * second_lift_s(thought->touch));
 }
 
 static Input toss(Thought *thought) {

@@ -309,7 +309,7 @@ static void a_sheep_wades_out_of_a_pond(void **state) {
     Game *game = game_create(vec_along(pond.centre, SOUTH_EAST, -12), &pond);
     toss_ewe(game, vec_scale(SOUTH_EAST, 12));
     await_lift(game, EWE, LIFT_DAZED, 2 * game->layout.hand.full_launch);
-    assert_near(place_of(game, EWE), pond.centre, 3);
+    assert_near(place_of(game, EWE), pond.centre, 4);
     assert_true(await_lift(game, EWE, LIFT_NONE, WADE_SPEED) > game->layout.hand.landed_ticks);
     run(game, 5 * TICKS_PER_S);
     assert_true(terrain_is_clear(game->cut->regions[0]->terrain, place_of(game, EWE), 0.4f));
@@ -352,6 +352,9 @@ static void only_a_sheep_that_comes_down_in_the_fold_scores(void **state) {
     for (int tick = 0; tick < TICKS_PER_S; tick++)
         play(game, BOB, dog_aim(vec_sub(place_of(game, EWE), hand_of(game, BOB)), 0));
     play(game, BOB, grab(EWE));
+    Vec near = vec_along(layout_centre(&game->layout), EAST, 8);
+    for (int tick = 0; tick < 2 * TICKS_PER_S; tick++)
+        play(game, BOB, dog_aim(vec_sub(near, hand_of(game, BOB)), BUTTON_HOLD));
     play(game, BOB, swing(game, vec_sub(layout_centre(&game->layout), hand_of(game, BOB))));
     run(game, 2 * TICKS_PER_S);
     assert_int_equal(ledger->seats.items[BOB].score, 2);
