@@ -1,37 +1,77 @@
 #include "loadtest/trials/arena_day.h"
 
+#include "common/sim/vec.h"
+
 enum { FLOCK_LEAST = 5 }; /* a dog with fewer sheep together has only strays */
 
+static const float STEP_M = 0.5f; /* a sheep may have moved since the census */
+
+/* A ring that is filling round a flock that its dog does not own. */
 typedef struct {
-    Flocks before;
+    uint32_t flock;
+    Seat taker;
+    bool is_theft;
+} Bid;
+
+typedef struct {
+    LIST(Bid) bids;  /* at the census before */
     LIST(bool) busy; /* by seat, at this census */
     uint64_t censuses, busy_censuses;
     uint32_t markings, thefts, largest;
 } Watch;
 
-static void count_markings(Watch *watch, const Flocks *now) {
-    size_t old = 0;
-    LIST_EACH (flock, &now->all) {
-        while (old < watch->before.all.count && watch->before.all.items[old].id < flock->id)
-            old++;
-        if (old == watch->before.all.count)
-            break;
-        const Flock *was = &watch->before.all.items[old];
-        if (was->id == flock->id && was->taker != SEAT_NONE && was->taker == flock->owner &&
-            was->owner != flock->owner && flock->taker == SEAT_NONE) {
-            watch->markings++;
-            watch->thefts += was->owner != SEAT_NONE;
+static bool would_be_theft(const Region *region, const Flock *flock) {
+    uint32_t sheep = 0, marked = 0;
+    int side = region->layout.side;
+    ChunkRange range = chunks_under(side, box_around(flock->centre, flock->radius_m));
+    CHUNKS_EACH (chunk, side, range) {
+        const Herd *herd = &region->herds[chunk];
+        for (size_t i = 0; i < herd->count; i++) {
+            if (vec_distance((Vec){herd->x[i], herd->y[i]}, flock->centre) >
+                flock->radius_m + STEP_M)
+                continue;
+            if ((Seat)herd->mark[i] == flock->taker)
+                return false;
+            sheep++;
+            marked += herd->mark[i] != SEAT_NONE;
         }
     }
-    LIST_COPY(&watch->before.all, &now->all);
+    return 2 * marked > sheep;
+}
+
+/* Bids and flocks are both in order of id. */
+static void count_markings(Watch *watch, const Flocks *flocks) {
+    size_t next = 0;
+    LIST_EACH (bid, &watch->bids) {
+        while (next < flocks->all.count && flocks->all.items[next].id < bid->flock)
+            next++;
+        if (next == flocks->all.count)
+            break;
+        const Flock *flock = &flocks->all.items[next];
+        if (flock->id == bid->flock && flock->owner == bid->taker && flock->taker == SEAT_NONE) {
+            watch->markings++;
+            watch->thefts += bid->is_theft;
+        }
+    }
+}
+
+static void note_bids(Watch *watch, const Match *match) {
+    watch->bids.count = 0;
+    LIST_EACH (flock, &match->ledger->flocks.all) {
+        if (flock->taker != SEAT_NONE && flock->taker != flock->owner)
+            *LIST_PUSH(&watch->bids) =
+                (Bid){flock->id, flock->taker, would_be_theft(match_region(match), flock)};
+    }
 }
 
 static bool is_house_dog(const SeatEntry *entry) {
     return entry && entry->taken && entry->join.kind == KIND_HOUSE;
 }
 
-static void watch_census(Watch *watch, const Ledger *ledger) {
+static void watch_census(Watch *watch, const Match *match) {
+    const Ledger *ledger = match->ledger;
     count_markings(watch, &ledger->flocks);
+    note_bids(watch, match);
     watch->censuses++;
     LIST_ZERO(&watch->busy, ledger->seats.count);
     LIST_EACH (flock, &ledger->flocks.all) {
@@ -47,7 +87,7 @@ DayFigures day_play(Match *match) {
     const Ledger *ledger = match->ledger;
     Watch watch = {0};
     while (match_play(match))
-        watch_census(&watch, ledger);
+        watch_census(&watch, match);
     double dogs = 0, scorers = 0, score = 0;
     LIST_EACH (entry, &ledger->seats) {
         if (!is_house_dog(entry))
@@ -56,7 +96,7 @@ DayFigures day_play(Match *match) {
         scorers += entry->score > 0;
         score += entry->score;
     }
-    LIST_FREE(&watch.before.all);
+    LIST_FREE(&watch.bids);
     LIST_FREE(&watch.busy);
     return (DayFigures){.sheep = ledger->spawned,
                         .home_percent = 100.0 * ledger->home / ledger->spawned,
@@ -67,5 +107,5 @@ DayFigures day_play(Match *match) {
                             100 * (double)watch.busy_censuses / ((double)watch.censuses * dogs),
                         .largest_flock = watch.largest,
                         .markings = watch.markings,
-                        .thefts_percent = 100.0 * watch.thefts / watch.markings};
+                        .thefts_percent = 100.0 * watch.thefts / MAX(watch.markings, 1)};
 }

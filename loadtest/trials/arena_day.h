@@ -8,7 +8,8 @@ typedef struct {
     double scorers_percent, mean_score; /* of house dogs */
     double busy_percent;                /* of the day, for which a dog owned a flock */
     double largest_flock;
-    /* A marking is a flock that passes to the dog whose ring was filling; a theft, from a dog. */
+    /* A marking is a flock that passes to the dog whose ring was filling. It is a theft if most of
+     * the sheep were other dogs' and none was its own, so settling a merged flock is not one. */
     double markings, thefts_percent;
 } DayFigures;
 

@@ -49,6 +49,10 @@ void match_end(Match *match) {
     free(match);
 }
 
+const Region *match_region(const Match *match) {
+    return shard_region(node_shard(room_node(match->room, 0)));
+}
+
 void match_seat_guest(Match *match, Vec place, Driver *driver, void *context) {
     match->driver = driver;
     match->context = context;

@@ -33,6 +33,9 @@ void match_stock_at_dawn(LeadConfig *config, uint32_t dogs, uint32_t sheep_per_d
 Match *match_start(const LeadConfig *config);
 void match_end(Match *match);
 
+/* The whole valley, since there is one shard. */
+const Region *match_region(const Match *match);
+
 void match_seat_guest(Match *match, Vec place, Driver *driver, void *context);
 uint32_t match_guest_score(const Match *match);
 

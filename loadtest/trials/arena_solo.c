@@ -15,14 +15,10 @@ static Match *start_with_one_flock(uint32_t seed, uint32_t sheep) {
     return match_start(&config);
 }
 
-static const Region *only_region(const Match *match) {
-    return shard_region(node_shard(room_node(match->room, 0)));
-}
-
 /* On the side toward the fold, which is the wrong one. */
 static void seat_before_flock(Match *match, Driver *driver, Driving *driving) {
     Vec flock = match->ledger->flocks.all.items[0].centre;
-    Vec inward = vec_unit(vec_sub(layout_centre(&only_region(match)->layout), flock));
+    Vec inward = vec_unit(vec_sub(layout_centre(&match_region(match)->layout), flock));
     match_seat_guest(match, vec_along(flock, inward, START_APART_M), driver, driving);
 }
 
@@ -64,7 +60,7 @@ static Outcome play_days(Seeds seeds, Way way) {
 }
 
 static void note_runners(const Match *match, bool ran[FLOCK]) {
-    const Region *region = only_region(match);
+    const Region *region = match_region(match);
     LIST_EACH (chunk, &region->ground) {
         const Herd *herd = &region->herds[*chunk];
         for (size_t i = 0; i < herd->count; i++)

@@ -43,12 +43,9 @@ static void run_throng(Seeds seeds, Findings *findings) {
     const Check checks[] = {
         {"scorers_percent", "Dogs that score, %", calm.scorers_percent, .least = 90, INFINITY},
         {"home_per_dog", "Sheep home for each dog", calm.home_per_dog, .least = 30, INFINITY},
-        {"largest_flock", "The largest flock", calm.largest_flock, .least = -INFINITY, 300,
-         .shortfall =
-             "flocks that touch become one, and house dogs let them meet in front of gaps"},
+        {"largest_flock", "The largest flock", calm.largest_flock, .least = -INFINITY, 300},
         {"busy_percent", "Of the day, a dog has a flock, %", calm.busy_percent, .least = 30,
-         INFINITY,
-         .shortfall = "a dog gets about two flocks a day, and a merged flock has only one owner"},
+         INFINITY},
         {"raiding_scorers_percent", "Dogs that score when half of them raid, %",
          raiding.scorers_percent, .least = 70, INFINITY},
     };

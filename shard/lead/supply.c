@@ -21,6 +21,13 @@ enum {
 #define WALL_CLEARANCE_M 2.0f
 #define EDGE_M 12.0f
 
+/* The lanes narrow toward the fold. A flock that is put down among them runs into others, whose
+ * dogs are then the next to be sent one. So a full valley gets small flocks, far out. */
+#define FILLING_SHARE 0.15f /* of loose_most */
+#define FULL_SHARE 0.35f
+#define FULL_NEAREST_SHARE 0.68f /* of the valley's radius */
+#define FULL_SIZES_SHARE 0.35f   /* of the range of sizes, from the least */
+
 struct Supply {
     const SupplyRules *rules;
     const Layout *layout;
@@ -33,6 +40,7 @@ struct Supply {
     Spots dogs, flocks;
     LIST(const SeatEntry *) waiting; /* the most deserving last */
     uint32_t crowd;                  /* sheep round the fold at the last census */
+    float fullness;                  /* 0 to 1 */
 
     uint32_t crowd_since_census;
 };
@@ -55,11 +63,29 @@ static float from_centre_m(const Supply *supply, Vec place) {
     return vec_distance(place, layout_centre(supply->layout));
 }
 
+static int64_t loose_sheep(const Ledger *ledger, const Frame *frame) {
+    return frame->dawn ? 0 : MAX((int64_t)ledger->spawned - ledger->home, 0);
+}
+
+static float fullness(const Supply *supply, int64_t loose) {
+    if (supply->rules->keep_loose || layout_is_pasture(supply->layout))
+        return 0;
+    float share = (float)loose / (float)supply->rules->loose_most;
+    return CLAMP((share - FILLING_SHARE) / (FULL_SHARE - FILLING_SHARE), 0, 1);
+}
+
+static float nearest_m(const Supply *supply) {
+    float empty_m = supply->rules->nearest_m;
+    float full_m = MAX(FULL_NEAREST_SHARE * supply->layout->radius_m, empty_m);
+    return empty_m + supply->fullness * (full_m - empty_m);
+}
+
 static void survey(Supply *supply, const Ledger *ledger, const Frame *frame) {
     if (supply->surveyed == frame->tick)
         return;
     supply->surveyed = frame->tick;
     supply->dice = dice_for(supply->seed, frame->tick, 0);
+    supply->fullness = fullness(supply, loose_sheep(ledger, frame));
     spots_reset(&supply->dogs, supply->layout->side);
     spots_reset(&supply->flocks, supply->layout->side);
     LIST_EACH (entry, &ledger->seats) {
@@ -86,8 +112,9 @@ static Vec place_between(Supply *supply, float inner_m, float outer_m) {
 /* The roomiest of a few candidates. `radius_m` is 0 for a dog, which minds only other dogs. */
 static bool find_quiet(Supply *supply, float within_m, float radius_m, Vec *quiet) {
     const Layout *layout = supply->layout;
-    float inner_m = within_m > 0 ? layout->rings.items[0].radius_m + layout->band_m + EDGE_M
-                                 : supply->rules->nearest_m;
+    float inner_m = radius_m > 0 ? nearest_m(supply) : supply->rules->nearest_m;
+    if (within_m > 0)
+        inner_m = layout->rings.items[0].radius_m + layout->band_m + EDGE_M;
     float outer_m = within_m > 0 ? MIN(within_m, layout->radius_m) : layout->radius_m;
     float best_m = 0;
     unsigned found = 0;
@@ -146,7 +173,7 @@ static bool find_near_dog(Supply *supply, float radius_m, Delivery *delivery) {
             Vec bearing = vec_bearing(dice_between(&supply->dice, 0, TURN));
             Vec place = vec_along(dog->place, bearing,
                                   dice_between(&supply->dice, NEAR_LEAST_M, NEAR_MOST_M));
-            if (from_centre_m(supply, place) > supply->rules->nearest_m &&
+            if (from_centre_m(supply, place) > nearest_m(supply) &&
                 terrain_is_clear(supply->terrain, place, radius_m + WALL_CLEARANCE_M) &&
                 spots_room_m(&supply->flocks, place) > FLOCKS_APART_M) {
                 delivery->release.place = place;
@@ -174,10 +201,6 @@ static bool place_flock(Supply *supply, Delivery *delivery) {
     return true;
 }
 
-static int64_t loose_sheep(const Ledger *ledger, const Frame *frame) {
-    return frame->dawn ? 0 : MAX((int64_t)ledger->spawned - ledger->home, 0);
-}
-
 /* A share of the day's sheep comes at dawn and the rest evenly. However many have come, the valley
  * is never left empty. The answer is negative while flocks have been sent ahead of their time. */
 static int64_t sheep_due(const SupplyRules *rules, const Ledger *ledger, const Frame *frame,
@@ -202,8 +225,9 @@ static Delivery next_delivery(Supply *supply, const Ledger *ledger, const Frame 
         const Release *last = &frame->deliveries.items[frame->deliveries.count - 1].release;
         first_id = last->first_id + last->count;
     }
-    uint32_t count =
-        rules->flock_least + dice_below(&supply->dice, rules->flock_most - rules->flock_least + 1);
+    float sizes = (float)(rules->flock_most - rules->flock_least) *
+                  (1 - (1 - FULL_SIZES_SHARE) * supply->fullness);
+    uint32_t count = rules->flock_least + dice_below(&supply->dice, (uint32_t)sizes + 1);
     return (Delivery){.release = {.first_id = first_id, .count = (uint16_t)count}};
 }
 

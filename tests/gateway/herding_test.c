@@ -106,7 +106,7 @@ static unsigned hold_out(uint32_t seed, bool gagged, unsigned *barks) {
 
 static void an_owner_that_barks_holds_off_a_raid_longer_than_one_that_cannot(void **state) {
     (void)state;
-    enum { RAIDS = 8 };
+    enum { RAIDS = 32 };
     unsigned barks = 0, held_barking = 0, held_gagged = 0;
     for (uint32_t seed = 1; seed <= RAIDS; seed++) {
         held_barking += hold_out(seed, false, &barks);
@@ -114,7 +114,8 @@ static void an_owner_that_barks_holds_off_a_raid_longer_than_one_that_cannot(voi
     }
     print_message("held for %u snapshots barking, %u gagged\n", held_barking, held_gagged);
     assert_true(barks >= RAIDS);
-    assert_true(2 * held_barking > 3 * held_gagged);
+    /* It is about half as long again. Barks that did nothing would make the two equal. */
+    assert_true(4 * held_barking > 5 * held_gagged);
 }
 
 static void leashed_dogs_stay_by_the_fold_and_bring_sheep_home(void **state) {

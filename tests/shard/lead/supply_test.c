@@ -111,6 +111,30 @@ static void the_lowest_scorers_are_sent_flocks_first(void **state) {
     }
 }
 
+static void a_full_valley_gets_smaller_flocks_farther_out(void **state) {
+    Farm *farm = *state;
+    const SupplyRules *rules = &farm->valley.supply;
+    tick(farm, 1000, true);
+    uint32_t largest[2] = {0};
+    float nearest_m[2] = {INFINITY, INFINITY};
+    for (unsigned is_full = 0; is_full < 2; is_full++) {
+        for (unsigned i = 0; i < DAY_TICKS / 3; i++) {
+            uint32_t loose = rules->loose_most / (is_full ? 2 : 10);
+            farm->ledger.home = farm->ledger.spawned - MIN(loose, farm->ledger.spawned);
+            tick(farm, 0, false);
+            LIST_EACH (delivery, &farm->frame.deliveries) {
+                float out_m = vec_distance(delivery->release.place, layout_centre(&farm->layout));
+                nearest_m[is_full] = MIN(nearest_m[is_full], out_m);
+                largest[is_full] = MAX(largest[is_full], delivery->release.count);
+            }
+        }
+    }
+    assert_in_range(largest[0], rules->flock_most - 5, rules->flock_most);
+    assert_in_range(largest[1], rules->flock_least, (rules->flock_least + rules->flock_most) / 2);
+    assert_true(nearest_m[0] < farm->layout.radius_m / 3);
+    assert_true(nearest_m[1] > farm->layout.radius_m * 2 / 3);
+}
+
 static void a_latecomer_finds_sheep_however_many_have_gone_home(void **state) {
     Farm *farm = *state;
     tick(farm, 1, true);
@@ -167,6 +191,7 @@ int main(void) {
         FARM_TEST(new_dogs_start_apart),
         FARM_TEST(a_share_comes_at_dawn_and_the_rest_over_the_day),
         FARM_TEST(the_lowest_scorers_are_sent_flocks_first),
+        FARM_TEST(a_full_valley_gets_smaller_flocks_farther_out),
         FARM_TEST(a_latecomer_finds_sheep_however_many_have_gone_home),
         FARM_TEST(a_person_with_no_sheep_in_sight_gets_some_ahead_of_the_ration),
         FARM_TEST(a_ledger_with_more_home_than_came_gets_no_more_than_an_empty_valley),
