@@ -8,7 +8,7 @@
 enum { ROW_LENGTH = 16, ROWS = DOOR_ADDRESSES_MAX / ROW_LENGTH };
 
 typedef struct {
-    Network items[SETTING_TEXTS_MAX];
+    Subnet items[SETTING_TEXTS_MAX];
     size_t count;
 } Networks;
 
@@ -29,7 +29,7 @@ static bool read_networks(const Texts *texts, const char *flag, Networks *networ
                           Problem *problem) {
     networks->count = texts->count;
     for (size_t i = 0; i < texts->count; i++)
-        if (!network_parse(texts->items[i], &networks->items[i]))
+        if (!subnet_read(texts->items[i], &networks->items[i]))
             return FAIL(problem, "%s: '%s' is not an IP address or a network such as 10.0.0.0/8",
                         flag, texts->items[i]);
     return true;
@@ -66,7 +66,7 @@ void door_destroy(Door *door) {
 
 static bool any_holds(const Networks *networks, Ip ip) {
     for (size_t i = 0; i < networks->count; i++)
-        if (network_holds(&networks->items[i], ip))
+        if (subnet_holds(networks->items[i], ip))
             return true;
     return false;
 }

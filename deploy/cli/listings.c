@@ -72,6 +72,18 @@ int players_command(int argc, char **argv) {
                         argv);
 }
 
+static void print_standing(const json_t *row) {
+    printf("%5.0f %6.0f  %-6s %-32s  %s\n", number_at(row, "rank"), number_at(row, "score"),
+           word_at(row, "kind").text, word_at(row, "identity").text, word_at(row, "name").text);
+}
+
+int standings_command(int argc, char **argv) {
+    static const char heading[] = " RANK  SCORE  KIND   IDENTITY                          NAME";
+    static const char if_empty[] = "Nobody has scored today. `hirsel export` has finished days.";
+    return list_command("Lists today's scores so far, with those of players who have left.",
+                        (Listing){"standings", heading, if_empty, print_standing}, argc, argv);
+}
+
 static void print_ban(const json_t *row) {
     Word who = word_at(row, json_object_get(row, "address") ? "address" : "identity");
     Word name = word_at(row, "name"), reason = word_at(row, "reason");

@@ -1,6 +1,7 @@
 #include "common/os/log.h"
 #include "common/os/process.h"
 #include "deploy/cli/commands.h"
+#include "deploy/cli/listings.h"
 #include "proto/control.h"
 
 #include <stdio.h>
@@ -31,6 +32,7 @@ static const Command commands[] = {
     {"bans", bans_command, "List the bans"},
     {"block", block_command, "Keep words out of names, or list them"},
     {"unblock", unblock_command, "Allow words in names again"},
+    {"standings", standings_command, "List today's scores so far"},
     {"strike", strike_command, "Remove a player's score"},
     {"incidents", incidents_command, "List recent incidents"},
     {"export", export_command, "Print standings, days and incidents as CSV or JSON"},

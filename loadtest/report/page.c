@@ -171,7 +171,7 @@ static void put_thresholds(FILE *out, json_t *report) {
 static void put_refusals(FILE *out, json_t *refusals) {
     if (json_array_size(refusals) == 0)
         return;
-    put(out, "<h2>Rebuffs</h2>\n<div class=sheet><table>"
+    put(out, "<h2>Refusals</h2>\n<div class=sheet><table>"
              "<tr><th>Times<th>Reason<th>The server said<th>Setting to change");
     for (size_t i = 0; i < json_array_size(refusals); i++) {
         json_t *refusal = json_array_get(refusals, i);

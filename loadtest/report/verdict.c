@@ -87,6 +87,8 @@ static bool blame_refusal(json_t *step, Blame *blame) {
     if (!setting)
         return blame_on(blame, "gateway", false,
                         "See the logs of the gateway, and of any proxy in front of it.");
+    if (strcmp(setting, "--code") == 0)
+        return blame_on(blame, "load", true, "Give the join code with --code, and run this again.");
     problem_set(&blame->finding, "A limit was reached. %s", blame->finding.text);
     blame_on(blame, "limit", false, "");
     problem_set(&blame->advice, "Change %s, and run this again.", setting);
@@ -156,9 +158,13 @@ static bool blame_overload(json_t *step, Blame *blame) {
 }
 
 static void find_blame(json_t *step, Blame *blame) {
+    bool refused = blame_refusal(step, blame);
+    /* A limit is there however late the swarm ran. */
+    if (refused && strcmp(blame->culprit, "limit") == 0)
+        return;
     if (!report_figure(step, "swarm.kept_up")) {
         blame_swarm(step, blame);
-    } else if (blame_refusal(step, blame) || blame_overload(step, blame)) {
+    } else if (refused || blame_overload(step, blame)) {
         return;
     } else if (!report_figure(step, "valid")) {
         problem_set(&blame->finding, "The load was not there: %s.",
@@ -201,22 +207,26 @@ static json_t *headline(const Plan *plan, uint32_t holds, json_t *failed, bool f
 }
 
 json_t *verdict_reach(const Plan *plan, json_t *steps) {
-    uint32_t holds = 0;
-    json_t *failed = NULL;
+    json_t *held = NULL, *failed = NULL;
     bool stopped = false;
     for (size_t i = 0; i < json_array_size(steps) && !failed && !stopped; i++) {
         json_t *step = json_array_get(steps, i);
         stopped = report_figure(step, "interrupted") && plan->step;
         if (!stopped && report_figure(step, "held"))
-            holds = (uint32_t)report_figure(step, "bots");
+            held = step;
         else if (!stopped)
             failed = step;
     }
+    uint32_t holds = held ? (uint32_t)report_figure(held, "bots") : 0;
     Blame blame;
     if (failed)
         explain_failure(failed, &blame);
     else
         explain_success(plan, holds, stopped, &blame);
+    if (held && report_figure(held, "in_view.sheep") == 0)
+        problem_set(&blame.advice,
+                    "No bot saw a sheep, so this is not the load of a day. If the valley is held, "
+                    "use “hirsel start” and run this again.");
 
     json_t *verdict =
         json_pack("{sI sb ss? so}", "holds", (json_int_t)holds, "floor", blame.floor, "gave_out",

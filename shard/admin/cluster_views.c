@@ -151,6 +151,25 @@ static json_t *dogs_json(const Ledger *ledger) {
     return numbers;
 }
 
+static void append_line(json_t *array, Vec from, Vec to) {
+    const float ends[] = {from.x, from.y, to.x, to.y};
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        json_array_append_new(array, json_real(ends[i]));
+}
+
+static json_t *field_json(const Layout *layout) {
+    const Paddock *paddock = &layout->paddock;
+    const Goal *goal = &layout->goal;
+    json_t *field = json_object();
+    append_line(json_put(field, "bounds", json_array()), paddock->bounds.low, paddock->bounds.high);
+    json_t *fences = json_put(field, "fences", json_array());
+    for (size_t i = 0; i < paddock->fence_count; i++)
+        append_line(fences, paddock->fences[i].from, paddock->fences[i].to);
+    if (goal->kind == GOAL_CIRCLE)
+        json_put(field, "circle", json_pack("[fff]", goal->place.x, goal->place.y, goal->radius_m));
+    return field;
+}
+
 json_t *view_map(Lead *lead) {
     const Layout *layout = lead_layout(lead);
     const Ledger *ledger = lead_ledger(lead);
@@ -162,6 +181,8 @@ json_t *view_map(Lead *lead) {
     json_t *rings = json_put(object, "rings", json_array());
     LIST_EACH (ring, &layout->rings)
         json_array_append_new(rings, json_real(ring->radius_m));
+    if (layout_is_field(layout))
+        json_put(object, "field", field_json(layout));
     json_put(object, "regions", regions_json(lead_map(lead)));
     json_put(object, "flocks", flocks_json(&ledger->flocks));
     json_put(object, "dogs", dogs_json(ledger));

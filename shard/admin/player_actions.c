@@ -157,7 +157,9 @@ bool act_strike(Deed *deed) {
     if (day && !(ledger_in_play(ledger) && day == ledger->day.number))
         deed->errand = (Errand){.work = errand_strike, .day = day, .player = player};
     else if (!steward_strike_score(deed->lead, player))
-        return form_refuse(&deed->form, 404, "That player has no score today.");
-    return deed_done(deed, "%s has no score in day %u now.", called(deed, player),
+        return form_refuse(
+            &deed->form, 404,
+            "That player has no score today. For a day that has ended, name the day (--from-day).");
+    return deed_done(deed, "%s's score is removed from day %u.", called(deed, player),
                      day ? day : ledger->day.number);
 }

@@ -145,6 +145,7 @@ bool code_is_fit(const char *code) {
 
 void warden_set_code(Warden *warden, const char *code) {
     text_copy(warden->code, sizeof warden->code, code);
+    warden->guesses.count = 0;
     warden->edition++;
 }
 
@@ -159,18 +160,21 @@ bool warden_takes_code(Warden *warden, const char *code, Subnet address, Micros 
                        Farewell *why) {
     if (!warden->code[0])
         return true;
-    if (warden->forgiven_at.count == 0)
-        LIST_ZERO(&warden->forgiven_at, GUESS_BUCKETS);
-    size_t bucket = hash_span((Span){address.bytes, sizeof address.bytes}) % GUESS_BUCKETS;
-    Micros *forgiven_at = &warden->forgiven_at.items[bucket];
+    if (warden->guesses.count == 0)
+        LIST_ZERO(&warden->guesses, GUESS_BUCKETS);
+    size_t bucket = hash_span((Span){address.first.bytes, sizeof(Ip)}) % GUESS_BUCKETS;
+    Guesses *guesses = &warden->guesses.items[bucket];
+    bool limited = address.bits == 0 || !subnets_equal(guesses->knows_code, address);
     if (!code[0]) {
         *why = (Farewell){FAREWELL_CODE_NEEDED, "this valley needs a join code (--join-code)"};
-    } else if (*forgiven_at > now + (GUESSES_AT_ONCE - 1) * GUESS_FORGIVEN_IN) {
+    } else if (limited && guesses->forgiven_at > now + (GUESSES_AT_ONCE - 1) * GUESS_FORGIVEN_IN) {
         *why = (Farewell){FAREWELL_GUESSING, "too many wrong join codes came from this address"};
     } else if (strcmp(bare_code(code).text, bare_code(warden->code).text) != 0) {
-        *forgiven_at = MAX(*forgiven_at, now) + GUESS_FORGIVEN_IN;
+        if (limited)
+            guesses->forgiven_at = MAX(guesses->forgiven_at, now) + GUESS_FORGIVEN_IN;
         *why = (Farewell){FAREWELL_CODE_WRONG, "that is not this valley's join code (--join-code)"};
     } else {
+        guesses->knows_code = address;
         return true;
     }
     return false;
@@ -210,5 +214,5 @@ void warden_free(Warden *warden) {
     LIST_FREE(&warden->bans);
     LIST_FREE(&warden->names);
     LIST_FREE(&warden->words);
-    LIST_FREE(&warden->forgiven_at);
+    LIST_FREE(&warden->guesses);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "proto/player.h"
-#include "shard/lead/subnet.h"
+#include "proto/subnet.h"
 
 enum {
     WARDEN_FORMAT = 1,
@@ -41,6 +41,12 @@ typedef struct {
     uint64_t letters;
 } BlockedWord;
 
+/* How the addresses of one bucket have fared with the present code. */
+typedef struct {
+    Micros forgiven_at; /* when their wrong guesses will all have been */
+    Subnet knows_code;  /* the last of them to give it */
+} Guesses;
+
 /* Zeroed, it lets everyone in. */
 typedef struct {
     Skeleton (*skeleton_of)(const char *text); /* needed for blocked words */
@@ -49,7 +55,7 @@ typedef struct {
     LIST(Ban) bans;
     LIST(GivenName) names;
     LIST(BlockedWord) words;
-    LIST(Micros) forgiven_at; /* by bucket: when its wrong guesses will all have been */
+    LIST(Guesses) guesses;
 } Warden;
 
 void warden_wire(Wire *wire, Warden *warden);
@@ -72,7 +78,8 @@ bool ban_covers(const Ban *ban, Key player, Subnet address);
 /* Null if there is none. */
 const Ban *warden_find_ban(const Warden *warden, Key player, Subnet address);
 
-/* False, with why, unless the code opens the valley or none is needed. */
+/* False, with why, unless the code opens the valley or none is needed. An address that has given
+ * the code is not limited, so one guesser cannot hold up a school. */
 bool warden_takes_code(Warden *warden, const char *code, Subnet address, Micros now, Farewell *why);
 
 /* Rewrites the name, if that player has been given another or it holds a blocked word. */

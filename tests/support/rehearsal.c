@@ -13,6 +13,8 @@ static void fill_step(Step *step, uint32_t bots) {
     measures->timed = measures->elapsed * bots;
     measures->ticks = (uint64_t)REHEARSAL_STEP_S * TICKS_PER_S;
     measures->waits.snapshots = measures->ticks / TICKS_PER_SNAPSHOT * bots;
+    measures->sights = measures->waits.snapshots;
+    measures->sheep_seen = 50 * measures->sights;
     histogram_add(&measures->waits.gap_us, MILLISECONDS(67));
     histogram_add(&measures->waits.latency_us, MILLISECONDS(100));
 }

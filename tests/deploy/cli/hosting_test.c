@@ -5,6 +5,7 @@
 #include "tests/support/raw_socket.h"
 #include "tests/support/waiting.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -31,6 +32,73 @@ static bool somebody_has_scored(TestCluster *cluster) {
     return total > 0;
 }
 
+typedef struct {
+    char text[128];
+} Header;
+
+static Header pass_header(const TestCluster *cluster) {
+    Header header;
+    json_t *page = command_json(cluster, "admin --json", EXIT_SUCCESS);
+    (void)snprintf(header.text, sizeof header.text, "Authorization: Bearer %s\r\n",
+                   json_string_value(json_object_get(page, "pass")));
+    json_decref(page);
+    return header;
+}
+
+static json_t *view(const TestCluster *cluster, const char *path) {
+    HttpResponse response;
+    assert_true(http_fetch(&cluster->admin, "GET", path, pass_header(cluster).text, &response,
+                           &(Problem){""}));
+    json_t *answer = json_loadb((const char *)response.body.items, response.body.count, 0, NULL);
+    LIST_FREE(&response.body);
+    assert_non_null(answer);
+    return answer;
+}
+
+static double item(const json_t *list, size_t index) {
+    assert_true(index < json_array_size(list));
+    return json_number_value(json_array_get(list, index));
+}
+
+/* Every chunk has the one shard for its owner, and every dog is a bot's and on the ground. */
+static void expect_a_true_map(const TestCluster *cluster) {
+    json_t *map = view(cluster, "/map");
+    const json_t *regions = json_object_get(map, "regions"), *dogs = json_object_get(map, "dogs");
+    double side = json_number_at(map, "side"), middle = side * json_number_at(map, "chunk_m") / 2;
+    assert_true(json_array_size(regions) == 2 && item(regions, 0) == 1);
+    assert_int_equal(item(regions, 1), side * side);
+    assert_int_equal(json_array_size(dogs), 3 * PEN_BOTS);
+    for (size_t i = 0; i < PEN_BOTS; i++) {
+        assert_true(hypot(item(dogs, 3 * i) - middle, item(dogs, 3 * i + 1) - middle) <
+                    json_number_at(map, "radius_m") + 2);
+        assert_int_equal(item(dogs, 3 * i + 2), i + 1);
+    }
+    assert_true(item(json_object_get(map, "flocks"), 2) > 0);
+    assert_null(json_object_get(map, "field"));
+    json_decref(map);
+}
+
+/* Scores only rise, so each of those shown during the day is in its export, and no lower. */
+static void expect_standings_kept(const TestCluster *cluster, json_t *shown) {
+    json_t *export = command_json(cluster, "export --json", EXIT_SUCCESS), *row, *kept;
+    const json_t *day = json_array_get(json_object_get(export, "days"), 0);
+    const json_t *rows = json_object_get(shown, "standings");
+    assert_true(json_number_at(shown, "day") == 1 && json_array_size(rows) > 0);
+    size_t i, k;
+    json_array_foreach(rows, i, row) {
+        double score = json_number_at(row, "score"), final = 0, better = 0;
+        json_array_foreach(json_object_get(day, "standings"), k, kept) {
+            if (json_equal(json_object_get(row, "identity"), json_object_get(kept, "identity")))
+                final = json_number_at(kept, "score");
+        }
+        json_array_foreach(rows, k, kept) better += json_number_at(kept, "score") > score;
+        assert_true(score > 0 && final >= score && better <= (double)i);
+        assert_int_equal(json_number_at(row, "rank"), better + 1);
+    }
+    json_decref(export);
+    json_decref(shown);
+}
+
 static void strike_the_winner(const TestCluster *cluster) {
     json_t *export = command_json(cluster, "export --json", EXIT_SUCCESS);
     const json_t *day = json_array_get(json_object_get(export, "days"), 0);
@@ -40,7 +108,7 @@ static void strike_the_winner(const TestCluster *cluster) {
     expect_said(cluster, "export", identity);
     char line[100];
     (void)snprintf(line, sizeof line, "strike %s --from-day 1", identity);
-    expect_said(cluster, line, "no score in day 1 now");
+    expect_said(cluster, line, "removed from day 1");
     expect_command(cluster, line, EXIT_FAILURE, "no score in day 1.");
     json_decref(export);
 }
@@ -60,8 +128,13 @@ static void an_evening_is_run_by_commands_and_replays_exactly(void **state) {
     expect_said(cluster, "players", "=Good Dog");
     expect_said(cluster, "block B0T", "changed 11 names");
     WAIT_UNTIL(somebody_has_scored(cluster));
+    expect_a_true_map(cluster);
+    json_t *standings = command_json(cluster, "standings --json", EXIT_SUCCESS);
+    expect_said(cluster, "standings", "RANK");
 
     expect_said(cluster, "end", "the valley is held");
+    expect_standings_kept(cluster, standings);
+    expect_command(cluster, "strike 1", EXIT_FAILURE, "--from-day");
     strike_the_winner(cluster);
     expect_said(cluster, "export --table incidents", "\"gateway_joined\"");
     expect_said(cluster, "kick 2 --reason Shoo", "has been kicked");
@@ -70,6 +143,19 @@ static void an_evening_is_run_by_commands_and_replays_exactly(void **state) {
     program_stop(swarm, SIGINT);
     program_stop(up, SIGTERM);
     json_decref(replay_faithfully(cluster, ""));
+}
+
+static void a_fields_map_has_its_bounds_and_fences(void **state) {
+    TestCluster *cluster = *state;
+    cluster_up(cluster, "--valley collie-farm");
+    json_t *map = view(cluster, "/map"), *field = json_object_get(map, "field");
+    const json_t *bounds = json_object_get(field, "bounds");
+    const json_t *fences = json_object_get(field, "fences");
+    assert_true(json_array_size(fences) > 0 && json_array_size(fences) % 4 == 0);
+    for (size_t i = 0; i < json_array_size(fences); i++)
+        assert_true(item(fences, i) >= item(bounds, i % 2) - 1 &&
+                    item(fences, i) <= item(bounds, 2 + i % 2) + 1);
+    json_decref(map);
 }
 
 static void expect_rules_in_force(TestCluster *cluster, const char *flags) {
@@ -173,19 +259,15 @@ static void the_port_refuses_strangers_and_nonsense_by_name(void **state) {
     TestCluster *cluster = *state;
     pen_start_lead(cluster, "");
     WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
-    char pass[128];
-    json_t *page = command_json(cluster, "admin --json", EXIT_SUCCESS);
-    (void)snprintf(pass, sizeof pass, "Authorization: Bearer %s\r\n",
-                   json_string_value(json_object_get(page, "pass")));
-    json_decref(page);
+    Header pass = pass_header(cluster);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_int_equal(ask(cluster, cases[i].path, cases[i].body, ""), 403);
-        int status = ask(cluster, cases[i].path, cases[i].body, pass);
+        int status = ask(cluster, cases[i].path, cases[i].body, pass.text);
         if (status != cases[i].status)
             fail_msg("case %zu, %s, got %d", i, cases[i].path, status);
     }
     assert_int_equal(ask(cluster, "/", NULL, ""), 200);
-    assert_int_equal(ask(cluster, "/hold", NULL, pass), 405);
+    assert_int_equal(ask(cluster, "/hold", NULL, pass.text), 405);
     expect_under_host(cluster, "localhost:7401", "200 OK");
     expect_under_host(cluster, "[::1]:7401", "200 OK");
     expect_under_host(cluster, "rebound.example:7401", "403");
@@ -197,6 +279,7 @@ static void the_port_refuses_strangers_and_nonsense_by_name(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLUSTER_TEST(an_evening_is_run_by_commands_and_replays_exactly),
+        CLUSTER_TEST(a_fields_map_has_its_bounds_and_fences),
         CLUSTER_TEST(a_hold_and_the_rules_survive_a_kill_and_a_backup),
         CLUSTER_TEST(the_port_refuses_strangers_and_nonsense_by_name),
     };

@@ -151,16 +151,27 @@ static void bots_resume_on_another_gateway_when_theirs_is_killed(void **state) {
     assert_int_equal(reported(swarm, "resumed"), BOTS / 2);
 }
 
-static void a_stopped_gateway_shows_in_the_gaps_and_latencies_of_a_valid_run(void **state) {
-    TestCluster *cluster = *state;
+/* A run that misses its threshold because one process stood still for a second. */
+static Program *run_with_a_stop_in(TestCluster *cluster, const char *role) {
     cluster_up(cluster, "--shards 2 --sheep 1500");
-    Program *swarm = start_swarm(cluster, "--duration 1h --json");
+    Program *swarm = start_swarm(cluster, "--duration 1h --threshold gap_ms.max<900 --json");
     wait_for_play(cluster, swarm, 1);
-    hold_still(cluster_pid(cluster, "gateways", 0), SECONDS(1));
+    hold_still(cluster_pid(cluster, role, 0), SECONDS(1));
     wait_for_play(cluster, swarm, 1);
-
     kill(swarm->pid, SIGINT);
-    expect_exit(swarm, EXIT_SUCCESS, "\"valid\": true");
+    expect_exit(swarm, EXIT_THRESHOLD, "\"valid\": true");
+    return swarm;
+}
+
+static void a_stopped_shard_gets_the_blame(void **state) {
+    assert_true(program_said(run_with_a_stop_in(*state, "shards"), "\"gave_out\": \"shard\""));
+}
+
+static void a_stopped_gateway_shows_in_the_gaps_and_latencies_of_a_valid_run(void **state) {
+    Program *swarm = run_with_a_stop_in(*state, "gateways");
+    /* On a busy machine the ticks may truly fall behind too, and they are blamed first. */
+    if (reported(swarm, "ticks_per_s") >= 0.97 * TICKS_PER_S)
+        assert_true(program_said(swarm, "\"gave_out\": \"gateway\""));
     assert_exact(swarm);
     assert_true(reported(swarm, "late_snapshots") >= BOTS);
     assert_true(reported(swarm, "gap_ms.max") > 900);
@@ -209,6 +220,7 @@ int main(void) {
         CLUSTER_TEST(stallers_and_flooders_are_left_out_of_the_figures_and_free_their_seats),
         CLUSTER_TEST(bots_in_churn_get_their_seats_back),
         CLUSTER_TEST(bots_resume_on_another_gateway_when_theirs_is_killed),
+        CLUSTER_TEST(a_stopped_shard_gets_the_blame),
         CLUSTER_TEST(a_stopped_gateway_shows_in_the_gaps_and_latencies_of_a_valid_run),
         CLUSTER_TEST(a_stopped_swarm_calls_itself_invalid_and_ctrl_c_prints_the_summary),
         CLUSTER_TEST(a_mistake_gets_one_line_before_any_bot_sets_out),

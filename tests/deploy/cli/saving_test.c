@@ -253,10 +253,13 @@ static void a_full_disk_stops_the_saving_loudly_but_not_the_play(void **state) {
     play_on(cluster, 1);
     expect_command(cluster, "status", EXIT_SUCCESS, "NOT BEING SAVED");
     expect_command(cluster, "backup copy", EXIT_FAILURE, "would be out of date");
+    expect_command(cluster, "incidents", EXIT_SUCCESS, "is not being saved");
 
     assert_int_equal(prlimit(lead->pid, RLIMIT_FSIZE, &roomy, NULL), 0);
     WAIT_UNTIL(is_saving(cluster, true) && program_said(lead, "being saved again"));
     play_on(cluster, 1);
+    expect_command(cluster, "export --table incidents", EXIT_SUCCESS, "\"not_saving\"");
+    expect_command(cluster, "export --table incidents", EXIT_SUCCESS, "\"saving_again\"");
     double tick = status_number(cluster, "tick");
     program_stop(lead, SIGKILL);
     pen_start_lead(cluster, "");

@@ -44,6 +44,12 @@ static void a_limit_that_was_not_found_is_called_a_floor(void **state) {
     expect("It holds at least 200 players", "swarm", "several swarms");
 }
 
+static void a_rehearsal_with_no_sheep_is_called_too_light(void **state) {
+    (void)state;
+    last_step()->measures.sheep_seen = 0;
+    expect("It holds at least 300 players", "nothing", "hirsel start");
+}
+
 static void a_slow_tick_is_a_shard_s_and_otherwise_lateness_is_a_gateway_s(void **state) {
     (void)state;
     with_late_snapshots()->ticks = 240;
@@ -70,10 +76,15 @@ static void expect_refusal(const char *reason, const char *text, const char *cul
 static void a_refusal_by_a_limit_names_the_setting(void **state) {
     (void)state;
     expect_refusal("full", "the valley is full", "limit", "--max-players");
+    record.steps.items[2].tally.measures.cpu = MILLISECONDS(9500);
+    expect("It holds 200 players", "limit", "--max-players");
     expect_refusal("HTTP 429", "Too many (--max-per-address).", "limit",
                    "Change --max-per-address,");
     expect_refusal("busy", "it cannot keep up", "shard", "Add a shard");
     expect_refusal("HTTP 502", "Bad Gateway", "gateway", "proxy");
+    last_step()->refused = 5;
+    rebuffs_note(&record.steps.items[2].tally.rebuffs, "code_wrong", "not it (--join-code)", 5);
+    expect("It holds at least 200 players", "load", "with --code");
 }
 
 static void what_a_server_says_stays_text_however_much_it_varies(void **state) {
@@ -95,6 +106,7 @@ static void what_a_server_says_stays_text_however_much_it_varies(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_limit_that_was_not_found_is_called_a_floor),
+        cmocka_unit_test(a_rehearsal_with_no_sheep_is_called_too_light),
         cmocka_unit_test(a_slow_tick_is_a_shard_s_and_otherwise_lateness_is_a_gateway_s),
         cmocka_unit_test(a_refusal_by_a_limit_names_the_setting),
         cmocka_unit_test(what_a_server_says_stays_text_however_much_it_varies),

@@ -2,6 +2,7 @@
 #include "shard/lead/steward.h"
 
 #include "shard/data/plain_text.h"
+#include "shard/lead/rounds.h"
 #include "tests/support/party.h"
 #include "tests/support/seeded.h"
 
@@ -248,6 +249,30 @@ static void incidents_tell_a_drain_from_a_loss(void **state) {
     party_destroy(party);
 }
 
+static void a_slow_spell_turns_newcomers_away_and_is_one_pair_of_incidents(void **state) {
+    (void)state;
+    Party *party = open_dale(false);
+    Lead *lead = ready_lead(party);
+    const Chronicle *chronicle = lead_chronicle(lead);
+    uint64_t first = chronicle->count;
+    /* A Room is never late, so the strain is put there. It wavers about the limit. */
+    for (int wave = 0; wave < 3; wave++) {
+        lead->pace.strain = 1;
+        expect_sent_away(party, party_arrive(party, 0, meg_hello), FAREWELL_BUSY);
+        PARTY_UNTIL(party, !party_status(party).slow);
+        party_run(party, 2);
+    }
+    assert_int_equal(chronicle->count, first + 1);
+    assert_int_equal(chronicle_at(chronicle, first)->kind, INCIDENT_SLOW);
+
+    PARTY_UNTIL(party, chronicle->count > first + 1);
+    const Incident *ending = chronicle_at(chronicle, first + 1);
+    assert_int_equal(ending->kind, INCIDENT_CAUGHT_UP);
+    assert_int_equal(ending->lasted, ending->at - chronicle_at(chronicle, first)->at);
+    party_join(party, 0, meg_hello);
+    party_destroy(party);
+}
+
 static void the_hint_follows_the_load(void **state) {
     (void)state;
     Party *party = open_dale(true);
@@ -279,6 +304,7 @@ int main(void) {
         cmocka_unit_test(a_join_code_stops_newcomers_and_slows_guessers),
         cmocka_unit_test(a_score_removed_in_the_days_last_tick_is_not_in_its_standings),
         cmocka_unit_test(incidents_tell_a_drain_from_a_loss),
+        cmocka_unit_test(a_slow_spell_turns_newcomers_away_and_is_one_pair_of_incidents),
         cmocka_unit_test(the_hint_follows_the_load),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

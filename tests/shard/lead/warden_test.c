@@ -3,38 +3,6 @@
 #include "shard/data/plain_text.h"
 #include "tests/support/seeded.h"
 
-static void addresses_are_read_in_any_spelling_and_shown_in_one(void **state) {
-    (void)state;
-    static const char *const cases[][2] = {
-        {"192.0.2.7", "192.0.2.7"},
-        {"192.0.2.77/26", "192.0.2.64/26"},
-        {"::ffff:192.0.2.7", "192.0.2.7"},
-        {"2001:DB8:0:1::5/64", "2001:db8:0:1::/64"},
-        {"192.0.2.7/33", ""},
-        {"0.0.0.0/0", ""},
-        {"::/0", ""},
-        {"192.0.2.7/", ""},
-        {"192.0.2.7/-1", ""},
-        {"192.0.2.7/18446744073709551640", ""},
-        {"192.0.2", ""},
-        {"example.org", ""},
-        {"", ""},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_string_equal(subnet_text(subnet_parse(cases[i][0])).text, cases[i][1]);
-}
-
-static bool meet(const char *a, const char *b) {
-    return subnets_meet(subnet_parse(a), subnet_parse(b));
-}
-
-static void a_range_meets_what_it_holds_and_what_holds_it(void **state) {
-    (void)state;
-    assert_true(meet("192.0.2.64/26", "192.0.2.127") && meet("2001:db8::1", "2001:db8::/64"));
-    assert_false(meet("192.0.2.64/26", "192.0.2.128") || meet("192.0.2.64/26", "192.0.2.63"));
-    assert_false(meet("::/64", "192.0.2.1") || meet("", "192.0.2.1") || meet("", ""));
-}
-
 static bool is_blocked(const Warden *warden, const char *name) {
     char vetted[NAME_CAPACITY];
     text_copy(vetted, sizeof vetted, name);
@@ -73,6 +41,26 @@ static void a_code_set_live_stands_until_the_setting_changes(void **state) {
     assert_string_equal(warden.code, "");
 }
 
+static bool gets_in_after_guesses(Warden *warden, const char *address) {
+    Farewell why;
+    for (unsigned i = 0; i < 2 * GUESSES_AT_ONCE; i++)
+        assert_false(warden_takes_code(warden, "wrong", subnet_parse(address), 0, &why));
+    return warden_takes_code(warden, warden->code, subnet_parse(address), 0, &why);
+}
+
+static void a_guesser_cannot_hold_up_an_address_that_has_given_the_present_code(void **state) {
+    (void)state;
+    Warden warden = {0};
+    warden_set_code(&warden, "clover");
+    assert_true(warden_takes_code(&warden, "clover", subnet_parse("192.0.2.1"), 0, &(Farewell){0}));
+    assert_true(gets_in_after_guesses(&warden, "192.0.2.1"));
+    assert_false(gets_in_after_guesses(&warden, "192.0.2.2"));
+    assert_false(gets_in_after_guesses(&warden, ""));
+    warden_set_code(&warden, "thistle");
+    assert_false(gets_in_after_guesses(&warden, "192.0.2.1"));
+    warden_free(&warden);
+}
+
 static void a_full_list_of_bans_takes_no_more_and_is_read_back_whole(void **state) {
     (void)state;
     Warden warden = {0}, read = {0};
@@ -100,10 +88,9 @@ static void a_full_list_of_bans_takes_no_more_and_is_read_back_whole(void **stat
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(addresses_are_read_in_any_spelling_and_shown_in_one),
-        cmocka_unit_test(a_range_meets_what_it_holds_and_what_holds_it),
         cmocka_unit_test(a_blocked_word_is_seen_through_its_disguises),
         cmocka_unit_test(a_code_set_live_stands_until_the_setting_changes),
+        cmocka_unit_test(a_guesser_cannot_hold_up_an_address_that_has_given_the_present_code),
         cmocka_unit_test(a_full_list_of_bans_takes_no_more_and_is_read_back_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,7 +62,8 @@ export function offerDayControls(): void {
   onPress("end", () => confirmEnding("end", "End it"));
   onSubmit("announce-form", async () => {
     const entry = field("announcement");
-    if (await change("announce", { text: entry.value.trim() })) entry.value = "";
+    const for_s = Math.round(60 * field("announced").valueAsNumber);
+    if (await change("announce", { text: entry.value.trim(), for_s })) entry.value = "";
   });
   onPress("unannounce", () => change("announce", { text: "" }));
   offerCode();

@@ -93,25 +93,45 @@ function drawNumbers(pen: Pen, map: ValleyMap, owners: number[], px: number): vo
   }
 }
 
+/** Fits the pen to the ground and clips it there. Gives the metres in one CSS pixel. */
+function frameGround(pen: Pen, map: ValleyMap, widthPx: number): number {
+  const [middle, radius] = [(map.side * map.chunk_m) / 2, map.radius_m];
+  const [near, far] = [middle - radius, middle + radius];
+  const [left, top, right, bottom] = map.field?.bounds ?? [near, near, far, far];
+  const span = Math.max(right - left, bottom - top);
+  pen.scale(widthPx / span, widthPx / span);
+  pen.translate((span - left - right) / 2, (span - top - bottom) / 2);
+  if (map.field) pen.rect(left, top, right - left, bottom - top);
+  else circle(pen, middle, middle, radius);
+  pen.clip();
+  return span / widthPx;
+}
+
+function traceFences(pen: Pen, { side, chunk_m, rings, field }: ValleyMap): void {
+  const middle = (side * chunk_m) / 2;
+  pen.beginPath();
+  for (const radius of rings) circle(pen, middle, middle, radius);
+  if (field?.circle) circle(pen, ...field.circle);
+  const fences = field?.fences ?? [];
+  for (let at = 0; at < fences.length; at += 4) {
+    pen.moveTo(fences[at], fences[at + 1]);
+    pen.lineTo(fences[at + 2], fences[at + 3]);
+  }
+}
+
 function draw(canvas: HTMLCanvasElement, map: ValleyMap): void {
   const pen = freshPen(canvas);
   if (!pen || !canvas.clientWidth) return;
-  const middle = (map.side * map.chunk_m) / 2;
-  const px = (2 * map.radius_m) / canvas.clientWidth;
-  pen.scale(1 / px, 1 / px);
-  pen.translate(map.radius_m - middle, map.radius_m - middle);
-  circle(pen, middle, middle, map.radius_m);
-  pen.clip();
-
+  const px = frameGround(pen, map, canvas.clientWidth);
   const owners = ownersOf(map);
   drawRegions(pen, map, owners, px);
-  pen.beginPath();
-  for (const radius of map.rings) circle(pen, middle, middle, radius);
-  pen.strokeStyle = `${INK}38`;
+  traceFences(pen, map);
+  pen.strokeStyle = map.field ? INK : `${INK}38`;
   pen.lineWidth = 2 * px;
   pen.stroke();
   drawAnimals(pen, map, px);
-  drawNumbers(pen, map, owners, px);
+  // One shard holds all of a field.
+  if (!map.field) drawNumbers(pen, map, owners, px);
 }
 
 export function showMap(): void {

@@ -1,7 +1,7 @@
 // Who is in the valley, and who is kept out: renaming, kicking, bans and blocked words.
 
 import { byId, setText } from "../page/dom";
-import { grouped } from "../page/words";
+import { counted, grouped } from "../page/words";
 import { ask, change, field, keepFresh, onSubmit } from "./desk";
 import { type Ban, type Player, read } from "./port";
 import { type Cell, actions, button, cell, count, fillChildren, fillRows, named } from "./rows";
@@ -10,7 +10,17 @@ const ROWS_MOST = 200;
 const REASON = { label: "A reason to show them, if you like", value: "", longest: 80 };
 const IDENTITY = /^[0-9a-f]{32}$/i;
 
-function playerRow({ seat, name, kind, score, identity, address, gateway }: Player): Cell[] {
+/** Behind a proxy that the gateways do not trust, everybody has its address. */
+function addressWarning(address: string, everyone: Player[]): string {
+  const others = everyone.filter((player) => player.address === address).length - 1;
+  const warning = `A ban on the address ${address} also stops everyone else who is behind it`;
+  return others > 0
+    ? `${warning}, and would now remove ${counted(others, "other")}.`
+    : `${warning}.`;
+}
+
+function playerRow(player: Player, everyone: () => Player[]): Cell[] {
+  const { seat, name, kind, score, identity, address, gateway } = player;
   // By identity where there is one, since a seat may change hands while the question is open.
   const who = identity ? { identity } : { seat };
   const rename = (): void =>
@@ -29,7 +39,7 @@ function playerRow({ seat, name, kind, score, identity, address, gateway }: Play
   const ban = (): void =>
     ask({
       title: `Ban ${name}?`,
-      text: `A ban on the address ${address} also stops everyone else who is behind it.`,
+      text: addressWarning(address, everyone()),
       entry: REASON,
       choices: {
         "Ban this player": (reason) => change("ban", { ...who, reason }),
@@ -58,7 +68,8 @@ export function showPlayers(): void {
         name.toLowerCase().includes(sought) ||
         (sought.length > 3 && [identity, address].some((text) => text.startsWith(sought))));
     const shown = everyone.filter(matches).slice(0, ROWS_MOST);
-    fillRows("players", shown.map(playerRow));
+    const rows = shown.map((player) => playerRow(player, () => everyone));
+    fillRows("players", rows);
     setText(byId("players-shown"), `${shown.length} of ${grouped(everyone.length)} shown`);
   };
   for (const id of ["search", "with-bots"]) byId(id).addEventListener("input", draw);

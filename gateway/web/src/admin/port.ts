@@ -51,6 +51,7 @@ export interface ValleyMap {
   chunk_m: number;
   radius_m: number;
   rings: number[];
+  field?: { bounds: number[]; fences: number[]; circle?: [number, number, number] };
   regions: number[];
   flocks: number[];
   dogs: number[];

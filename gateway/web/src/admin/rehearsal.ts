@@ -1,7 +1,7 @@
 // Writes out the command for a stepped load test.
 
 import { byId, setText } from "../page/dom";
-import { field } from "./desk";
+import { field, keepFresh } from "./desk";
 
 const STEPS = 10;
 
@@ -20,6 +20,6 @@ export function offerRehearsal(): void {
     setText(byId("rehearsal"), words.join(" ").trim());
   };
   addEventListener("input", write);
-  byId("rehearsal").addEventListener("pointerenter", write);
-  write();
+  // The code's field also changes when the lead says so, and that is no input.
+  keepFresh(1_000, async () => write());
 }

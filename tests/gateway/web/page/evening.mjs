@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LOOPBACK, PADDOCK, seed, startCluster, startHirsel } from "./servers.mjs";
-import { Visitor, launch } from "./visitor.mjs";
+import { DESK, PHONE, Visitor, launch } from "./visitor.mjs";
 
 const BOTS = 8;
 const CODE = "clover";
@@ -56,6 +56,7 @@ test("an evening, from the hold to the export", async (evening) => {
     await host.page.getByLabel("Join code").fill(CODE);
     await host.press("Set code");
     await eventually(() => ask("code").code === CODE);
+    await host.reads("rehearsal", `--code ${CODE}`);
   });
 
   await evening.test("bots and browsers come in with the code, and find no sheep", async () => {
@@ -100,6 +101,19 @@ test("an evening, from the hold to the export", async (evening) => {
     await host.reads("incidents", `hard ${cluster.status().shards[2].id}`);
   });
 
+  await evening.test("every button is within reach on a phone", async () => {
+    await host.page.setViewportSize(PHONE.viewport);
+    const overhanging = (buttons) =>
+      buttons
+        .filter((button) => {
+          const panel = button.closest("section").getBoundingClientRect();
+          return button.getBoundingClientRect().right > panel.right;
+        })
+        .map((button) => button.textContent);
+    assert.deepEqual(await host.page.locator("main button").evaluateAll(overhanging), []);
+    await host.page.setViewportSize(DESK.viewport);
+  });
+
   await evening.test("a player is renamed, and then banned", async () => {
     await rowOf("Rude").getByRole("button", { name: "Rename" }).click();
     await host.page.getByLabel("New name").fill("Polite");
@@ -107,6 +121,7 @@ test("an evening, from the hold to the export", async (evening) => {
     await rude.reads("toast", "named your dog Polite");
 
     await rowOf("Polite").getByRole("button", { name: "Ban" }).click();
+    await host.reads("question-text", `would now remove ${BOTS + 1} others`);
     await host.page.getByLabel("A reason to show them").fill("Still rude");
     await choose("Ban this player");
     await rude.reads("notice", "Still rude");
@@ -119,6 +134,11 @@ test("an evening, from the hold to the export", async (evening) => {
   await evening.test("an announcement reaches the players as text", async () => {
     cluster.command("announce", "Last <i>minute</i>!");
     await moss.reads("announcement", "Last <i>minute</i>!");
+    await host.page.getByLabel("Announcement").fill("Supper is ready");
+    await host.page.getByLabel("Minutes to show it").fill("60");
+    await host.press("Announce");
+    await host.reads("outcome", "for 3600 s");
+    await moss.reads("announcement", "Supper is ready");
   });
 
   await evening.test("the day ends, and the exports match what everyone was shown", async () => {
