@@ -32,13 +32,6 @@ Field *field_create(const Layout *layout, const Terrain *terrain, uint32_t seed,
     return field;
 }
 
-static void tableau_free(Tableau *tableau) {
-    LIST_FREE(&tableau->x);
-    LIST_FREE(&tableau->y);
-    LIST_FREE(&tableau->shove_x);
-    LIST_FREE(&tableau->shove_y);
-}
-
 void field_destroy(Field *field) {
     if (!field)
         return;
@@ -46,14 +39,13 @@ void field_destroy(Field *field) {
         herd_free(&field->herds[chunk]);
         LIST_FREE(&field->surroundings[chunk].fringe);
         LIST_FREE(&field->surroundings[chunk].zones);
-        tableau_free(&field->tableaux[chunk]);
+        LIST_FREE(&field->tableaux[chunk].groups);
+        LIST_FREE(&field->tableaux[chunk].nearby);
     }
     free(field->herds);
     free(field->moods);
     free(field->tableaux);
     LIST_FREE(&field->stepping);
-    LIST_FREE(&field->stirs);
-    LIST_FREE(&field->brushes);
     free(field->surroundings);
     free(field->totals);
     LIST_FREE(&field->zones);
@@ -115,11 +107,8 @@ PREFETCHER prefetch_for_step(const Field *field, ChunkId chunk) {
     LIST_PREFETCH(&field->surroundings[chunk].fringe);
     if (field->moods[chunk] == MOOD_CALM) {
         HERD_PREFETCH(herd, id, reactivity);
-        HERD_PREFETCH(herd, flock_root, bell_y);
-        LIST_PREFETCH(&tableau->x);
-        LIST_PREFETCH(&tableau->y);
-        prefetch(tableau->shove_x.items, tableau->sheep_count * sizeof(uint32_t));
-        prefetch(tableau->shove_y.items, tableau->sheep_count * sizeof(uint32_t));
+        LIST_PREFETCH(&tableau->groups);
+        LIST_PREFETCH(&tableau->nearby);
     } else {
         LIST_PREFETCH(&field->surroundings[chunk].zones);
     }

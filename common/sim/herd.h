@@ -25,10 +25,13 @@ bool herd_is_within(const Herd *herd, Box box);
 /* Leaves it empty, and ready for use. */
 void herd_free(Herd *herd);
 
-/* Asks for the columns from `first` to `last`, in the order of SHEEP_FIELDS. */
+/* The memory of the columns from `first` to `last`, in the order of SHEEP_FIELDS. */
+#define HERD_COLUMNS(herd, first, last)                                                            \
+    ((Span){(const uint8_t *)(herd)->first,                                                        \
+            (offsetof(Sheep, last) - offsetof(Sheep, first)) * (herd)->capacity +                  \
+                (herd)->count * sizeof(uint32_t)})
 #define HERD_PREFETCH(herd, first, last)                                                           \
-    prefetch((herd)->first, ((offsetof(Sheep, last) - offsetof(Sheep, first)) * (herd)->capacity + \
-                             (herd)->count * sizeof(uint32_t)))
+    prefetch((herd)->first, HERD_COLUMNS(herd, first, last).size)
 
 static inline Vec herd_place(const Herd *herd, size_t index) {
     return (Vec){herd->x[index], herd->y[index]};

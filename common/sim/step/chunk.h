@@ -37,7 +37,7 @@ typedef struct {
     Box box; /* round its sheep, from the corner */
     Minds *minds;
     uint32_t work;
-    Span unfetched; /* of the next chunk's herd, if that is to think */
+    Span unfetched; /* of the next chunk's herd */
 } Chunk;
 
 /* Declares `at` as the index of each group of sheep in turn, and `mind` as their thoughts. */

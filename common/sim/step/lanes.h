@@ -216,9 +216,9 @@ INLINE Words running_sums(Words words) {
     return words;
 }
 
-INLINE uint32_t sum_of_lanes(Words words) {
+INLINE int32_t sum_of_lanes(Words words) {
     Words sums = running_sums(words);
-    return LANE(sums, LANES - 1);
+    return (int32_t)LANE(sums, LANES - 1);
 }
 
 /* Keeps a value. Adding zero turns -0 into 0, which is what makes every width store the same. */

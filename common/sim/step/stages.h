@@ -4,6 +4,7 @@
 #include "common/sim/step/calm.h"
 #include "common/sim/step/move.h"
 #include "common/sim/step/pressure.h"
+#include "common/sim/step/tableau.h"
 #include "common/sim/step/totals.h"
 
 static inline void think(Chunk *chunk) {
@@ -27,9 +28,9 @@ static inline uint32_t step_chunk(Field *field, ChunkId id, ChunkId next, Tick t
                    .corner = chunk_corner(field->layout->side, id),
                    .minds = (Minds *)field->minds.items,
                    .work = WORK_PER_CHUNK + WORK_PER_SHEEP * (uint32_t)herd->count};
-    chunk.unfetched =
-        (Span){(const uint8_t *)field->herds[next].id,
-               field->moods[next] == MOOD_CALM ? 0 : field->herds[next].capacity * sizeof(Sheep)};
+    const Herd *coming = &field->herds[next];
+    chunk.unfetched = field->moods[next] == MOOD_CALM ? HERD_COLUMNS(coming, flock_root, bell_y)
+                                                      : HERD_COLUMNS(coming, id, bell_y);
     chunk_measure(&chunk);
     herd->settled = field->moods[id] == MOOD_CALM;
     if (herd->settled) {

@@ -28,17 +28,6 @@ typedef struct {
     Box box;
 } Zone;
 
-/* A circle round all who may feel a moving sheep where it is, or have felt it where it was. */
-typedef struct {
-    Vec centre;
-    float radius_squared;
-} Stir;
-
-/* A sheep, and the start of a group of lanes in which it touches another. */
-typedef struct {
-    uint32_t sheep, others;
-} Brush;
-
 /* How much of the step a chunk needs, this tick. */
 typedef enum {
     MOOD_NONE,     /* it has no sheep, or is not to be stepped */
@@ -47,12 +36,17 @@ typedef enum {
     MOOD_RESTLESS, /* a dog is near, or one of its own is not calm */
 } Mood;
 
-/* Where a calm chunk's sheep and then its fringe last stood, and how each sheep was shoved there.
- */
+typedef struct {
+    float x[LANES_MAX], y[LANES_MAX];
+    int32_t shove_x[LANES_MAX], shove_y[LANES_MAX];
+} FigureGroup;
+
+/* A calm chunk as it last stood. Its figures are its sheep, and then its fringe. */
 typedef struct {
     size_t sheep_count;
-    LIST(float) x, y;
-    LIST(uint32_t) shove_x, shove_y;
+    LIST(FigureGroup) groups;
+    LIST(uint64_t) nearby; /* by figure: a bit for each group near it, or 0 until that is needed */
+    float drift_m;         /* no figure has gone farther since those were last all 0 */
 } Tableau;
 
 /* What one chunk needs from beyond its edges, for one tick. */
@@ -98,8 +92,6 @@ struct Field {
     LIST(int32_t) slots;
     LIST(float) sorted_x, sorted_y;
     LIST(const Wall *) walls;
-    LIST(Stir) stirs;
-    LIST(Brush) brushes;
 
     struct Mob *mob; /* in place of all that, where sheep know their exact neighbours */
 };

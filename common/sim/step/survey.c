@@ -44,15 +44,16 @@ static bool hears_alarm(const Field *field, ChunkId chunk) {
     return false;
 }
 
-/* Whether the sheep of this chunk, or of one beside it, will look at the totals. */
-static bool is_looked_at(const Field *field, ChunkId chunk) {
-    int side = field->layout->side;
-    ChunkRange near = chunks_under(side, earshot(field, chunk));
-    for (int row = near.top; row <= near.bottom; row++)
-        for (int other = row * side + near.left; other <= row * side + near.right; other++)
-            if (field->moods[other] > MOOD_CALM)
-                return true;
-    return false;
+/* Whether a chunk, or one beside it, is at least in that mood. */
+static bool is_near_mood(const Field *field, ChunkId chunk, Mood mood) {
+    /* At the valley's sides this looks round to the other side too, which only costs time. */
+    ptrdiff_t side = field->layout->side, last = (ptrdiff_t)field->chunk_count - 1;
+    unsigned worst = MOOD_NONE;
+    for (ptrdiff_t middle = (ptrdiff_t)chunk - side; middle <= (ptrdiff_t)chunk + side;
+         middle += side)
+        for (ptrdiff_t other = MAX(middle - 1, 0); other <= MIN(middle + 1, last); other++)
+            worst = MAX(worst, field->moods[other]);
+    return worst >= mood;
 }
 
 Survey survey_begin(Field *field, const SheepGhosts *ghosts) {
@@ -82,11 +83,12 @@ void survey_round(Survey *survey, ChunkId chunk) {
     }
     survey->visiting = at;
     for (at = survey->listening; at < survey->end && *at <= chunk + 2 * touching; at++)
-        if (field->moods[*at] == MOOD_CALM && hears_alarm(field, *at))
+        if (field->moods[*at] == MOOD_CALM && is_near_mood(field, *at, MOOD_RESTLESS) &&
+            hears_alarm(field, *at))
             field->moods[*at] = MOOD_WARY;
     survey->listening = at;
     for (at = survey->tallying; at < survey->end && *at <= chunk + touching; at++)
-        if (field->moods[*at] != MOOD_RESTLESS && is_looked_at(field, *at))
+        if (field->moods[*at] != MOOD_RESTLESS && is_near_mood(field, *at, MOOD_WARY))
             field->path->tally(field, *at);
     survey->tallying = at;
 }
