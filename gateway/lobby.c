@@ -1,7 +1,7 @@
 #include "gateway/lobby.h"
 
-/* A quarter of a tick: inputs seldom miss their frame, and the lead gets few messages. */
-#define REQUESTS_GAP MILLISECONDS(8)
+/* The shell reads players in rounds, and each round's inputs should go at once. */
+#define REQUESTS_GAP MILLISECONDS(1)
 
 static void dismiss_house_dogs(Lobby *lobby) {
     LIST_EACH (guest, &lobby->seated) {
