@@ -230,9 +230,9 @@ static Box box_holding(Box box, Vec place) {
 }
 
 static Move look_over_field(Brain *brain) {
-    Move move =
-        fieldwork_look(&brain->fieldwork, &brain->scene, brain->config.standoff, &brain->dice);
-    brain->huddle = brain->fieldwork.huddle;
+    Fieldwork *field = &brain->fieldwork;
+    Move move = fieldwork_look(field, &brain->scene, brain->config.standoff, &brain->dice);
+    brain->huddle = (Huddle){.centre = field->flock_centre, .radius_m = field->reach_m};
     return move;
 }
 

@@ -33,7 +33,7 @@ typedef struct {
     const char *reason;
     Vec target; /* where it means to stand */
     Vec flock_centre;
-    float flock_radius_m; /* 0 with no sheep in hand */
+    float flock_radius_m; /* 0 with no sheep in hand; on a field, a sheep beyond it has strayed */
 } Intent;
 
 Intent brain_intent(const Brain *brain);

@@ -49,12 +49,7 @@ static float gap_m(const Barrier *barrier, Vec place) {
 }
 
 static float passing_m(const Barrier *barrier, Vec from, Vec to) {
-    if (lines_cross(barrier->from, barrier->to, from, to))
-        return 0;
-    float own_m = MIN(gap_m(barrier, from), gap_m(barrier, to));
-    float ends_m =
-        MIN(line_distance(from, to, barrier->from), line_distance(from, to, barrier->to));
-    return MIN(own_m, ends_m);
+    return lines_distance(barrier->from, barrier->to, from, to);
 }
 
 /* When there are too many, the farthest from the start gives way. */

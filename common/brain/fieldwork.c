@@ -42,6 +42,7 @@ static Move sprint(const Fieldwork *work, const Scene *scene, Vec target, const 
 static Move search(Fieldwork *work, const Scene *scene, Dice *dice) {
     const Paddock *paddock = &scene->sight->layout->paddock;
     work->huddle = (Huddle){0};
+    work->reach_m = 0;
     if (scene_shows(scene, paddock->bounds))
         return (Move){.target = scene->dog, .reason = "rest"};
     if (work->searches == 0 || scene_shows(scene, box_around(work->post, 0))) {
@@ -195,6 +196,7 @@ Move fieldwork_look(Fieldwork *work, Scene *scene, float standoff, Dice *dice) {
     float reach_m = MAX(gathered_radius_m(&layout->sheep, roll->sheep.count), company_m);
     work->huddle = roll_huddle(roll, scene, roll_heart(roll, reach_m, work->flock_centre), reach_m);
     work->flock_centre = work->huddle.centre;
+    work->reach_m = reach_m;
 
     const KnownSheep *straggler = straggler_in_hand(work, scene, reach_m);
     if (straggler)

@@ -11,6 +11,7 @@ typedef struct {
     Huddle huddle; /* in hand: the flock, or a straggler and her company */
     Drive drive;
     Vec flock_centre;
+    float reach_m; /* from that centre, beyond which a sheep is a straggler; 0 with none in sight */
     Vec way, heading; /* in which the sheep in hand, and the dog, were last to go */
     bool has_lifted;  /* it has been behind the flock, so the outrun is over */
     bool fetches;

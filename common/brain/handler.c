@@ -1,5 +1,6 @@
 #include "common/brain/handler.h"
 
+#include "common/brain/detour.h"
 #include "common/sim/dog.h"
 #include "common/sim/goal.h"
 #include "common/sim/vec.h"
@@ -62,13 +63,26 @@ static Vec farthest(const Bunch *bunch, Vec from, float sense) {
     return best;
 }
 
+static Vec forecourt(const Goal *pen) {
+    return vec_along(pen->place, pen->facing, pen->wing_m + 2 * MOUTH_M);
+}
+
 /* A flock that is wide of a pen's mouth is first brought out in front of it. */
 static Vec way_home(const Goal *goal, Vec from) {
     Vec offset = vec_sub(from, goal->place);
     float wide_m = fabsf(vec_cross(offset, goal->facing)) - goal->gate_m / 2;
     bool lined_up = wide_m < MOUTH_SPREAD * MAX(vec_dot(offset, goal->facing), 0.0f);
-    float out_m = lined_up ? -PEN_AIM_M : goal->wing_m + 2 * MOUTH_M;
-    return vec_unit(vec_sub(vec_along(goal->place, goal->facing, out_m), from));
+    Vec to = lined_up ? vec_along(goal->place, goal->facing, -PEN_AIM_M) : forecourt(goal);
+    return vec_unit(vec_sub(to, from));
+}
+
+/* Sheep that have got behind the pen would be held against its back for ever. */
+static Vec way_round_pen(const Layout *layout, Vec from) {
+    const Goal *goal = &layout->goal;
+    if (goal->kind != GOAL_PEN || vec_dot(vec_sub(from, goal->place), goal->facing) > -PEN_AIM_M)
+        return way_home(goal, from);
+    Journey journey = {WALKER_SHEEP, from, forecourt(goal), .clearance_m = layout->sheep.spacing_m};
+    return vec_unit(vec_sub(detour_next(layout, &journey), from));
 }
 
 /* True if a sheep has strayed, and the target is then `beyond_m` on its far side. */
@@ -117,7 +131,7 @@ static void hold_standoff(const Handler *handler, const Bunch *bunch, const Sigh
             handling->reason = "press";
             standoff_m *= MOUTH_STANDOFF;
         }
-        handling->target = bunch_station(bunch, way_home(&layout->goal, bunch->centre), standoff_m);
+        handling->target = bunch_station(bunch, way_round_pen(layout, bunch->centre), standoff_m);
     }
     Vec dog = sight->dog.place;
     Vec next = handler->outrun ? go_round(bunch, dog, MAX(standoff_m, 0.8f * zone_m), handling)

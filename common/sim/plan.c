@@ -68,14 +68,6 @@ void plan_lay_out(const Plan *plan, Layout *layout) {
         add_fence(paddock, FENCE_WALL, vec_add(corner, fence->from), vec_add(corner, fence->to));
 }
 
-static float lines_distance(Vec from, Vec to, Vec a, Vec b) {
-    if (lines_cross(from, to, a, b))
-        return 0;
-    float ends_m = MIN(line_distance(from, to, a), line_distance(from, to, b));
-    float others_m = MIN(line_distance(a, b, from), line_distance(a, b, to));
-    return MIN(ends_m, others_m);
-}
-
 /* Of everything within `radius_m` of a line, leaving the field's own fence to the caller. */
 static bool stands_clear(const Layout *layout, Vec from, Vec to, float radius_m) {
     const Paddock *paddock = &layout->paddock;

@@ -109,3 +109,11 @@ static inline bool line_parts(Vec from, Vec to, Vec a, Vec b) {
 static inline bool lines_cross(Vec from, Vec to, Vec a, Vec b) {
     return line_parts(from, to, a, b) && line_parts(a, b, from, to);
 }
+
+static inline float lines_distance(Vec from, Vec to, Vec a, Vec b) {
+    if (lines_cross(from, to, a, b))
+        return 0;
+    float ends_m = MIN(line_distance(from, to, a), line_distance(from, to, b));
+    float others_m = MIN(line_distance(a, b, from), line_distance(a, b, to));
+    return MIN(ends_m, others_m);
+}

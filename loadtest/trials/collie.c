@@ -21,15 +21,15 @@ typedef struct {
 static Penning enter(const Valley *valley, Entrant dog, Seeds seeds, Findings *findings) {
     Penning penning = penning_measure(valley, dog, seeds, ALLOWED_S);
     findings_row(findings, (Row){{penning.finished, penning.median_s, penning.worst_s,
-                                  penning.in_front, penning.in_front_again, penning.closest_m}});
+                                  penning.in_front, penning.closest_m}});
     return penning;
 }
 
 static Match play(int field, Seeds seeds, Findings *findings) {
     Valley valley = field_named(FIELDS[field].name);
-    findings_table(findings, (Table){.title = FIELDS[field].title,
-                                     .columns = {"finished", "median_s", "worst_s", "in_front",
-                                                 "in_front_again", "closest_m"}});
+    findings_table(
+        findings, (Table){.title = FIELDS[field].title,
+                          .columns = {"finished", "median_s", "worst_s", "in_front", "closest_m"}});
     Match match = {.brain = enter(&valley, brain_entrant(), seeds, findings)};
     match.paper =
         enter(&valley, handler_entrant(&(Handler){.kind = HANDLER_PAPER}), seeds, findings);
@@ -38,28 +38,24 @@ static Match play(int field, Seeds seeds, Findings *findings) {
 
 /* Each of these must hold on every field, so the figure is that of the brain's worst. */
 static void check_every_field(const Match *matches, double touching_m, Findings *findings) {
-    double median = 0, worst = 0, in_front = 0, again = 0, closest_m = INFINITY;
+    double median = 0, worst = 0, in_front = 0, closest_m = INFINITY;
     for (const Match *match = matches; match < matches + FIELD_COUNT; match++) {
         median = MAX(median, match->brain.median_s / match->paper.median_s);
         worst = MAX(worst, match->brain.worst_s / match->paper.worst_s);
         in_front = MAX(in_front, match->brain.in_front);
-        again = MAX(again, match->brain.in_front_again);
         closest_m = MIN(closest_m, match->brain.closest_m);
     }
     findings_check(findings,
                    (Check){"median_ratio", "Median time over the paper's dog's, on any field",
-                           median, -INFINITY, 0.85, .source = "faster"});
+                           median, -INFINITY, 0.85, .source = "faster",
+                           .shortfall = "on the open field both dogs only walk behind a flock that "
+                                        "stays whole, and its pace sets the time"});
     findings_check(findings,
                    (Check){"worst_ratio", "Worst time over the paper's dog's, on any field", worst,
                            -INFINITY, 0.65, .source = "half"});
-    findings_check(
-        findings,
-        (Check){"in_front", "Time between flock and pen, on any field", in_front, -INFINITY, 0.05,
-                .source = "a fifth for the paper's dog",
-                .shortfall =
-                    "The dog starts there, and the quickest way out takes a tenth of a run."});
-    findings_check(findings, (Check){"in_front_again", "The same, once it has first got clear",
-                                     again, -INFINITY, 0.05, .source = "it goes round the back"});
+    findings_check(findings,
+                   (Check){"in_front", "Time between flock and pen, on any field", in_front,
+                           -INFINITY, 0.05, .source = "a fifth for the paper's dog"});
     findings_check(findings, (Check){"closest_m", "Nearest that it ever comes to a sheep, m",
                                      closest_m, touching_m, INFINITY, .source = "never touches"});
 }

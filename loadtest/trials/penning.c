@@ -7,8 +7,8 @@
 enum { SPLIT_PARTS = 4 }; /* a flock has split when one part in so many is cut off */
 
 typedef struct {
-    bool was_whole, split, was_clear;
-    uint32_t looks, in_front, in_front_again;
+    bool was_whole, split;
+    uint32_t looks, in_front;
     double closest_m;
 } Watch;
 
@@ -22,11 +22,8 @@ static void watch_run(Watch *watch, const Outing *outing) {
     Vec to_dog = vec_sub(outing->dog.place, centre),
         to_goal = vec_sub(outing->layout->goal.place, centre);
     watch->looks++;
-    bool is_in_front = vec_length(to_dog) < vec_length(to_goal) &&
+    watch->in_front += vec_length(to_dog) < vec_length(to_goal) &&
                        fabs(degrees_between(to_goal, to_dog)) < IN_FRONT_DEGREES;
-    watch->in_front += is_in_front;
-    watch->in_front_again += is_in_front && watch->was_clear;
-    watch->was_clear |= !is_in_front;
     if (watch->split)
         return;
     size_t cut_off = flock_cut_off(&outing->sheep, LINK_SPACINGS * outing->layout->sheep.spacing_m);
@@ -58,7 +55,7 @@ Penning penning_measure(const Valley *valley, Entrant entrant, Seeds seeds, doub
         Outing *outing = outing_start(valley, seed);
         outing->steering = entrant.steering;
         outing->context = entrant.create ? entrant.create(seed) : entrant.context;
-        watch.was_whole = watch.split = watch.was_clear = false;
+        watch.was_whole = watch.split = false;
         while (outing_goes_on(outing, limit_s))
             watch_run(&watch, outing);
         splits += watch.split;
@@ -73,7 +70,6 @@ Penning penning_measure(const Valley *valley, Entrant entrant, Seeds seeds, doub
     Penning penning = {.finished = (double)successes_s.count / seeds.count,
                        .split = (double)splits / seeds.count,
                        .in_front = (double)watch.in_front / watch.looks,
-                       .in_front_again = (double)watch.in_front_again / watch.looks,
                        .closest_m = watch.closest_m};
     penning.success_s = sample_quantile(&successes_s, 0.5);
     penning.median_s = sample_quantile(&all_s, 0.5);

@@ -25,10 +25,9 @@ typedef struct {
     double success_s;                 /* the median time of those */
     double median_s, mean_s, worst_s; /* of all, where a failure takes the whole time allowed */
     double home;                      /* the median number of sheep */
-    double split;          /* the share of runs in which a flock that had been whole came apart */
-    double in_front;       /* the share of all the time that the dog was between flock and goal */
-    double in_front_again; /* the same, less the spell in which a run may start */
-    double closest_m;      /* that the dog ever came to a sheep */
+    double split;     /* the share of runs in which a flock that had been whole came apart */
+    double in_front;  /* the share of all the time that the dog was between flock and goal */
+    double closest_m; /* that the dog ever came to a sheep */
 } Penning;
 
 Penning penning_measure(const Valley *valley, Entrant entrant, Seeds seeds, double limit_s);

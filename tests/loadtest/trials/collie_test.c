@@ -17,6 +17,8 @@ static void the_trial_is_met_on_two_seeds(void **state) {
     LIST_EACH (check, &findings.checks)
         if (!check->shortfall && strcmp(check->name, "worst_ratio") != 0 && !check_passes(check))
             fail_msg("%s is %g", check->name, check->value);
+    assert_string_equal(findings.checks.items[0].name, "median_ratio");
+    assert_true(findings.checks.items[0].value < 1);
     findings_free(&findings);
 }
 

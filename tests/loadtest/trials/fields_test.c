@@ -32,6 +32,17 @@ static void a_held_standoff_pens_and_a_dog_at_the_rim_does_not(void **state) {
     assert_true(penning_measure(&valley, handler_entrant(&handler), (Seeds){1, 1}, 90).home == 0);
 }
 
+static void a_held_standoff_brings_sheep_round_from_behind_the_pen(void **state) {
+    (void)state;
+    Valley valley = field_named("get-out");
+    valley.plan.goal.place = (Vec){70, 40};
+    valley.plan.flock = (Vec){82, 40};
+    valley.plan.spread_m = 0;
+    valley.plan.sheep = 1;
+    Entrant dog = handler_entrant(&(Handler){HANDLER_STANDOFF, 0.55f, true});
+    assert_true(penning_measure(&valley, dog, (Seeds){1, 3}, 200).finished == 1);
+}
+
 static void the_papers_dog_can_finish_every_collie_field(void **state) {
     (void)state;
     static const char *const NAMES[] = {"collie-open", "collie-awkward", "collie-obstacles",
@@ -68,6 +79,7 @@ int main(void) {
         cmocka_unit_test(the_paper_is_matched_on_one_seed),
         cmocka_unit_test(the_small_flocks_are_matched_on_all_their_seeds),
         cmocka_unit_test(a_held_standoff_pens_and_a_dog_at_the_rim_does_not),
+        cmocka_unit_test(a_held_standoff_brings_sheep_round_from_behind_the_pen),
         cmocka_unit_test(the_papers_dog_can_finish_every_collie_field),
         cmocka_unit_test(extra_shards_stand_by_and_change_nothing),
     };

@@ -12,7 +12,7 @@ export interface Field {
 }
 
 const STROMBOM = "After Strömbom and others, 2014, J. R. Soc. Interface 11:20140719.";
-const JADHAV = "After Jadhav and others, 2024, Communications Biology 7:1543.";
+const JADHAV = "Jadhav and others, 2024, Communications Biology 7:1543";
 const COLLIE = "After the article “The collie is the algorithm”.";
 
 export const FIELDS: readonly Field[] = [
@@ -59,14 +59,14 @@ export const FIELDS: readonly Field[] = [
     about:
       "These sheep read the dog’s pace. Walk up and they walk; sprint and they scatter. " +
       "Step to one side, and the whole flock turns.",
-    source: `After the game Flockfjord. ${JADHAV.replace("After", "That follows")}`,
+    source: `After the game Flockfjord, which follows ${JADHAV}.`,
     method: "own",
   },
   {
     valley: "merino",
     name: "Merino",
     about: "Fourteen sheep tuned to the tracks of a real flock, at its real and leisurely pace.",
-    source: JADHAV,
+    source: `After ${JADHAV}.`,
     method: "own",
   },
   {

@@ -38,7 +38,16 @@ function wanted({ layout, sheep, sheepCount, dog }: Scene, camera: Camera): Shot
     places.push({ x: sheep[at + Sheep.x], y: sheep[at + Sheep.y] });
   }
   const close = shotOf([...places, layout.fold], CLOSE_MARGIN_M, camera);
-  return { ...close, pxPerM: clamp(close.pxPerM, whole.pxPerM, 2 * LEGIBLE_PX_PER_M) };
+  const pxPerM = clamp(close.pxPerM, whole.pxPerM, 2 * LEGIBLE_PX_PER_M);
+  // None of the field is given up for a view of the woods beyond it.
+  const slackM = (reachM: number, spanPx: number): number =>
+    Math.max(reachM + MARGIN_M - spanPx / pxPerM / 2, 0);
+  const [across, down] = [slackM(reach.x, camera.widthPx), slackM(reach.y, camera.heightPx)];
+  return {
+    x: clamp(close.x, x - across, x + across),
+    y: clamp(close.y, y - down, y + down),
+    pxPerM,
+  };
 }
 
 /** With `elapsedS` infinite, it cuts. */

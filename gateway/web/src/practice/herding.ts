@@ -37,6 +37,8 @@ export class Herding implements Exercise {
   private bestS: number | null = null;
   /** Where a finger was lifted, or else the pointer. */
   private cursor: Point | null = null;
+  /** Until the slider is moved, Hirsel's dog judges its own distance, as it does in the trials. */
+  private standoffChosen = false;
   private starts = 0;
   private cutDue = true;
   private readonly keyboard = new Keyboard();
@@ -49,9 +51,19 @@ export class Herding implements Exercise {
     onPress("watch", () => this.start(false));
     onPress("drive", () => this.start(true));
     onPress("new-flock", () => this.drawFlock(1 + Math.floor(Math.random() * 99_999)));
-    this.method.addEventListener("change", () => this.start(false));
+    // A quick tap can be over before the next frame looks for a finger.
+    stage.canvas.addEventListener("pointerdown", () => {
+      this.cursor = stage.pointed;
+    });
+    this.method.addEventListener("change", () => {
+      this.standoffChosen = false;
+      this.start(false);
+    });
     this.standoff.addEventListener("change", () => this.start(false));
-    this.standoff.addEventListener("input", () => this.showPilot());
+    this.standoff.addEventListener("input", () => {
+      this.standoffChosen = true;
+      this.showPilot();
+    });
   }
 
   open(field: Field, seed: number): void {
@@ -59,6 +71,7 @@ export class Herding implements Exercise {
     this.driving = false;
     this.method.value = field.method;
     this.standoff.valueAsNumber = USUAL_STANDOFF;
+    this.standoffChosen = false;
     setText(byId("field-name"), field.name);
     setText(byId("field-about"), field.about);
     setText(byId("field-source"), field.source);
@@ -67,13 +80,16 @@ export class Herding implements Exercise {
   }
 
   private get pilot(): Pilot {
-    return { method: this.method.value as Pilot["method"], standoff: this.standoff.valueAsNumber };
+    const method = this.method.value as Pilot["method"];
+    const isHeld = method === "standoff" || this.standoffChosen;
+    return { method, standoff: isHeld ? this.standoff.valueAsNumber : 0 };
   }
 
   private showPilot(): void {
-    setText(byId("standoff-shown"), `${Math.round(100 * this.pilot.standoff)}%`);
+    const { method, standoff } = this.pilot;
+    setText(byId("standoff-shown"), standoff > 0 ? `${Math.round(100 * standoff)}%` : "auto");
     // The paper's rules fix their own distances.
-    this.standoff.disabled = this.pilot.method === "paper";
+    this.standoff.disabled = method === "paper";
   }
 
   private drawFlock(seed: number): void {

@@ -15,8 +15,14 @@ after(async () => {
 
 const TIME = /\d:\d\d\.\d/;
 const textOf = (id) => page.locator(`#${id}`).textContent();
+const slider = page.getByRole("slider", { name: "Standoff" });
 
+/** The page gives the unwatched run a few milliseconds of each frame, and here frames are few. */
 async function dogsTime() {
+  await page.evaluate(() => {
+    const { yardstick } = window.hirsel.exercise;
+    while (!yardstick.done && yardstick.seconds < 540) yardstick.advance(250);
+  });
   await pupil.reads("dog-time", /\d|Stuck/);
   return textOf("dog-time");
 }
@@ -66,14 +72,17 @@ test("on every field the dog shows its rule and its target, and has a time", asy
 test("a watched run ends in the very time that was given for it", async () => {
   await restart(() => page.goto(`${site}practice.html#get-out/7`));
   await page.getByLabel("Pace").selectOption("8");
+  await page.evaluate(() => window.hirsel.exercise.run.advance(50_000));
   await pupil.reads("verdict", `All home in ${await dogsTime()}.`);
   await pupil.reads("home", "20 of 20 home");
 });
 
 test("a dog that stands at the rim of the flight zone pens nothing", async () => {
-  await restart(() => page.getByLabel("Standoff").fill("1"));
+  await restart(() => slider.fill("1"));
   assert.equal(await dogsTime(), "Stuck");
-  await restart(() => page.getByLabel("Standoff").fill("0.55"));
+  await restart(() => page.locator("#method").selectOption("own"));
+  await pupil.reads("standoff-shown", "auto");
+  assert.match(await dogsTime(), TIME);
 });
 
 test("you drive the same flock until you ask for a new one", async () => {
@@ -85,6 +94,15 @@ test("you drive the same flock until you ask for a new one", async () => {
   await pupil.reads("verdict", "Point at the field");
   assert.deepEqual(await flockAfter("You drive"), first);
   assert.notDeepEqual(await flockAfter("New flock"), first);
+});
+
+test("a tap that falls between two frames still sends the dog", async () => {
+  await page.evaluate(() => {
+    for (const type of ["pointerdown", "pointerleave"]) {
+      window.hirsel.canvas.dispatchEvent(new PointerEvent(type, { clientX: 200, clientY: 200 }));
+    }
+  });
+  await page.waitForFunction(() => window.hirsel.exercise.run.seconds > 0);
 });
 
 test("the dog runs to the pointer, and your time stands beside the dog's", async () => {
