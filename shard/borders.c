@@ -20,6 +20,9 @@ static void ghost_sheep(Region *region, SheepGhost ghost, SlotSet among) {
 }
 
 static void ghost_dog(Region *region, const Dog *dog, SlotSet among) {
+    ChunkId chunk = chunk_at(region->map.side, dog->motion.place);
+    if (region->owners_near[chunk] == slot_bit(region->slot))
+        return;
     float reach_m = layout_is_pasture(&region->layout) ? HAND_REACH_M : DOG_REACH_M;
     SlotSet readers = readers_of(region, dog->motion.place, reach_m) & among;
     SLOTS_EACH (slot, readers)

@@ -28,12 +28,6 @@ static inline void tallies_add(Tallies *tallies, Tally more) {
     tallies->all.items[number].in_band += more.in_band;
 }
 
-static inline uint32_t tallies_amount(const Tallies *tallies, uint32_t piece, TallyKind kind,
-                                      uint32_t key) {
-    uint32_t number = numbering_find(&tallies->numbering, tally_key(piece, kind, key));
-    return number == UNNUMBERED ? 0 : tallies->all.items[number].amount;
-}
-
 static inline void tallies_clear(Tallies *tallies) {
     tallies->all.count = 0;
     numbering_clear(&tallies->numbering);

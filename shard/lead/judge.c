@@ -34,7 +34,8 @@ struct Judge {
     Groups groups;                /* of pieces; once numbered, each piece's index in `found` */
     FoundFlocks found;
     LIST(Contest) contests; /* beside `found` */
-    Tallies tallies;
+    TallyList tallies;
+    Tallies split; /* of the flocks that lie across a border */
     Heirs heirs;
     Verdict verdict;
 };
@@ -57,7 +58,8 @@ void judge_destroy(Judge *judge) {
     LIST_FREE(&judge->groups);
     LIST_FREE(&judge->found);
     LIST_FREE(&judge->contests);
-    tallies_free(&judge->tallies);
+    LIST_FREE(&judge->tallies);
+    tallies_free(&judge->split);
     heirs_free(&judge->heirs);
     LIST_FREE(&judge->verdict);
     free(judge);
@@ -135,17 +137,26 @@ static uint32_t flock_of(const Judge *judge, const Hearing *hearing, uint32_t pi
     return judge->groups.items[hearing->first_piece + piece];
 }
 
-/* A dog that has left counts as nobody, whatever sheep still say of it. */
-static void add_up(Judge *judge, const Hearing *hearing, const Ledger *ledger) {
+static void add_up_pieces(Judge *judge, const Hearing *hearing) {
     const Pieces *message = &hearing->message;
     for (uint32_t piece = 0; piece < message->pieces.count; piece++)
         piece_join(&judge->found.items[flock_of(judge, hearing, piece)].whole,
                    &message->pieces.items[piece]);
+}
+
+/* Nearly every flock is one piece, whose tallies need no adding up. A dog that has left counts as
+ * nobody, whatever sheep still say of it. */
+static void add_up_tallies(Judge *judge, const Hearing *hearing, const Ledger *ledger) {
+    const Pieces *message = &hearing->message;
     LIST_EACH (part, &message->tallies) {
         Tally tally = *part;
         tally.piece = flock_of(judge, hearing, part->piece);
-        if (tally.kind == TALLY_ORIGIN || ledger_seat(ledger, (Seat)tally.key))
-            tallies_add(&judge->tallies, tally);
+        if (tally.kind != TALLY_ORIGIN && !ledger_seat(ledger, (Seat)tally.key))
+            continue;
+        if (judge->found.items[tally.piece].whole.count == message->pieces.items[part->piece].count)
+            *LIST_PUSH(&judge->tallies) = tally;
+        else
+            tallies_add(&judge->split, tally);
     }
 }
 
@@ -165,13 +176,18 @@ static void find_flocks(Judge *judge, const Ledger *ledger) {
 
     uint32_t flock_count = groups_number(&judge->groups);
     LIST_ZERO(&judge->found, flock_count);
-    tallies_clear(&judge->tallies);
     for (size_t slot = 0; slot < SHARDS_MAX; slot++)
-        add_up(judge, &judge->hearings[slot], ledger);
+        add_up_pieces(judge, &judge->hearings[slot]);
+    judge->tallies.count = 0;
+    tallies_clear(&judge->split);
+    for (size_t slot = 0; slot < SHARDS_MAX; slot++)
+        add_up_tallies(judge, &judge->hearings[slot], ledger);
+    LIST_EACH (tally, &judge->split.all)
+        *LIST_PUSH(&judge->tallies) = *tally;
 }
 
 static void choose_claimants(Judge *judge) {
-    LIST_EACH (tally, &judge->tallies.all)
+    LIST_EACH (tally, &judge->tallies)
         if (tally->kind == TALLY_PRESSURE)
             leader_offer(&judge->contests.items[tally->piece].pressure, (Seat)tally->key,
                          tally->amount);
@@ -185,7 +201,7 @@ static void choose_claimants(Judge *judge) {
 }
 
 static void count_marks(Judge *judge) {
-    LIST_EACH (tally, &judge->tallies.all) {
+    LIST_EACH (tally, &judge->tallies) {
         if (tally->kind != TALLY_MARK)
             continue;
         Contest *contest = &judge->contests.items[tally->piece];
@@ -199,6 +215,20 @@ static void count_marks(Judge *judge) {
     }
 }
 
+/* Of the claimant and the defender, where there are both. */
+static void weigh_pressures(Judge *judge) {
+    LIST_EACH (tally, &judge->tallies) {
+        Contest *contest = &judge->contests.items[tally->piece];
+        Seat claimant = contest->claim.seat, rival = contest->rival_marks.seat;
+        if (tally->kind != TALLY_PRESSURE || claimant == SEAT_NONE || rival == SEAT_NONE)
+            continue;
+        if (tally->key == claimant)
+            contest->claim.pressure = tally->amount;
+        if (tally->key == rival)
+            contest->claim.defender.pressure = tally->amount;
+    }
+}
+
 static void judge_contest(Judge *judge, uint32_t index, const Ledger *ledger) {
     Found *found = &judge->found.items[index];
     Contest *contest = &judge->contests.items[index];
@@ -208,9 +238,7 @@ static void judge_contest(Judge *judge, uint32_t index, const Ledger *ledger) {
     Seat rival = contest->rival_marks.seat;
     const SeatEntry *defender = ledger_seat(ledger, rival);
     if (claim->seat != SEAT_NONE && defender) {
-        claim->pressure = tallies_amount(&judge->tallies, index, TALLY_PRESSURE, claim->seat);
         claim->defender.seat = rival;
-        claim->defender.pressure = tallies_amount(&judge->tallies, index, TALLY_PRESSURE, rival);
         claim->defender.place = defender->place;
         claim->defender.barked_at = defender->barked_at;
     }
@@ -233,10 +261,11 @@ void judge_decide(Judge *judge, Ledger *ledger) {
     for (size_t slot = 0; slot < SHARDS_MAX; slot++)
         note_dogs(&judge->hearings[slot], ledger);
     find_flocks(judge, ledger);
-    heirs_settle(&judge->heirs, &judge->found, &judge->tallies.all, &ledger->flocks, ledger->tick);
+    heirs_settle(&judge->heirs, &judge->found, &judge->tallies, &ledger->flocks, ledger->tick);
     LIST_ZERO(&judge->contests, judge->found.count);
     choose_claimants(judge);
     count_marks(judge);
+    weigh_pressures(judge);
     for (uint32_t index = 0; index < judge->found.count; index++)
         judge_contest(judge, index, ledger);
     record_flocks(judge, ledger);

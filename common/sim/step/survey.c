@@ -10,6 +10,9 @@ static Box earshot(const Field *field, ChunkId chunk) {
 
 PREFETCHER prefetch_for_visit(const Field *field, ChunkId chunk) {
     const Herd *herd = &field->herds[chunk];
+    const Surroundings *below =
+        &field->surroundings[MIN(chunk + field->layout->side, field->chunk_count - 1)];
+    prefetch(below->fringe.items, below->fringe.capacity * sizeof(Vec));
     if (field->moods[chunk] == MOOD_CALM) {
         HERD_PREFETCH(herd, x, y);
         HERD_PREFETCH(herd, flock_push_x, flock_push_y);
