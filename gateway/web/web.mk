@@ -29,7 +29,7 @@ web: $(WEB_FILES)
 
 # Small, except for what runs for every sheep in every frame or snapshot.
 WASM_TUNING := -Oz
-$(PLAY_GLUE:%.c=$(WASM)/%.o) $(WASM)/proto/tracks.o: WASM_TUNING := -O2
+$(patsubst %,$(WASM)/gateway/web/wasm/%.o,stage show reel berth): WASM_TUNING := -O2
 $(WASM)/%.o: %.c
 	@mkdir -p $(@D)
 	$(WASM_CC) $(WASM_TUNING) $(LANGUAGE) $(WARNINGS) -fvisibility=hidden -MMD -MP -c $< -o $@
@@ -76,8 +76,10 @@ $(WEB)/%.css: gateway/web/%.css gateway/web/paper.css
 	@mkdir -p $(@D)
 	$(ESBUILD) $< --outfile=$@
 
+# Only shaders span lines once it is minified, and sed takes out their indents and comments.
 $(WEB)/%.js: gateway/web/src/%.ts $(WEB)/version.txt
 	$(ESBUILD) --define:VERSION=\"$(WEB_VERSION)\" $< --outfile=$@
+	@sed -i -E 's/^ +//; s,(^| )// [^`]*$$,,' $@
 
 $(ADMIN)/index.html: gateway/web/admin.html
 	@install -D -m 644 $< $@
