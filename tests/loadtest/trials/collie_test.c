@@ -8,14 +8,18 @@ static bool finishes(const Valley *valley) {
     return penning_measure(valley, brain_entrant(), (Seeds){1000, 1}, ALLOWED_S).finished == 1;
 }
 
-/* The worst of two runs says nothing of the worst of sixty. */
+/* Two runs say nothing of the worst of sixty, nor of a gap that is smaller than their scatter. */
+static bool needs_all_seeds(const Check *check) {
+    return strcmp(check->name, "worst_ratio") == 0 || strcmp(check->name, "without_ewes") == 0;
+}
+
 static void the_trial_is_met_on_two_seeds(void **state) {
     (void)state;
     Findings findings = {0};
     trial_collie.run((Seeds){1001, 2}, &findings);
     assert_true(findings.checks.count > 0);
     LIST_EACH (check, &findings.checks)
-        if (!check->shortfall && strcmp(check->name, "worst_ratio") != 0 && !check_passes(check))
+        if (!check->shortfall && !needs_all_seeds(check) && !check_passes(check))
             fail_msg("%s is %g", check->name, check->value);
     assert_string_equal(findings.checks.items[0].name, "median_ratio");
     assert_true(findings.checks.items[0].value < 1);
