@@ -58,7 +58,8 @@ static void count_markings(Watch *watch, const Flocks *flocks) {
 static void note_bids(Watch *watch, const Match *match) {
     watch->bids.count = 0;
     LIST_EACH (flock, &match->ledger->flocks.all) {
-        if (flock->taker != SEAT_NONE && flock->taker != flock->owner)
+        if (flock->count >= FLOCK_LEAST && flock->taker != SEAT_NONE &&
+            flock->taker != flock->owner)
             *LIST_PUSH(&watch->bids) =
                 (Bid){flock->id, flock->taker, would_be_theft(match_region(match), flock)};
     }

@@ -9,7 +9,8 @@ typedef struct {
     double busy_percent;                /* of the day, for which a dog owned a flock */
     double largest_flock;
     /* A marking is a flock that passes to the dog whose ring was filling. It is a theft if most of
-     * the sheep were other dogs' and none was its own, so settling a merged flock is not one. */
+     * the sheep were other dogs' and none was its own, so settling a merged flock is not one.
+     * Strays that are swept up in passing count as neither. */
     double markings, thefts_percent;
 } DayFigures;
 

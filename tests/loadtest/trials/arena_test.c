@@ -39,7 +39,8 @@ static void house_dogs_of_mixed_skill_bring_most_sheep_home_and_raiders_steal(vo
     (void)state;
     DayFigures calm = small_day(0), raiding = small_day(100);
     assert_true(calm.home_percent > 50);
-    assert_true(raiding.thefts_percent * raiding.markings > calm.thefts_percent * calm.markings);
+    assert_true(raiding.thefts_percent * raiding.markings >
+                2 * calm.thefts_percent * calm.markings);
 }
 
 int main(void) {
