@@ -73,7 +73,7 @@ static void write_parts(Wire *wire, Layout *layout) {
                                   [PART_GOAL] = layout->goal.kind != GOAL_FOLD,
                                   [PART_HAND] = layout_is_pasture(layout)};
     Bytes bytes = {0};
-    for (uint8_t part = PART_END + 1; part < PART_COUNT; part++) {
+    for (uint8_t part = PART_END + 1; part < (uint8_t)PART_COUNT; part++) {
         if (!has[part])
             continue;
         bytes.count = 0;

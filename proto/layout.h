@@ -151,6 +151,7 @@ static inline ChunkRange chunks_under(int side, Box box) {
 }
 
 static inline ChunkId chunk_after(int side, ChunkRange range, ChunkId chunk) {
+    REQUIRE(side > 0);
     bool row_ends = (int)chunk % side == range.right;
     return chunk + (ChunkId)(row_ends ? side - range.right + range.left : 1);
 }

@@ -125,7 +125,7 @@ void farewell_wire(Wire *wire, Farewell *farewell) {
 
 Farewell farewell_from_host(FarewellReason reason, const char *words) {
     Farewell farewell = {.reason = (uint8_t)reason};
-    text_copy(farewell.text, sizeof farewell.text, *words ? words : "the host gave no reason");
+    text_copy(farewell.text, sizeof farewell.text, words);
     return farewell;
 }
 

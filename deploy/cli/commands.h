@@ -24,6 +24,7 @@ int unblock_command(int argc, char **argv);
 int strike_command(int argc, char **argv);
 int incidents_command(int argc, char **argv);
 int export_command(int argc, char **argv);
+int standings_command(int argc, char **argv);
 int scores_command(int argc, char **argv);
 int backup_command(int argc, char **argv);
 int restore_command(int argc, char **argv);

@@ -4,6 +4,5 @@
 
 #include "deploy/cli/server_settings.h"
 
-int standings_command(int argc, char **argv);
 int list_code(const ServerSettings *settings);
 int list_words(const ServerSettings *settings);

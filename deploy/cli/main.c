@@ -1,7 +1,6 @@
 #include "common/os/log.h"
 #include "common/os/process.h"
 #include "deploy/cli/commands.h"
-#include "deploy/cli/listings.h"
 #include "proto/control.h"
 
 #include <stdio.h>

@@ -72,7 +72,7 @@ static void sow_stage(Stage stage) {
     REQUIRE(rehearsal_run((Prompter){0}));
     for (unsigned type = 0; type < COUNT_OF(usual); type++) {
         usual[type] = MAX(usual[type], passed[type]);
-        for (uint8_t number = 0; number < MIN(passed[type], 2); number++) {
+        for (uint8_t number = 0; number < (uint8_t)MIN(passed[type], 2); number++) {
             rehearsal_seed_stage();
             uint8_t edit[] = {number, OVERWRITE, (uint8_t)(10 * number + 1), 0, UINT8_MAX};
             seed_add(type, (Span){edit, sizeof edit});

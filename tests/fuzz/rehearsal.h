@@ -17,7 +17,7 @@ typedef struct {
 
 /* Where every rehearsal_config and rehearsal_run is set from then on. At first, among dogs. */
 typedef enum { STAGE_DOGS, STAGE_HANDS, STAGE_COUNT } Stage;
-void rehearsal_set_stage(Stage stage);
+void rehearsal_set_stage(Stage next);
 
 /* A script may open with a part that names its stage. The first starts a seed so; the second sets
  * the stage, and returns the rest of the script. */

@@ -27,7 +27,7 @@ static void no_two_seats_share_a_name(void **state) {
     (void)state;
     enum { SEATS = 300 };
     static char names[SEATS + 1][NAME_CAPACITY];
-    for (Seat seat = 1; seat <= SEATS; seat++) {
+    for (Seat seat = 1; seat <= (Seat)SEATS; seat++) {
         house_name(seat, names[seat]);
         for (Seat other = 0; other < seat; other++)
             assert_string_not_equal(names[seat], names[other]);

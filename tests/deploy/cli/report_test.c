@@ -28,6 +28,7 @@ static void assert_agrees(const TestCluster *cluster, json_t *report, const char
     Lengths pool = {0};
     pool_samples(cluster, "a.csv", figure, &pool);
     pool_samples(cluster, "b.csv", figure, &pool);
+    REQUIRE(pool.count > 0);
     LIST_SORT(&pool, by_length);
     const struct {
         const char *name;
