@@ -26,6 +26,7 @@ function open(): void {
   const field = FIELDS.find((one) => one.valley === valley) ?? FIELDS[0];
   const chosen = hands ? TOSSING : field;
   links.forEach((link, at) => link.setAttribute("aria-current", `${CHOICES[at] === chosen}`));
+  links[CHOICES.indexOf(chosen)].scrollIntoView({ block: "nearest", inline: "center" });
   document.body.classList.toggle("hands", hands);
   setShown(byId("toss-notes"), hands);
   for (const id of ["herding", "overlay"]) setShown(byId(id), !hands);

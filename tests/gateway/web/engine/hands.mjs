@@ -1,7 +1,7 @@
 // Lifting and tossing, frame by frame, on a made-up clock and over a slow, uneven network.
 
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { Trail } from "../../../../gateway/web/src/page/swing";
 import { LIFTED_STRIDE, Lifted, SHEEP_STRIDE, Sheep } from "../../../../gateway/web/src/scene";
 import { FRAME_MS, Trial, dice, distance } from "./support.mjs";
@@ -22,9 +22,16 @@ function everySheep({ sheep, lifted }) {
   return [...read(sheep, SHEEP_STRIDE), ...read(lifted, LIFTED_STRIDE)];
 }
 
+/** A game that has not been left keeps the process alive. */
+const games = [];
+after(() => {
+  for (const game of games) game.leave();
+});
+
 async function arrive(settings = {}) {
   const network = { delayMs: 75, jitterMs: 50 };
   const trial = await Trial.start({ valley: "pasture", houseDogs: 0, ...network, ...settings });
+  games.push(trial.game);
   trial.game.setView(trial.scene.layout.fold, 160, 160);
   trial.run(2);
   return trial;

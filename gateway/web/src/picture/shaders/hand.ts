@@ -1,7 +1,7 @@
 // hand.ts: a knitted glove in its player's dye, and the pasture's straw, shadows, dust and stars.
 
 import type { Shader } from "../layer";
-import { glsl } from "./prelude";
+import { constants, glsl } from "./prelude";
 
 /** A hand is a cursor, so it keeps much the same size on the screen. */
 export function handScale(pxPerM: number, own: boolean): number {
@@ -84,9 +84,7 @@ export const TRACES: Shader = {
 VARYING vec2 local;
 flat VARYING vec4 form; // style, progress, seed, opacity
 flat VARYING float grain;
-${Object.entries(TraceStyle)
-  .map(([name, style]) => `const float ${name.toUpperCase()} = ${style}.0;`)
-  .join("\n")}
+${constants(TraceStyle)}
 `,
   vertex: glsl`
 layout(location = 0) in vec4 stand; // x, y, and its axis, as long as its reach

@@ -15,6 +15,13 @@ export function glsl(parts: TemplateStringsArray, ...values: (string | number)[]
   return String.raw(parts, ...values).replace(/#[0-9a-f]{6}\b/g, rgb);
 }
 
+/** Declares each of the names as a float, in capitals. */
+export function constants(numbers: Record<string, number>): string {
+  return Object.entries(numbers)
+    .map(([name, number]) => `const float ${name.toUpperCase()} = ${number}.0;`)
+    .join("\n");
+}
+
 export const RIPPLES_MAX = 4;
 export const RIPPLES_AT = 28;
 export const FRAME_FLOATS = RIPPLES_AT + 4 * RIPPLES_MAX;

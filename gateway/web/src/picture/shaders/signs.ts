@@ -1,7 +1,7 @@
 // signs.ts: what is drawn for the player's sake and is no part of the valley: rings and names.
 
 import type { Shader } from "../layer";
-import { glsl } from "./prelude";
+import { constants, glsl } from "./prelude";
 
 export const RingStyle = { capture: 0, wave: 1, petals: 2, halo: 3 } as const;
 
@@ -16,9 +16,7 @@ export const RINGS: Shader = {
 VARYING vec2 local;
 flat VARYING vec4 form; // radius, width, style, progress
 flat VARYING vec4 tint;
-${Object.entries(RingStyle)
-  .map(([name, style]) => `const float ${name.toUpperCase()} = ${style}.0;`)
-  .join("\n")}
+${constants(RingStyle)}
 `,
   vertex: glsl`
 layout(location = 0) in vec4 stand; // x, y, radius, width
