@@ -1,5 +1,6 @@
 /* mind.h: from what a sheep feels to where it wishes to go. Pressure makes it walk, and fear makes
- * it run. docs/game.md has these rules as a table. */
+ * it run. docs/game.md has these rules as a table.
+ * Calm sheep skip all but grazing, so whatever can stir one must also be known to calm.h. */
 #pragma once
 
 #include "common/sim/step/chunk.h"
@@ -25,8 +26,8 @@
 #define FLOCK_PULL 1.2f
 #define LOCAL_PULL 0.3f
 #define BELL_PULL 1.5f
-#define BELL_ROOM 0.3f /* of the room that the other pulls leave, so that they follow her closely  \
-                        */
+/* Of the room that the other pulls leave, so that they follow her closely. */
+#define BELL_ROOM 0.3f
 #define BELL_FOLLOWING 6.0f  /* the root of the count above which her pull thins out */
 #define ATTENTION_SWING 0.8f /* of the pulls to the flock and to its neighbours */
 

@@ -17,6 +17,12 @@ static inline void think(Chunk *chunk) {
     make_wishes(chunk);
 }
 
+INLINE Span columns_to_fetch(const Field *field, ChunkId chunk) {
+    const Herd *herd = &field->herds[chunk];
+    return field->moods[chunk] == MOOD_CALM ? HERD_COLUMNS(herd, flock_root, bell_y)
+                                            : HERD_COLUMNS(herd, id, bell_y);
+}
+
 static inline uint32_t step_chunk(Field *field, ChunkId id, ChunkId next, Tick tick) {
     Herd *herd = &field->herds[id];
     LIST_RESERVE(&field->minds, (herd->count / LANES + 1) * sizeof(Minds));
@@ -27,10 +33,8 @@ static inline uint32_t step_chunk(Field *field, ChunkId id, ChunkId next, Tick t
                    .tick = tick,
                    .corner = chunk_corner(field->layout->side, id),
                    .minds = (Minds *)field->minds.items,
-                   .work = WORK_PER_CHUNK + WORK_PER_SHEEP * (uint32_t)herd->count};
-    const Herd *coming = &field->herds[next];
-    chunk.unfetched = field->moods[next] == MOOD_CALM ? HERD_COLUMNS(coming, flock_root, bell_y)
-                                                      : HERD_COLUMNS(coming, id, bell_y);
+                   .work = WORK_PER_CHUNK + WORK_PER_SHEEP * (uint32_t)herd->count,
+                   .unfetched = columns_to_fetch(field, next)};
     chunk_measure(&chunk);
     herd->settled = field->moods[id] == MOOD_CALM;
     if (herd->settled) {
