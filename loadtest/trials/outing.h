@@ -42,10 +42,10 @@ static inline double outing_seconds(const Outing *outing) {
 /* A Steering whose context is a Handler. */
 Input steer_by_handler(void *handler, const Sight *sight);
 
-/* A Steering that holds a station behind the flock, wherever the goal is. */
+/* The context of a Steering that holds a station behind the flock, wherever the goal is. */
 typedef struct {
     Vec way; /* in which the flock is to go */
     float standoff_m;
     float speed; /* at most */
 } Station;
-Input steer_to_station(void *station, const Sight *sight);
+Input steer_to_station(void *context, const Sight *sight);
