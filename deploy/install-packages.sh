@@ -15,7 +15,7 @@ for purpose in "$@"; do
     case $purpose in
     build) wanted="$wanted gcc libc6-dev libuv1-dev libnng-dev libwslay-dev libjemalloc-dev
                    libsodium-dev libmd-dev libjansson-dev libinih-dev libsqlite3-dev libutf8proc-dev llhttp
-                   libssl-dev clang lld wasi-libc libclang-rt-dev-wasm32 esbuild" ;;
+                   libssl-dev clang lld wasi-libc libclang-rt-dev-wasm32 binaryen esbuild" ;;
     test) wanted="$wanted libcmocka-dev libclang-rt-dev nodejs npm chromium curl jq groff-base
                   prometheus openssl" ;;
     deb) wanted="$wanted dpkg-dev binutils" ;;

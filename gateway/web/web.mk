@@ -17,7 +17,7 @@ ADMIN := $(WEB_BUILD)/admin
 ADMIN_FILES := $(addprefix $(ADMIN)/,index.html admin.css admin.js)
 WEB_EMBEDDED += $(foreach file,$(ADMIN_FILES),admin/$(notdir $(file))=$(file))
 
-WASM_CC := clang --target=wasm32-wasi -mnontrapping-fptoint -msign-ext
+WASM_CC := clang --target=wasm32-wasi -mnontrapping-fptoint -msign-ext -mbulk-memory
 ROOM_GLUE := $(addprefix gateway/web/wasm/,local.c narrow.c host.c)
 PLAY_GLUE := $(filter-out %/local.c %/narrow.c,$(wildcard gateway/web/wasm/*.c))
 NOT_CORES := common/os/% shard/data/% loadtest/% deploy/% gateway/hooks.c gateway/site.c \
@@ -36,10 +36,13 @@ $(WASM)/%.o: %.c
 
 $(WEB)/play.wasm: $(PLAY_GLUE:%.c=$(WASM)/%.o)
 $(WEB)/room.wasm: $(ROOM_GLUE:%.c=$(WASM)/%.o)
+$(WEB)/room.wasm: SHRINK = wasm-opt -Os --enable-nontrapping-float-to-int --enable-sign-ext \
+                                    --enable-bulk-memory $@ -o $@
 $(WEB)/%.wasm: $(CORES:%.c=$(WASM)/%.o)
 	@mkdir -p $(@D)
 	@$(WASM_CC) -mexec-model=reactor -Wl,--export-dynamic,--strip-all,--compress-relocations \
 	    -Wl,--stack-first,-z,stack-size=1048576 $^ -o $@
+	@$(SHRINK)
 
 PACK_VALLEY := gateway/web/pack_valley.c $(addprefix common/valleys/,valleys.c keys.c) \
                $(addprefix common/os/,ini_file.c problem.c) \

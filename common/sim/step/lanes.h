@@ -5,7 +5,11 @@
 
 #include "common/sim/vec.h"
 
+#ifdef __OPTIMIZE_SIZE__ /* as for a browser */
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 #if LANES == 1
 typedef float Floats;
