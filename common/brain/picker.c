@@ -20,12 +20,13 @@ typedef struct {
     float speed;
     float fumble; /* the most that a swing is off, as a share of it */
     Tick grab_ticks, rest_ticks;
+    float haunt_m; /* from the fold; the gentler leave the nearest sheep to people */
 } Touch;
 
 static const Touch TOUCHES[SKILL_MIXED] = {
-    [SKILL_SHARP] = {45, 0.10f, 8, 30},
-    [SKILL_FAIR] = {32, 0.15f, 12, 50},
-    [SKILL_EASY] = {24, 0.22f, 16, 75},
+    [SKILL_SHARP] = {45, 0.10f, 8, 30, 16},
+    [SKILL_FAIR] = {32, 0.15f, 14, 75, 26},
+    [SKILL_EASY] = {24, 0.22f, 20, 120, 32},
 };
 
 /* One thought. */
@@ -121,9 +122,17 @@ static size_t count_hands(const Sight *sight) {
     return hands;
 }
 
+/* Where it likes to look. Seeds in a row are a golden angle apart, so hands take different sides.
+ */
+static Vec haunt_of(const Thought *thought) {
+    float turns = (float)(uint32_t)(thought->config->seed * 0x9E3779B9u) * 0x1p-32f;
+    return vec_along(thought->fold, vec_bearing(turns * TURN), thought->touch.haunt_m);
+}
+
 static bool choose_sheep(const Thought *thought, SeenSheep *best) {
     const Sight *sight = thought->sight;
     float best_s = INFINITY, whim_s = WHIM_S + WHIM_S_PER_HAND * (float)thought->hands;
+    Vec haunt = haunt_of(thought);
     for (size_t i = 0; i < sight->chunk_count; i++) {
         if (!sight->chunks[i].animals)
             continue;
@@ -133,9 +142,10 @@ static bool choose_sheep(const Thought *thought, SeenSheep *best) {
             if (!is_fair_game(thought, sheep))
                 continue;
             Dice whim = dice_for(thought->config->seed, 0, sheep.id);
-            float cost_s = vec_distance(thought->hand, sheep.place) / thought->touch.speed +
-                           vec_distance(sheep.place, thought->fold) / thought->rules->carry_speed +
-                           (sheep.mark == sight->seat ? 0 : dice_between(&whim, 0, whim_s));
+            float cost_s = vec_distance(thought->hand, sheep.place) / thought->touch.speed;
+            if (sheep.mark != sight->seat)
+                cost_s += vec_distance(sheep.place, haunt) / thought->rules->carry_speed +
+                          dice_between(&whim, 0, whim_s);
             bool is_better = cost_s < best_s || (cost_s == best_s && sheep.id < best->id);
             if (is_better && !is_under_another_hand(thought, sheep.place)) {
                 best_s = cost_s;

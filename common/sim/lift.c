@@ -1,6 +1,7 @@
 /* A lifted sheep stands still as far as the census and the flock can tell, and never bolts, so its
  * bolt fields hold the lift instead. `bolt_ticks` is how long its holder has been idle, how long it
- * has flown, or how much of its daze is left; `bolt_x` and `bolt_y` are a flight's launch. */
+ * has flown, or how much of its daze is left; `bolt_x` and `bolt_y` are a flight's launch. Nor is
+ * it ever squeezed, so `squeezed_ticks` holds its luck. */
 #include "common/sim/lift.h"
 
 #include "common/sim/dog.h"
@@ -26,6 +27,13 @@ static void begin(Sheep *sheep, unsigned lift, int32_t ticks) {
     sheep->bolt_x = sheep->bolt_y = sheep->velocity_x = sheep->velocity_y = 0;
 }
 
+/* A client can guess the seed, and knows the tick and the sheep. But it sees places only rounded,
+ * and velocities not at all, so it cannot work this out and aim to cancel the gust. */
+static int32_t luck_of(const Sheep *sheep) {
+    const float unseen[] = {sheep->x, sheep->y, sheep->velocity_x, sheep->velocity_y};
+    return (int32_t)(hash_span((Span){(const uint8_t *)unseen, sizeof unseen}) & INT32_MAX);
+}
+
 /* The gust is drawn again each tick from the tick of the launch, so it need not be kept. */
 static void fly(const Lifting *lifting, Sheep *sheep) {
     const Layout *layout = lifting->layout;
@@ -33,8 +41,8 @@ static void fly(const Lifting *lifting, Sheep *sheep) {
     uint32_t left = lift_ticks_left(look_lift(sheep->look));
     Flight flight = {.velocity = vec_cap((Vec){sheep->bolt_x, sheep->bolt_y}, HAND_SPEED_MAX),
                      .ticks_left = flown + left};
-    toss_scatter(&flight, &layout->hand,
-                 dice_for(lifting->seed, lifting->frame->tick - flown, sheep->id));
+    uint32_t seed = lifting->seed ^ (uint32_t)sheep->squeezed_ticks;
+    toss_scatter(&flight, &layout->hand, dice_for(seed, lifting->frame->tick - flown, sheep->id));
     Vec move =
         vec_sub(flight_place(&flight, (float)flown + 1), flight_place(&flight, (float)flown));
     put(sheep, dog_confine(layout, vec_add(place_of(sheep), move)));
@@ -77,8 +85,10 @@ static void recover(const Layout *layout, Sheep *sheep) {
     Vec way = way_ashore(layout, place_of(sheep));
     put(sheep, vec_along(place_of(sheep), way, WADE_SPEED * TICK_S));
     sheep->bolt_ticks = MAX(sheep->bolt_ticks - 1, 0);
-    if (sheep->bolt_ticks == 0 && vec_dot(way, way) == 0)
+    if (sheep->bolt_ticks == 0 && vec_dot(way, way) == 0) {
         begin(sheep, LIFT_NONE, 0);
+        sheep->squeezed_ticks = 0;
+    }
 }
 
 static Vec place_after(const Layout *layout, Vec place, Input input) {
@@ -155,6 +165,7 @@ static void grab(const Lifting *lifting, const Gesture *hand) {
             step->input.buttons & BUTTON_GRAB ? take(lifting, step->input.grip.sheep, place) : NULL;
         if (!sheep)
             continue;
+        sheep->squeezed_ticks = luck_of(sheep);
         begin(sheep, LIFT_HELD, 0);
         sheep->mark = hand->seat;
         put(sheep, place);

@@ -59,6 +59,12 @@ typedef struct {
     unsigned shard;
 } Found;
 
+static const Vec FOLD = {192, 192};
+
+static Vec place_of(const Sheep *sheep) {
+    return (Vec){sheep->x, sheep->y};
+}
+
 typedef bool Wanted(const Sheep *sheep, unsigned shard, uint32_t key);
 
 static bool find(Party *party, unsigned shards, Wanted *wanted, uint32_t key, Found *found) {
@@ -89,7 +95,7 @@ static bool is_held_by(const Sheep *sheep, unsigned shard, uint32_t seat) {
 
 static bool is_high_over_a_follower(const Sheep *sheep, unsigned shard, uint32_t ticks_left) {
     return shard > 0 && look_lift(sheep->look) == lift_flying(ticks_left) &&
-           vec_distance((Vec){sheep->x, sheep->y}, (Vec){192, 192}) > 25;
+           vec_distance(place_of(sheep), FOLD) > 25;
 }
 
 static void a_shard_killed_in_mid_flight_changes_nothing_of_the_flight(void **state) {
@@ -139,6 +145,25 @@ static void a_holder_who_disconnects_sets_the_sheep_down_and_keeps_the_seat(void
     party_destroy(party);
 }
 
+static void house_hands_work_different_sides_of_the_fold(void **state) {
+    enum { HANDS = 3 };
+    (void)state;
+    RoomConfig config = party_config("pasture", 0, 7);
+    config.lead.house_dogs = HANDS;
+    Party *party = party_create(config);
+    Vec sides[HANDS + 1] = {0};
+    for (unsigned looks = 0; looks < 200; looks++) {
+        party_run(party, 10);
+        Found held;
+        for (Seat seat = 1; seat <= HANDS; seat++)
+            if (find(party, 2, is_held_by, seat, &held))
+                sides[seat] = vec_add(sides[seat], vec_sub(place_of(&held.sheep), FOLD));
+    }
+    for (Seat seat = 1; seat <= HANDS; seat++)
+        assert_true(vec_dot(vec_unit(sides[seat]), vec_unit(sides[seat % HANDS + 1])) < 0.5f);
+    party_destroy(party);
+}
+
 static void the_supply_follows_the_hands(void **state) {
     (void)state;
     const uint32_t crowds[] = {1, 150};
@@ -182,6 +207,7 @@ int main(void) {
         cmocka_unit_test(carrying_and_tossing_together_beat_either_alone),
         cmocka_unit_test(a_shard_killed_in_mid_flight_changes_nothing_of_the_flight),
         cmocka_unit_test(a_holder_who_disconnects_sets_the_sheep_down_and_keeps_the_seat),
+        cmocka_unit_test(house_hands_work_different_sides_of_the_fold),
         cmocka_unit_test(the_supply_follows_the_hands),
         cmocka_unit_test(the_bench_has_one_hash_with_sheep_carried_and_thrown_across_borders),
     };

@@ -201,17 +201,24 @@ static void a_toss_flies_as_its_swing_and_gust_say(void **state) {
     Game *game = *state;
     Input input = swing(game, vec_scale(SOUTH_EAST, 28));
     Flight flight = toss_launch(&game->layout.hand, hand_of(game, ANN), input.grip.swing);
-    toss_scatter(&flight, &game->layout.hand,
-                 dice_for(game->cut->regions[0]->config.seed, game->frame.tick + 1, EWE));
+    const uint32_t ticks = flight.ticks_left;
+    Vec path[FLIGHT_TICKS_MAX + 1] = {0};
     give(game, ANN, grab(EWE));
     give(game, ANN, input);
-    while (flight.ticks_left > 0) {
+    for (uint32_t flown = 1; flown <= ticks; flown++) {
         run(game, 1);
-        flight_step(&flight);
-        assert_near(place_of(game, EWE), flight.place, SLACK_M);
+        path[flown] = place_of(game, EWE);
         assert_int_equal(lift_of(game, EWE),
-                         flight.ticks_left ? lift_flying(flight.ticks_left) : LIFT_DAZED);
+                         flown < ticks ? lift_flying(ticks - flown) : LIFT_DAZED);
         give(game, BOB, grab(EWE));
+    }
+    Vec aim = flight_place(&flight, (float)ticks);
+    assert_near(path[ticks], aim,
+                toss_scatter_m(&game->layout.hand, vec_distance(flight.place, aim)) + SLACK_M);
+    flight.gust = flight_gust_to(&flight, (float)ticks, path[ticks]);
+    for (uint32_t flown = 1; flown <= ticks; flown++) {
+        flight_step(&flight);
+        assert_near(path[flown], flight.place, SLACK_M);
     }
     assert_int_equal(await_lift(game, EWE, LIFT_NONE, 0), game->layout.hand.landed_ticks);
     assert_int_equal(sheep_of(game, EWE).mark, ANN);
@@ -302,6 +309,22 @@ static void dawn_or_a_hold_clears_hands_and_air_alike(void **state) {
             assert_true(look_lift(sheep->look) == LIFT_NONE && sheep->mark == SEAT_NONE);
         assert_int_equal(game->cut->ledger.home, 0);
     }
+}
+
+/* The seed, the tick, the sheep and the inputs are the same each time. */
+static void a_gust_turns_on_what_is_too_fine_for_a_client_to_see(void **state) {
+    (void)state;
+    Vec first = {0};
+    float spread_m = 0;
+    for (unsigned nudges = 0; nudges < 5; nudges++) {
+        Game *game = game_create(vec_along(MID_CHUNK, EAST, 0.001f * (float)nudges), NULL);
+        toss_ewe(game, vec_scale(SOUTH_EAST, 28));
+        await_lift(game, EWE, LIFT_DAZED, 2 * game->layout.hand.full_launch);
+        first = nudges ? first : place_of(game, EWE);
+        spread_m = MAX(spread_m, vec_distance(first, place_of(game, EWE)));
+        game_destroy(game);
+    }
+    assert_true(spread_m > 1);
 }
 
 static void a_sheep_wades_out_of_a_pond(void **state) {
@@ -471,6 +494,7 @@ int main(void) {
         AT_BOTH_SITES(a_holder_who_leaves_sets_it_down_whoever_takes_the_seat),
         AT_BOTH_SITES(a_sheep_flies_on_when_its_tosser_leaves),
         AT_BOTH_SITES(dawn_or_a_hold_clears_hands_and_air_alike),
+        cmocka_unit_test(a_gust_turns_on_what_is_too_fine_for_a_client_to_see),
         AT(MID_CHUNK, a_sheep_wades_out_of_a_pond, NULL, NULL),
         AT(CORNER, a_sheep_wades_out_of_a_pond, NULL, NULL),
         cmocka_unit_test(a_sheep_tossed_over_the_edge_walks_back_in),

@@ -28,13 +28,15 @@ export class Keyboard {
   private readonly held = new Map<string, Point>();
   private readonly shortcuts = new Map<string, () => void>();
   private readonly holds = new Map<string, (down: boolean) => void>();
+  private readonly holding = new Set<string>();
 
   constructor() {
     addEventListener("keydown", (event) => this.press(event));
     addEventListener("keyup", (event) => {
       this.shift = event.shiftKey;
       this.held.delete(event.code);
-      if (isOurs(event)) this.holds.get(event.key)?.(false);
+      // Whoever has the focus by now, or the hold would never end.
+      if (this.holding.delete(event.key)) this.holds.get(event.key)?.(false);
     });
     // A key that is let go in another window is never heard of again.
     addEventListener("blur", () => this.held.clear());
@@ -65,6 +67,7 @@ export class Keyboard {
     const shortcut = this.shortcuts.get(event.key.toLowerCase());
     const hold = this.holds.get(event.key);
     if (way) this.held.set(event.code, way);
+    if (hold) this.holding.add(event.key);
     if (!event.repeat) {
       shortcut?.();
       hold?.(true);

@@ -65,7 +65,7 @@ export class Pointers {
   private readonly raid = new Pin("raid", "bark");
   private readonly pins = [this.fold, this.gap, this.sheep, this.yours, this.raid];
   private readonly furniture = document.querySelectorAll(
-    "#plaque, #standings, #guide, #caption, #tools, #map-button, #bark",
+    "#plaque, #standings, #announcement, #guide, #caption, #tools, #map-button, #bark",
   );
   private covered: DOMRect[] = [];
 

@@ -37,6 +37,10 @@ export class Tossing implements Exercise {
       this.swing = this.rule?.measure(trail, this.lead) ?? STILL;
       return this.swing;
     };
+    // A finger lands anywhere, and the way there from the last one is no movement.
+    canvas.addEventListener("pointerdown", (event) => {
+      this.trail = new Trail(event);
+    });
     canvas.addEventListener("pointermove", (event) => {
       this.trail ??= new Trail(event);
       this.trail.follow(event, camera.pxPerM);

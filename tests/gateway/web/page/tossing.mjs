@@ -98,6 +98,8 @@ test("the practice field tosses from the minimum, or from nothing, and draws a g
   await tosser.pointAtASheep();
   await page.keyboard.down(" ");
   await page.keyboard.down("ArrowUp");
+  // The focus may move in mid-carry.
+  await page.locator("#toss-rules button[aria-pressed=true]").focus();
   await page.keyboard.up(" ");
   await pupil.reads("doing", /^Tossed at [\d.]+ m\/s\.$/);
   const { x, y } = await page.evaluate(() => window.hirsel.exercise.run.game.launch);
@@ -182,5 +184,17 @@ test("online", async (t) => {
       t.diagnostic(`${speed} m/s: off by ${faster.toFixed(3)} m/s, ${degrees.toFixed(2)} degrees`);
       assert.ok(Math.abs(faster) < 0.2 && Math.abs(degrees) < 1);
     });
+  });
+
+  await t.test("in a small window, the cards keep clear of the middle", async () => {
+    await page.setViewportSize({ width: 800, height: 500 });
+    const bottoms = await page.evaluate(() => {
+      document.querySelector("#announcement-text").textContent = "Supper is ready. ".repeat(5);
+      return Array.from(document.querySelectorAll("#announcement, #guide"), (card) => {
+        card.hidden = false;
+        return card.getBoundingClientRect().bottom;
+      });
+    });
+    assert.ok(bottoms[0] > 0 && Math.max(...bottoms) < 200, `${bottoms}`);
   });
 });
