@@ -68,10 +68,20 @@ function film() {
   requestAnimationFrame(keep);
 }
 
+/** Runs in the page. Painting costs as much as all the rest, so only the phone does it. */
+function paintNothing() {
+  WebGL2RenderingContext.prototype.drawArraysInstanced = () => {};
+}
+
 const practised = [];
 
 test("the practice field tosses from the minimum, or from nothing, and draws a graph", async () => {
-  const pupil = await Visitor.arrive(browser, `${cluster.url}practice.html#tossing`);
+  const pupil = await Visitor.arrive(
+    browser,
+    `${cluster.url}practice.html#tossing`,
+    DESK,
+    paintNothing,
+  );
   const { page } = pupil;
   const tosser = await Tosser.at(pupil);
   const attempt = async (swing, outcome) => {
@@ -130,7 +140,12 @@ test("alone, on a phone, a flick tosses a sheep", async () => {
 });
 
 test("online", async (t) => {
-  const player = await Visitor.arrive(browser, url, DESK, watchTheValley);
+  const player = await Visitor.arrive(
+    browser,
+    url,
+    DESK,
+    `(${paintNothing})(); (${watchTheValley})();`,
+  );
   const { page } = player;
   t.after(() => player.depart());
   await page.locator("#name").press("Enter");
