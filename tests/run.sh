@@ -3,6 +3,7 @@
 # Runs each test program from BUILD and from BUILD/sanitized, and each script once. A test finds
 # the executable of its own build in HIRSEL, and clang's in CLANG_HIRSEL. Many tests mostly wait for
 # other processes, so TEST_JOBS of them run at once: by default one more than there are cores.
+# The load test's own test runs afterwards, since a swarm that is kept waiting calls its run invalid.
 set -u
 
 # usage: run_one RESULTS HIRSEL COMMAND. A script counts as one test, a program as its cases.
@@ -48,7 +49,18 @@ results=$(mktemp -d)
 trap 'rm -rf "$results"' EXIT
 export CLANG_HIRSEL="$build/sanitized/hirsel" UBSAN_OPTIONS=print_stacktrace=1
 
-list_runs "$@" | xargs -0 -n 2 -P "${TEST_JOBS:-$(($(nproc) + 1))}" "$0" --one "$results" || exit 1
+together='' alone=''
+for test in "$@"; do
+    case $test in
+    */loadtest_test) alone="$alone $test" ;;
+    *) together="$together $test" ;;
+    esac
+done
+for tests in "$together" "$alone"; do
+    # shellcheck disable=SC2086 # one word for each test
+    list_runs $tests |
+        xargs -r -0 -n 2 -P "${TEST_JOBS:-$(($(nproc) + 1))}" "$0" --one "$results" || exit 1
+done
 find "$results" -name '*.failed' -exec cat {} +
 cat "$results"/*.count | awk '{ passed += $1; failed += $2 }
     END { printf "%d passed, %d failed\n", passed, failed; exit failed > 0 || passed == 0 }'

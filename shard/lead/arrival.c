@@ -21,7 +21,7 @@ static void survey(Arrivals *arrivals, const Layout *layout, const Ledger *ledge
 Vec arrival_place(Arrivals *arrivals, const Layout *layout, const Ledger *ledger, Vec asked) {
     survey(arrivals, layout, ledger);
     Vec centre = layout_centre(layout), wanted = dog_confine(layout, asked), best = wanted;
-    float farthest_m = MAX(vec_distance(wanted, centre), 2 * ARRIVAL_SHIFT_M);
+    float farthest_m = MAX(vec_distance(wanted, centre), 3 * ARRIVAL_SHIFT_M);
     float best_m = spots_room_m(&arrivals->owned_flocks, best);
     for (int i = 0; i < BEARINGS * DISTANCES && best_m < ARRIVAL_CLEARANCE_M; i++) {
         int circle = i / BEARINGS + 1;

@@ -6,8 +6,8 @@
 #include "shard/lead/ledger.h"
 #include "shard/lead/spots.h"
 
-#define ARRIVAL_CLEARANCE_M 30.0f
-#define ARRIVAL_SHIFT_M 48.0f
+#define ARRIVAL_CLEARANCE_M 20.0f
+#define ARRIVAL_SHIFT_M 33.0f
 
 typedef struct {
     Tick surveyed;

@@ -5,11 +5,7 @@
 
 #include <inttypes.h>
 
-#ifdef __SANITIZE_ADDRESS__
-enum { USUAL_SEEDS = 25 };
-#else
-enum { USUAL_SEEDS = 200 };
-#endif
+enum { USUAL_SEEDS = UNDER_SANITIZERS ? 25 : 200 };
 enum { SEEDS_TO_FIND_A_PLANT = 20, SEEDS_TO_MEET_EVERYTHING = 25 };
 
 static uint32_t setting(const char *name, uint32_t usual) {

@@ -106,6 +106,7 @@ static unsigned hold_out(uint32_t seed, bool gagged, unsigned *barks) {
 
 static void an_owner_that_barks_holds_off_a_raid_longer_than_one_that_cannot(void **state) {
     (void)state;
+    SKIP_STATISTICS_UNDER_SANITIZERS();
     enum { RAIDS = 32 };
     unsigned barks = 0, held_barking = 0, held_gagged = 0;
     for (uint32_t seed = 1; seed <= RAIDS; seed++) {

@@ -60,9 +60,9 @@ static void requests_go_at_once_unless_some_have_just_gone(void **state) {
     step(puppets, 1);
     assert_forwarded(puppets, 5, 1);
     step(puppets, 1);
-    puppets_run(puppets, MILLISECONDS(7));
+    puppets_run(puppets, MILLISECONDS(1) - 1);
     assert_forwarded(puppets, 5, 1);
-    puppets_run(puppets, MILLISECONDS(1));
+    puppets_run(puppets, 1);
     assert_forwarded(puppets, 6, 1);
     puppets_destroy(puppets);
 }

@@ -38,6 +38,7 @@ static uint32_t score_of(Habit habit, Skill skill, uint32_t seed, Tick ticks) {
 static void carrying_and_tossing_together_beat_either_alone(void **state) {
     enum { DAY_S = 300 };
     (void)state;
+    SKIP_STATISTICS_UNDER_SANITIZERS();
     const char *chosen = getenv("PASTURE_DAYS");
     uint32_t days = chosen ? (uint32_t)strtoul(chosen, NULL, 10) : 4;
     for (Skill skill = chosen ? SKILL_SHARP : SKILL_FAIR;

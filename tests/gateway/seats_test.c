@@ -227,7 +227,7 @@ static void each_bad_message_gets_a_farewell_that_names_it(void **state) {
         {PLAYING, 3, {CLIENT_WHO, 1}, "seats"},
         {PLAYING, 4, {CLIENT_INPUTS, 2}, "snapshots"},
         {PLAYING, 4, {CLIENT_INPUTS, 0}, "snapshots"},
-        {PLAYING, 9, {CLIENT_INPUTS, 1, 3, 1, [8] = 2}, "inputs are malformed"},
+        {PLAYING, 9, {CLIENT_INPUTS, 1, 3, 1, [8] = 0x80}, "inputs are malformed"},
         {PLAYING, 9, {CLIENT_INPUTS, 1, 4, 1}, "skip a number"},
         {PLAYING, 9, {CLIENT_INPUTS, 1, 0, 1}, "skip a number"},
         {WATCHING, 9, {CLIENT_INPUTS, 1, 1, 1}, "no dog"},

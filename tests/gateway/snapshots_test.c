@@ -42,9 +42,9 @@ static void assert_same_animals(const Visitor *a, const Visitor *b) {
 static void a_crowd_is_sent_up_to_the_limit_and_summarised_beyond(void **state) {
     (void)state;
     enum { SNAPSHOTS = 60 };
-    Party *party = party_create(crowd(8000, 40));
+    Party *party = party_create(crowd(9000, 40));
     Visitor *meg = party_join(party, 0, in_the_crowd);
-    PARTY_UNTIL(party, party_status(party).loose > 7500);
+    PARTY_UNTIL(party, party_status(party).loose > 8500);
     party_run(party, 20);
     meg->input = (Input){.aim_x = 3 * AIM_UNITS_PER_M};
 

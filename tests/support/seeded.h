@@ -9,6 +9,20 @@
 
 #include <cmocka.h>
 
+#if defined __has_feature
+#if __has_feature(address_sanitizer)
+#define UNDER_SANITIZERS 1
+#endif
+#endif
+#ifndef UNDER_SANITIZERS
+#define UNDER_SANITIZERS 0
+#endif
+
+/* For a test that weighs many long games: other tests run the same code under the sanitizers. */
+#define SKIP_STATISTICS_UNDER_SANITIZERS()                                                         \
+    if (UNDER_SANITIZERS)                                                                          \
+    skip()
+
 /* Prints the seed and returns it. TEST_SEED in the environment replaces the usual one. */
 static inline uint32_t seed_announced(uint32_t usual) {
     const char *chosen = getenv("TEST_SEED");

@@ -5,6 +5,7 @@
 
 static void a_lone_dog_meets_the_checks_of_the_solo_trial(void **state) {
     (void)state;
+    SKIP_STATISTICS_UNDER_SANITIZERS();
     Findings findings = {0};
     trial_solo.run((Seeds){1, 3}, &findings);
     LIST_EACH (check, &findings.checks) {

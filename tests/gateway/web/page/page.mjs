@@ -188,7 +188,8 @@ test("under a path prefix, over plain HTTP, with storage blocked", async (contex
 
       const cap = await visit(inner, link);
       const arrival = await cap.join("Cap");
-      assert.ok(distance(arrival.dog, dog) < 20);
+      // A newcomer is put down clear of any marked flock.
+      assert.ok(distance(arrival.dog, dog) < 35);
       await cap.until(sees(markup));
       await nell.until(sees("Cap"));
       await cap.pointAt(arrival.layout.centre, arrival);
