@@ -2,6 +2,9 @@
 # make run      installs what is missing, builds, and starts a valley
 # make test     installs what is missing, and runs every test, plain and under sanitizers
 # make web      builds build/web, the game as a folder for any static host
+# make bench    measures Hirsel beside its peers, which it installs under build/
+# make fuzz     runs each fuzzer for ten minutes
+# make install  installs under PREFIX and DESTDIR; `make deb` builds a package instead
 # make lint     checks format, C, TypeScript and shell; `make format` mends the first
 
 BUILD ?= build

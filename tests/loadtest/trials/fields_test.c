@@ -19,6 +19,7 @@ static void the_paper_is_matched_on_one_seed(void **state) {
 
 static void the_small_flocks_are_matched_on_all_their_seeds(void **state) {
     (void)state;
+    SKIP_STATISTICS_UNDER_SANITIZERS();
     assert_met(&trial_fjord, trial_fjord.seeds);
     assert_met(&trial_merino, trial_merino.seeds);
 }
@@ -45,6 +46,7 @@ static void a_held_standoff_brings_sheep_round_from_behind_the_pen(void **state)
 
 static void the_papers_dog_can_finish_every_collie_field(void **state) {
     (void)state;
+    SKIP_STATISTICS_UNDER_SANITIZERS();
     static const char *const NAMES[] = {"collie-open", "collie-awkward", "collie-obstacles",
                                         "collie-farm"};
     for (size_t index = 0; index < COUNT_OF(NAMES); index++) {
