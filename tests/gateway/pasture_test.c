@@ -156,11 +156,11 @@ static void house_hands_work_different_sides_of_the_fold(void **state) {
     for (unsigned looks = 0; looks < 200; looks++) {
         party_run(party, 10);
         Found held;
-        for (Seat seat = 1; seat <= HANDS; seat++)
+        for (Seat seat = 1; seat <= (Seat)HANDS; seat++)
             if (find(party, 2, is_held_by, seat, &held))
                 sides[seat] = vec_add(sides[seat], vec_sub(place_of(&held.sheep), FOLD));
     }
-    for (Seat seat = 1; seat <= HANDS; seat++)
+    for (Seat seat = 1; seat <= (Seat)HANDS; seat++)
         assert_true(vec_dot(vec_unit(sides[seat]), vec_unit(sides[seat % HANDS + 1])) < 0.5f);
     party_destroy(party);
 }

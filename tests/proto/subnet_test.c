@@ -37,7 +37,7 @@ static void a_range_meets_what_it_holds_and_what_holds_it(void **state) {
 
 static void a_setting_may_name_every_address(void **state) {
     (void)state;
-    Subnet v4, all;
+    Subnet v4 = {0}, all = {0};
     assert_true(subnet_read("0.0.0.0/0", &v4) && subnet_read("::/0", &all));
     Ip four = subnet_parse("192.0.2.1").first, six = subnet_parse("2001:db8::1").first;
     assert_true(subnet_holds(v4, four) && subnet_holds(all, four) && subnet_holds(all, six));
