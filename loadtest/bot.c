@@ -6,13 +6,16 @@
 
 enum { RAIDER_EVERY = 4, FOLD_START_M = 140 };
 
-/* Evenly over the ground between the fold's band and FOLD_START_M. */
+/* Evenly over the ground between a fold's band and FOLD_START_M. */
 static Vec place_near_fold(const Layout *layout, Dice *dice) {
     float outer_m = MIN(FOLD_START_M, layout->radius_m);
     float fold_m = layout->rings.count ? layout->rings.items[0].radius_m : 0; /* a field has none */
     float inner_m = MIN(fold_m + layout->band_m, outer_m);
     float distance_m = sqrtf(dice_between(dice, inner_m * inner_m, outer_m * outer_m));
-    return vec_along(layout_centre(layout), vec_bearing(dice_between(dice, 0, TURN)), distance_m);
+    size_t folds = layout->folds.count;
+    Vec fold =
+        folds ? layout->folds.items[dice_below(dice, (uint32_t)folds)] : layout_centre(layout);
+    return vec_along(fold, vec_bearing(dice_between(dice, 0, TURN)), distance_m);
 }
 
 void bot_init(Bot *bot, uint32_t index, const Plan *plan, const Layout *layout, Tally *tally,
@@ -124,7 +127,8 @@ static void note_view(Bot *bot, const Sight *sight) {
     bool sampling = bot->decodes_alone && sight->tick % TICKS_PER_CENSUS < TICKS_PER_SNAPSHOT;
     measures->sights++;
     measures->sights_near_fold +=
-        vec_distance(sight->dog.place, layout_centre(sight->layout)) <= FOLD_LEASH_M;
+        vec_distance(sight->dog.place, layout_fold_near(sight->layout, sight->dog.place)) <=
+        FOLD_LEASH_M;
     for (size_t i = 0; i < sight->chunk_count; i++) {
         const Picture *animals = sight->chunks[i].animals;
         if (!animals)

@@ -127,8 +127,8 @@ static bool field_is_sane(const Layout *layout) {
            inside(paddock->bounds, paddock->dog_start, 0) && paddock->flock_spread_m >= 0 &&
            inside(paddock->bounds, paddock->flock_start, paddock->flock_spread_m) &&
            paddock->flock_count <= FLOCK_MOST && layout->rings.count == 0 &&
-           layout->goal.kind != GOAL_FOLD && is_length(layout->band_m) &&
-           !layout_is_pasture(layout);
+           layout->folds.count == 0 && layout->goal.kind != GOAL_FOLD &&
+           is_length(layout->band_m) && !layout_is_pasture(layout);
 }
 
 static bool ring_is_sane(const Layout *layout, const Ring *ring) {
@@ -140,14 +140,21 @@ static bool ring_is_sane(const Layout *layout, const Ring *ring) {
 }
 
 static bool disc_is_sane(const Layout *layout) {
-    LIST_EACH (opening, &layout->openings)
-        if (!inside(square_of(layout), *opening, 0))
-            return false;
+    Box square = square_of(layout);
+    LIST_EACH (fold, &layout->folds) {
+        LIST_EACH (ring, &layout->rings)
+            if (!inside(square, *fold, ring->radius_m))
+                return false;
+        LIST_EACH (opening, &layout->openings)
+            if (!inside(square, (Vec){fold->x + opening->x, fold->y + opening->y}, 0))
+                return false;
+    }
     LIST_EACH (ring, &layout->rings)
         if (ring->radius_m > layout->radius_m || !ring_is_sane(layout, ring))
             return false;
-    return layout->rings.count > 0 && layout->sheep.model == MODEL_GRID &&
-           layout->goal.kind == GOAL_FOLD && layout->paddock.fence_count == 0;
+    return layout->folds.count > 0 && layout->rings.count > 0 &&
+           layout->sheep.model == MODEL_GRID && layout->goal.kind == GOAL_FOLD &&
+           layout->paddock.fence_count == 0;
 }
 
 void layout_wire(Wire *wire, Layout *layout) {
@@ -158,6 +165,7 @@ void layout_wire(Wire *wire, Layout *layout) {
     length_wire(wire, &layout->dog.top_speed);
     length_wire(wire, &layout->dog.acceleration);
     wire_u16(wire, &layout->dog.bark_cooldown_ticks);
+    WIRE_LIST(wire, &layout->folds, FOLDS_MAX, vec_wire);
     WIRE_LIST(wire, &layout->rings, RINGS_MAX, ring_wire);
     WIRE_LIST(wire, &layout->openings, OPENINGS_MAX, vec_wire);
     WIRE_LIST(wire, &layout->obstacles, OBSTACLES_MAX, obstacle_wire);
@@ -184,12 +192,14 @@ void layout_copy(Layout *to, const Layout *from) {
     to->paddock = from->paddock;
     to->goal = from->goal;
     to->hand = from->hand;
+    LIST_COPY(&to->folds, &from->folds);
     LIST_COPY(&to->rings, &from->rings);
     LIST_COPY(&to->openings, &from->openings);
     LIST_COPY(&to->obstacles, &from->obstacles);
 }
 
 void layout_free(Layout *layout) {
+    LIST_FREE(&layout->folds);
     LIST_FREE(&layout->rings);
     LIST_FREE(&layout->openings);
     LIST_FREE(&layout->obstacles);
@@ -200,4 +210,17 @@ const Vec *layout_openings(const Layout *layout, size_t ring) {
     for (size_t inner = 0; inner < ring; inner++)
         first += layout->rings.items[inner].opening_count;
     return first;
+}
+
+Vec layout_fold_near(const Layout *layout, Vec place) {
+    Vec nearest = layout->goal.place;
+    float least = INFINITY;
+    LIST_EACH (fold, &layout->folds) {
+        float east = fold->x - place.x, south = fold->y - place.y;
+        if (east * east + south * south < least) {
+            least = east * east + south * south;
+            nearest = *fold;
+        }
+    }
+    return nearest;
 }

@@ -6,7 +6,15 @@
 #include "proto/hand.h"
 #include "proto/sheep_rules.h"
 
-enum { RINGS_MAX = 32, OPENINGS_MAX = 8192, OBSTACLES_MAX = 16384, FENCES_MAX = 64 };
+#include <math.h>
+
+enum {
+    FOLDS_MAX = 100,
+    RINGS_MAX = 32,
+    OPENINGS_MAX = 8192,
+    OBSTACLES_MAX = 16384,
+    FENCES_MAX = 64
+};
 
 typedef struct {
     float arrive_per_s; /* wanted speed for each metre to the cursor */
@@ -15,7 +23,7 @@ typedef struct {
     uint16_t bark_cooldown_ticks;
 } DogRules;
 
-/* A circle of hedge round the valley's centre. Ring 0 is the fold's fence; in a pasture it is
+/* A circle of hedge round each fold. Ring 0 is the fold's fence; in a pasture it is
  * only the rim of the straw, and all but its radius is 0. */
 typedef struct {
     float radius_m;
@@ -62,7 +70,7 @@ typedef struct {
 } Paddock;
 
 typedef enum {
-    GOAL_FOLD,   /* ring 0; the rest of the Goal is zero */
+    GOAL_FOLD,   /* ring 0 of any fold; the rest of the Goal is zero */
     GOAL_PEN,    /* each sheep that walks in is home */
     GOAL_CIRCLE, /* the whole flock is home once it is gathered with its centre inside */
     GOAL_KIND_COUNT,
@@ -83,8 +91,10 @@ typedef struct {
     float radius_m; /* of the ground, a disc in the middle of that square; or half a field */
     float band_m;   /* of trodden grass, outside the fold's fence */
     DogRules dog;
-    LIST(Ring) rings;   /* from the inside out */
-    LIST(Vec) openings; /* their middles, ring by ring, in order of bearing from east to south */
+    LIST(Vec) folds;  /* their middles. Each has the same rings round it, and no two rings touch */
+    LIST(Ring) rings; /* from the inside out */
+    /* From a fold's middle to each of theirs: ring by ring, in order of bearing, east to south. */
+    LIST(Vec) openings;
     LIST(Obstacle) obstacles;
     SheepRules sheep;
     Paddock paddock;
@@ -98,15 +108,23 @@ void layout_wire(Wire *wire, Layout *layout);
 void layout_copy(Layout *to, const Layout *from);
 void layout_free(Layout *layout);
 
-/* The first of a ring's openings. */
+/* The first of a ring's openings, as an offset from a fold's middle. */
 const Vec *layout_openings(const Layout *layout, size_t ring);
 
-/* A field has a paddock, a pen or a circle for its goal, and no rings. */
+/* The middle of the nearest fold; on a field, the goal's place. */
+Vec layout_fold_near(const Layout *layout, Vec place);
+
+/* The radius of a disc as large as one fold's share of the ground. */
+static inline float layout_share_m(const Layout *layout) {
+    return layout->radius_m / sqrtf((float)MAX(layout->folds.count, 1));
+}
+
+/* A field has a paddock, a pen or a circle for its goal, and no folds or rings. */
 static inline bool layout_is_field(const Layout *layout) {
     return layout->paddock.flock_count > 0;
 }
 
-/* A pasture is a disc with hands in place of dogs, and no hedges. */
+/* A pasture is a disc with hands in place of dogs, one fold and no hedges. */
 static inline bool layout_is_pasture(const Layout *layout) {
     return hand_rules_apply(&layout->hand);
 }

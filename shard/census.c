@@ -14,8 +14,8 @@ typedef struct {
 } Run;
 
 struct Census {
-    Vec fold;
-    float band_edge_m; /* from the middle of the fold */
+    const Terrain *terrain;
+    float band_edge_m; /* from the middle of a fold */
 
     Cells cells;
     LIST(Run) runs;
@@ -27,7 +27,7 @@ struct Census {
 Census *census_create(const Layout *layout, const Terrain *terrain) {
     Census *census = NEW(Census, 1);
     cells_init(&census->cells, layout, terrain);
-    census->fold = layout_centre(layout);
+    census->terrain = terrain;
     if (layout->rings.count > 0)
         census->band_edge_m = layout->rings.items[0].radius_m + layout->band_m;
     return census;
@@ -98,11 +98,12 @@ static void tally_pressure(Census *census, const Herd *herd, Run run) {
 }
 
 static uint32_t count_in_band(const Census *census, const Herd *herd, Run run, Box box) {
-    if (box_distance(box, census->fold) >= census->band_edge_m)
+    Vec fold = terrain_ground(census->terrain, run.chunk)->fold;
+    if (box_distance(box, fold) >= census->band_edge_m)
         return 0;
     uint32_t count = 0;
     for (uint32_t i = run.from; i < run.to; i++)
-        count += vec_distance(herd_place(herd, i), census->fold) < census->band_edge_m;
+        count += vec_distance(herd_place(herd, i), fold) < census->band_edge_m;
     return count;
 }
 

@@ -294,6 +294,8 @@ Input brain_think(Brain *brain, const Sight *sight) {
     brain->day = sight->day.number;
     brain->tick = sight->tick;
     scene_open(&brain->scene, sight);
+    if (mind->job.active)
+        brain->scene.fold = layout_fold_near(sight->layout, mind->job.place);
     if (is_field)
         roll_call(&brain->fieldwork.roll, &brain->scene);
 

@@ -1,11 +1,12 @@
 #include "common/brain/choose.h"
 
 #include "common/brain/raid.h"
+#include "common/sim/dog.h"
 
 static const float LOYALTY = 2.5f;
 static const float MINDING_M = 22; /* an owner this near its flock's edge is working it */
 static const float STRAGGLER_REACH_M = 35;
-/* Of the valley's radius. Farther in, an idle dog and the flock that it is sent are in the way. */
+/* Of layout_share_m. Farther in, an idle dog and the flock that it is sent are in the way. */
 static const float POST_NEAREST_SHARE = 0.7f;
 
 /* Sheep for each second of running to them and walking them home. */
@@ -76,8 +77,8 @@ const SeenFlock *choose_straggler(const Scene *scene, const SeenFlock *flock) {
 
 Vec choose_post(const Scene *scene, Dice *dice, float leash_m) {
     const Layout *layout = scene->sight->layout;
-    float farthest_m = 0.95f * layout->radius_m, nearest_m = POST_NEAREST_SHARE * layout->radius_m,
-          spread = 0.5f;
+    float share_m = layout_share_m(layout);
+    float farthest_m = 0.95f * share_m, nearest_m = POST_NEAREST_SHARE * share_m, spread = 0.5f;
     if (leash_m > 0) {
         /* Anywhere farther in, idle dogs would push sheep out to where nobody can fetch them. */
         farthest_m = MIN(leash_m - 2, farthest_m);
@@ -95,5 +96,5 @@ Vec choose_post(const Scene *scene, Dice *dice, float leash_m) {
         post = vec_along(scene->fold, bearing,
                          sqrtf(dice_between(dice, nearest_m * nearest_m, farthest_m * farthest_m)));
     } while (--tries > 0 && scene_rivals(scene, post, 15) > 0);
-    return post;
+    return dog_confine(layout, post);
 }

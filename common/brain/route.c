@@ -11,12 +11,17 @@ size_t route_rings_inside(const Layout *layout, float from_fold_m) {
     return count;
 }
 
-static size_t nearest_opening(const Layout *layout, size_t ring, Vec place) {
-    const Vec *openings = layout_openings(layout, ring);
+static Vec opening_at(const Scene *scene, size_t ring, size_t index) {
+    return vec_add(scene->fold, layout_openings(scene->sight->layout, ring)[index]);
+}
+
+static size_t nearest_opening(const Scene *scene, size_t ring, Vec place) {
+    const Layout *layout = scene->sight->layout;
+    const Vec *openings = layout_openings(layout, ring), offset = vec_sub(place, scene->fold);
     size_t nearest = 0;
     float least = FAR_M * FAR_M;
     for (size_t i = 0; i < layout->rings.items[ring].opening_count; i++) {
-        Vec apart = vec_sub(openings[i], place);
+        Vec apart = vec_sub(openings[i], offset);
         if (vec_dot(apart, apart) < least) {
             least = vec_dot(apart, apart);
             nearest = i;
@@ -34,7 +39,7 @@ static float way_length_m(const Scene *scene, size_t ring, Vec from, Vec opening
     if (ring == 0 || scene->flocks.count >= CROWD_FLOCKS ||
         layout->rings.items[ring - 1].opening_count == 0)
         return length_m;
-    Vec next = layout_openings(layout, ring - 1)[nearest_opening(layout, ring - 1, opening)];
+    Vec next = opening_at(scene, ring - 1, nearest_opening(scene, ring - 1, opening));
     return length_m + vec_distance(opening, next);
 }
 
@@ -42,14 +47,14 @@ static void choose_opening(Route *route, const Scene *scene, Vec from, bool keep
     const Layout *layout = scene->sight->layout;
     size_t ring = route->rings_left - 1, count = layout->rings.items[ring].opening_count;
     if (count == 0) {
-        route->opening = layout_centre(layout);
+        route->opening = scene->fold;
         return;
     }
     float least_m =
         keeps_ring ? way_length_m(scene, ring, from, route->opening) - WORTH_SWITCHING_M : FAR_M;
-    size_t before_nearest = nearest_opening(layout, ring, from) + count - 1;
+    size_t before_nearest = nearest_opening(scene, ring, from) + count - 1;
     for (size_t i = 0; i < 3; i++) {
-        Vec opening = layout_openings(layout, ring)[(before_nearest + i) % count];
+        Vec opening = opening_at(scene, ring, (before_nearest + i) % count);
         float length_m = way_length_m(scene, ring, from, opening);
         if (length_m < least_m) {
             least_m = length_m;
@@ -79,11 +84,18 @@ static size_t rings_left(const Scene *scene, const Huddle *huddle) {
     return route_rings_inside(scene->sight->layout, huddle->outermost_m);
 }
 
+/* Whether its opening is still in the next ring. */
+static bool still_holds(const Route *route, const Scene *scene, const Huddle *huddle) {
+    return route->planned && is_within(route->fold, scene->fold, 1) &&
+           route->rings_left == rings_left(scene, huddle);
+}
+
 void route_plan(Route *route, const Scene *scene, const Huddle *huddle) {
     const Layout *layout = scene->sight->layout;
     size_t left = rings_left(scene, huddle);
-    bool keeps_ring = route->planned && left == route->rings_left;
+    bool keeps_ring = still_holds(route, scene, huddle);
     route->planned = true;
+    route->fold = scene->fold;
     route->rings_left = left;
     if (left == 0)
         route->opening = scene->fold;
@@ -123,7 +135,7 @@ static Vec way_through(const Ring *ring, Vec fold, Vec opening, const Huddle *hu
 }
 
 Vec route_way(Route *route, const Scene *scene, const Huddle *huddle) {
-    if (!route->planned || route->rings_left != rings_left(scene, huddle))
+    if (!still_holds(route, scene, huddle))
         route_plan(route, scene, huddle);
     if (route->rings_left == 0)
         return vec_unit(vec_sub(scene->fold, huddle->centre));

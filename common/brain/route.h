@@ -6,6 +6,7 @@
 /* Starts zeroed. */
 typedef struct {
     bool planned;
+    Vec fold;
     size_t rings_left; /* between the last sheep and home, the fold's fence included */
     Vec opening;       /* in the next of them */
     Obstacle pond;     /* the first in the way; its radius is 0 if there is none */

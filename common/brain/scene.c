@@ -6,8 +6,7 @@ static const float HUDDLE_MOST_M = 14;   /* one dog has no hold on more than thi
 void scene_open(Scene *scene, const Sight *sight) {
     scene->sight = sight;
     scene->dog = sight->dog.place;
-    scene->fold =
-        layout_is_field(sight->layout) ? sight->layout->goal.place : layout_centre(sight->layout);
+    scene->fold = layout_fold_near(sight->layout, scene->dog);
 }
 
 void scene_free(Scene *scene) {

@@ -18,7 +18,8 @@ typedef struct {
 
 typedef struct {
     const Sight *sight; /* good for one thought */
-    Vec dog, fold;
+    Vec dog;
+    Vec fold; /* the nearest to the flock in hand, or else to the dog */
     LIST(SeenFlock) flocks;
     LIST(Vec) sheep; /* of the last huddle */
 } Scene;

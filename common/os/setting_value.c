@@ -171,7 +171,7 @@ char *setting_format(const Setting *setting, const void *values) {
         return *(const bool *)field ? strdup("true") : NULL;
     case SETTING_NUMBER:
         (void)snprintf(number, sizeof number, "%" PRIu32, *(const uint32_t *)field);
-        return strdup(number);
+        return *(const uint32_t *)field >= setting->least ? strdup(number) : NULL;
     case SETTING_DURATION:
         return strdup(duration_text(*(const Micros *)field).text);
     case SETTING_CHOICE:

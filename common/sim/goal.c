@@ -7,13 +7,13 @@ bool goal_touches(const Layout *layout, ChunkId chunk) {
         return layout->goal.kind == GOAL_PEN;
     Vec corner = chunk_corner(layout->side, chunk);
     Box box = {corner, {corner.x + CHUNK_M, corner.y + CHUNK_M}};
-    return box_distance(box, layout_centre(layout)) <= layout->rings.items[0].radius_m;
+    return box_distance(box, layout_fold_near(layout, corner)) <= layout->rings.items[0].radius_m;
 }
 
 bool goal_holds(const Layout *layout, Vec place) {
     const Goal *goal = &layout->goal;
     if (goal->kind == GOAL_FOLD)
-        return vec_distance(place, layout_centre(layout)) <
+        return vec_distance(place, layout_fold_near(layout, place)) <
                layout->rings.items[0].radius_m - (layout_is_pasture(layout) ? 0 : HOME_DEPTH_M);
     Vec offset = vec_sub(goal->place, place);
     float in_m = vec_dot(offset, goal->facing);

@@ -63,9 +63,9 @@ static void add_wall(Terrain *terrain, Wall wall) {
             part_cell(terrain, &wall, column, row);
 }
 
-/* Straight pieces like `wall`, from its `from` round the valley's centre. Returns their end. */
-static Vec add_arc(Terrain *terrain, Wall wall, float radians) {
-    Vec centre = layout_centre(terrain->layout), spoke = vec_sub(wall.from, centre);
+/* Straight pieces like `wall`, from its `from` round `centre`. Returns their end. */
+static Vec add_arc(Terrain *terrain, Wall wall, Vec centre, float radians) {
+    Vec spoke = vec_sub(wall.from, centre);
     int pieces = 1 + (int)(radians * sqrtf(vec_length(spoke) / (8 * SAG_M)));
     for (int piece = 1; piece <= pieces; piece++) {
         Vec turn = vec_bearing(radians * (float)piece / (float)pieces);
@@ -77,38 +77,38 @@ static Vec add_arc(Terrain *terrain, Wall wall, float radians) {
 }
 
 /* The hedge between two openings is laid in halves, each leading to the nearer. */
-static void add_ring(Terrain *terrain, const Ring *ring, const Vec *openings) {
-    Vec centre = layout_centre(terrain->layout);
+static void add_ring(Terrain *terrain, Vec fold, const Ring *ring, const Vec *openings) {
     float to_hedge = (ring->opening_m + ring->thickness_m) / 2 / ring->radius_m;
     float half = MAX(TURN / 2 / (float)ring->opening_count - to_hedge, 0.0f);
     for (int index = 0; index < ring->opening_count; index++) {
-        Vec spoke = vec_turn(vec_sub(openings[index], centre), vec_bearing(to_hedge));
-        Wall wall = {.from = vec_add(centre, spoke),
+        Vec spoke = vec_turn(openings[index], vec_bearing(to_hedge));
+        Wall wall = {.from = vec_add(fold, spoke),
                      .radius_m = ring->thickness_m / 2,
                      .kind = WALL_HEDGE,
-                     .opening = openings[index],
+                     .opening = vec_add(fold, openings[index]),
                      .funnel_m = ring->opening_m / 2 + FUNNEL_M};
-        wall.from = add_arc(terrain, wall, half);
-        wall.opening = openings[(index + 1) % ring->opening_count];
-        add_arc(terrain, wall, half);
+        wall.from = add_arc(terrain, wall, fold, half);
+        wall.opening = vec_add(fold, openings[(index + 1) % ring->opening_count]);
+        add_arc(terrain, wall, fold, half);
     }
 }
 
-static void list_gates(Terrain *terrain, ChunkId chunk) {
+static void find_fold(Terrain *terrain, ChunkId chunk) {
     const Layout *layout = terrain->layout;
     const Ring *fence = &layout->rings.items[0];
-    Vec centre = layout_centre(layout);
+    Ground *ground = &terrain->grounds[chunk];
     Vec middle = vec_along(chunk_corner(layout->side, chunk), (Vec){1, 1}, CHUNK_M / 2.0f);
-    if (box_distance(box_around(middle, CHUNK_M / 2.0f), centre) > fence->radius_m + layout->band_m)
+    Vec fold = ground->fold = layout_fold_near(layout, middle), offset = vec_sub(middle, fold);
+    if (box_distance(box_around(middle, CHUNK_M / 2.0f), fold) > fence->radius_m + layout->band_m)
         return;
     const Vec *gates = layout_openings(layout, 0);
     float nearest_m = VALLEY_MAX_M;
     for (int gate = 0; gate < fence->opening_count; gate++)
-        nearest_m = MIN(nearest_m, vec_distance(middle, gates[gate]));
+        nearest_m = MIN(nearest_m, vec_distance(offset, gates[gate]));
     for (int gate = 0; gate < fence->opening_count; gate++)
-        if (vec_distance(middle, gates[gate]) <= nearest_m + CHUNK_DIAGONAL_M)
-            *LIST_PUSH(&terrain->grounds[chunk].gates) =
-                vec_along(gates[gate], vec_unit(vec_sub(centre, gates[gate])), GATE_DEPTH_M);
+        if (vec_distance(offset, gates[gate]) <= nearest_m + CHUNK_DIAGONAL_M)
+            *LIST_PUSH(&ground->gates) =
+                vec_along(vec_add(fold, gates[gate]), vec_unit(gates[gate]), -GATE_DEPTH_M);
 }
 
 static void add_paddock(Terrain *terrain, const Paddock *paddock) {
@@ -131,8 +131,9 @@ Terrain *terrain_create(const Layout *layout) {
     Terrain *terrain = NEW(Terrain, 1);
     *terrain =
         (Terrain){layout, layout_chunk_count(layout), NEW(Ground, layout_chunk_count(layout))};
-    for (size_t ring = 0; !layout_is_pasture(layout) && ring < layout->rings.count; ring++)
-        add_ring(terrain, &layout->rings.items[ring], layout_openings(layout, ring));
+    LIST_EACH (fold, &layout->folds)
+        for (size_t ring = 0; !layout_is_pasture(layout) && ring < layout->rings.count; ring++)
+            add_ring(terrain, *fold, &layout->rings.items[ring], layout_openings(layout, ring));
     LIST_EACH (obstacle, &layout->obstacles)
         add_wall(terrain, (Wall){.from = obstacle->centre,
                                  .to = obstacle->centre,
@@ -142,10 +143,12 @@ Terrain *terrain_create(const Layout *layout) {
         add_paddock(terrain, &layout->paddock);
         return terrain;
     }
-    Vec east = vec_add(layout_centre(layout), (Vec){layout->radius_m - VERGE_M + EDGE_RADIUS_M, 0});
-    add_arc(terrain, (Wall){.from = east, .radius_m = EDGE_RADIUS_M, .kind = WALL_EDGE}, TURN);
+    Vec centre = layout_centre(layout);
+    Vec east = vec_add(centre, (Vec){layout->radius_m - VERGE_M + EDGE_RADIUS_M, 0});
+    add_arc(terrain, (Wall){.from = east, .radius_m = EDGE_RADIUS_M, .kind = WALL_EDGE}, centre,
+            TURN);
     for (ChunkId chunk = 0; layout->rings.count && chunk < layout_chunk_count(layout); chunk++)
-        list_gates(terrain, chunk);
+        find_fold(terrain, chunk);
     return terrain;
 }
 

@@ -34,6 +34,7 @@ static inline Box wall_box(const Wall *wall, float margin_m) {
 /* What the sheep of one chunk can meet. */
 typedef struct {
     LIST(Wall) walls;
+    Vec fold;          /* the middle of the nearest, and the only one whose band can be here */
     LIST(Vec) gates;   /* in the band: just inside each gate that may be the nearest */
     uint8_t *partings; /* for each cell, a bit for each neighbour; null if no hedge is near */
 } Ground;

@@ -1,6 +1,7 @@
 #include "common/sim/valley.h"
 
 #include "common/sim/field.h"
+#include "common/sim/folds.h"
 #include "common/sim/vec.h"
 #include "proto/hash.h"
 
@@ -56,6 +57,7 @@ void valley_wire(Wire *wire, Valley *valley) {
     wire_f32(wire, &valley->band_m);
     wire_u32(wire, &valley->ponds);
     wire_u32(wire, &valley->trees);
+    wire_u32(wire, &valley->folds);
     valley->ring_count = (uint32_t)wire_count(wire, valley->ring_count, RINGS_MAX);
     for (Ring *ring = valley->rings; ring < valley->rings + valley->ring_count; ring++) {
         wire_f32(wire, &ring->radius_m);
@@ -85,11 +87,22 @@ static uint32_t scaled(uint32_t count, float by, uint32_t most) {
     return count ? (uint32_t)CLAMP(exact, 1.0f, (float)most) : 0;
 }
 
+/* With the ground that each fold has, but not so far that neighbours' hedges crowd each other. */
+static float ring_stretch(const Valley *valley, uint32_t folds, float size_m) {
+    float stretch = size_m / valley->size_m * sqrtf((float)valley->folds / (float)folds);
+    float room_m = folds_room_m(folds, size_m / 2) - 2 * LANE_M;
+    float outermost_m = valley->rings[valley->ring_count - 1].radius_m;
+    return folds > valley->folds ? MIN(stretch, room_m / outermost_m) : stretch;
+}
+
 void valley_resize(Valley *valley, float size_m) {
     if (valley->shape == SHAPE_FIELD)
         return;
-    float stretch = size_m / valley->size_m, area = stretch * stretch;
+    float area = (size_m / valley->size_m) * (size_m / valley->size_m);
+    uint32_t folds = valley->shape == SHAPE_DISC ? scaled(valley->folds, area, FOLDS_MAX) : 1;
+    float stretch = ring_stretch(valley, folds, size_m);
     valley->size_m = size_m;
+    valley->folds = folds;
     valley->ponds = scaled(valley->ponds, area, OBSTACLES_MAX / 2);
     valley->trees = scaled(valley->trees, area, OBSTACLES_MAX - valley->ponds);
     if (valley->shape == SHAPE_PASTURE)
@@ -110,24 +123,23 @@ static void open_ring(Layout *layout, const Ring *ring, Dice *dice) {
     float first = dice_between(dice, 0, spacing);
     *LIST_PUSH(&layout->rings) = *ring;
     for (int index = 0; index < ring->opening_count; index++)
-        *LIST_PUSH(&layout->openings) = vec_along(
-            layout_centre(layout), vec_bearing(first + spacing * (float)index), ring->radius_m);
+        *LIST_PUSH(&layout->openings) =
+            vec_scale(vec_bearing(first + spacing * (float)index), ring->radius_m);
 }
 
 /* With a lane all round every obstacle, a sheep only ever has one wall to mind. */
 static bool stands_clear(const Layout *layout, Obstacle obstacle) {
-    float out_m = vec_distance(obstacle.centre, layout_centre(layout));
-    float room_m = obstacle.radius_m + LANE_M;
+    Vec offset = vec_sub(obstacle.centre, layout_fold_near(layout, obstacle.centre));
+    float out_m = vec_length(offset), room_m = obstacle.radius_m + LANE_M;
     if (out_m < layout->rings.items[0].radius_m + layout->band_m + room_m ||
-        out_m > layout->radius_m - VERGE_M - room_m)
+        vec_distance(obstacle.centre, layout_centre(layout)) > layout->radius_m - VERGE_M - room_m)
         return false;
     const Vec *opening = layout->openings.items;
     LIST_EACH (ring, &layout->rings) {
         if (fabsf(out_m - ring->radius_m) < room_m + ring->thickness_m / 2)
             return false;
         for (int index = 0; index < ring->opening_count; index++, opening++)
-            if (vec_distance(obstacle.centre, *opening) <
-                room_m + ring->opening_m / 2 + FORECOURT_M)
+            if (vec_distance(offset, *opening) < room_m + ring->opening_m / 2 + FORECOURT_M)
                 return false;
     }
     LIST_EACH (other, &layout->obstacles)
@@ -173,7 +185,8 @@ void valley_lay_out(const Valley *valley, uint32_t seed, Layout *layout) {
     layout->paddock = (Paddock){0};
     layout->goal = (Goal){0};
     layout->hand = (HandRules){0};
-    layout->rings.count = layout->openings.count = layout->obstacles.count = 0;
+    layout->folds.count = layout->rings.count = layout->openings.count = layout->obstacles.count =
+        0;
     Dice dice = dice_for(seed, 0, 0);
     if (valley->shape == SHAPE_FIELD) {
         plan_lay_out(&valley->plan, layout);
@@ -183,6 +196,7 @@ void valley_lay_out(const Valley *valley, uint32_t seed, Layout *layout) {
     layout->side = (uint16_t)-floorf(-valley->size_m / CHUNK_M);
     layout->radius_m = valley->size_m / 2;
     layout->band_m = valley->band_m;
+    folds_place(layout, valley->folds);
     if (valley->shape == SHAPE_PASTURE)
         lay_out_pasture(valley, layout);
     else

@@ -26,8 +26,8 @@ typedef struct {
     uint32_t loose_most;    /* what the lanes will carry; releases wait above it */
     uint32_t keep_loose;    /* if not 0, replaces all of the above but the flock sizes */
     float dawn_share;
-    float nearest_m;   /* to the valley's centre */
-    float crowd_share; /* of `keep_loose`, kept within `crowd_m` of the centre */
+    float nearest_m;   /* to the middle of a fold */
+    float crowd_share; /* of `keep_loose`, kept within `crowd_m` of a fold's middle */
     float crowd_m;
     float farthest_m; /* in a pasture, that flocks come in for `least_dogs`; farther for more */
 } SupplyRules;
@@ -42,6 +42,7 @@ typedef struct {
     float size_m;
     float band_m;
     uint32_t ponds, trees;
+    uint32_t folds;      /* each with the same rings round it */
     uint32_t ring_count; /* the fold's fence, then the hedges from the inside out */
     Ring rings[RINGS_MAX];
     DogRules dog;
@@ -54,9 +55,9 @@ typedef struct {
 
 void valley_wire(Wire *wire, Valley *valley);
 
-/* Stretches the ground to `size_m`. Openings keep their width and their spacing, and the numbers
- * of sheep and obstacles follow the area. A pasture keeps its fold and its supply, and a field
- * stays as it is. */
+/* Grows or shrinks the ground to `size_m`. The numbers of folds, sheep and obstacles follow the
+ * area, so the way home stays about as long. The rings stretch to suit, and their openings keep
+ * their width and spacing. A pasture keeps its fold and its supply, and a field stays as it is. */
 void valley_resize(Valley *valley, float size_m);
 
 /* How far from the fold flocks come into a pasture that keeps so many sheep. The ground grows more

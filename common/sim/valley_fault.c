@@ -1,6 +1,7 @@
 /* Why a valley cannot be played. Whatever passes here reaches no assertion and no endless loop. */
 #include "common/sim/dog.h"
 #include "common/sim/field.h"
+#include "common/sim/folds.h"
 #include "common/sim/valley.h"
 #include "common/sim/vec.h"
 
@@ -48,20 +49,25 @@ static const char *rings_fault(const Valley *valley) {
     }
     if (inside_m + LANE_M > valley->size_m / 2)
         return "the outermost ring needs 8 m of open ground outside it";
-    return openings > OPENINGS_MAX ? "the rings have more than 8192 openings in all" : NULL;
+    /* So a chunk that touches a band is nearer to that fold than to any other. */
+    float needed_m = MAX(inside_m + LANE_M, valley->rings[0].radius_m + valley->band_m + CHUNK_M);
+    if (valley->folds > 1 && needed_m > folds_room_m(valley->folds, valley->size_m / 2))
+        return "there is no room for so many folds with their hedges";
+    return openings > OPENINGS_MAX ? "the rings have more than 8192 openings round a fold" : NULL;
 }
 
 static const char *supply_fault(const Valley *valley) {
     const SupplyRules *supply = &valley->supply;
+    float folds = (float)valley->folds, room_m = folds_room_m(valley->folds, valley->size_m / 2);
     if (supply->flock_least == 0 || supply->flock_most > FLOCK_MOST)
         return "a new flock must have from 1 to 200 sheep";
     if (supply->flock_least > supply->flock_most)
         return "the smallest flock is larger than the largest";
     if (supply->keep_loose > SHEEP_MAX || supply->loose_most > SHEEP_MAX)
         return "more than 2000000 sheep would be loose";
-    if (supply->nearest_m <= valley->rings[0].radius_m ||
-        supply->nearest_m + LANE_M > valley->size_m / 2)
-        return "new flocks must come in between the fold and the valley's edge";
+    if (supply->nearest_m <= valley->rings[0].radius_m || supply->nearest_m + LANE_M > room_m)
+        return valley->folds > 1 ? "new flocks must come in between the folds"
+                                 : "new flocks must come in between the fold and the valley's edge";
     if (!is_share(supply->dawn_share) || !is_share(supply->crowd_share))
         return "a share of the supply is not from 0 to 1";
     if (supply->crowd_share > 0 && supply->crowd_m < supply->nearest_m + LANE_M)
@@ -70,8 +76,8 @@ static const char *supply_fault(const Valley *valley) {
     float loose =
         supply->keep_loose ? (float)supply->keep_loose : MIN(at_dawn, (float)supply->loose_most);
     float crowd = supply->crowd_share * (float)supply->keep_loose;
-    if (loose > standing_room(supply->nearest_m, valley->size_m / 2) ||
-        (crowd > 0 && crowd > standing_room(supply->nearest_m, supply->crowd_m)))
+    if (loose > folds * standing_room(supply->nearest_m, room_m) ||
+        (crowd > 0 && crowd > folds * standing_room(supply->nearest_m, supply->crowd_m)))
         return NO_ROOM;
     return NULL;
 }
@@ -97,6 +103,8 @@ static const char *pasture_fault(const Valley *valley) {
 static const char *disc_fault(const Valley *valley) {
     if (!(valley->size_m >= 2 * CHUNK_M && valley->size_m <= VALLEY_MAX_M))
         return "the valley must be from 64 to 8192 m across";
+    if (valley->folds == 0 || valley->folds > (valley->shape == SHAPE_DISC ? FOLDS_MAX : 1))
+        return "a valley must have from 1 to 100 folds, and a pasture one";
     if (valley->sheep.model != MODEL_GRID)
         return "sheep that use exact neighbours need shape = field";
     const char *fault =

@@ -66,6 +66,8 @@ const ValleyKey VALLEY_KEYS[] = {
     {"valley", "shape", CHOICE, AT(shape), SHAPE_DISC, SHAPE_PASTURE, .scope = &EVERYWHERE,
      .optional = true, .choices = SHAPES},
     {"valley", "size_m", REAL, AT(size_m), 2 * CHUNK_M, VALLEY_MAX_M, .scope = &ROUND},
+    {"valley", "folds", COUNT, AT(folds), 1, FOLDS_MAX, .scope = &DISCS, .optional = true,
+     .fallback = 1},
     {"valley", "hedges", RING_COUNT, AT(ring_count), 0, RINGS_MAX - 1, .scope = &DISCS},
     {"valley", "ponds", COUNT, AT(ponds), 0, OBSTACLES_MAX, .scope = &EVERYWHERE},
     {"valley", "trees", COUNT, AT(trees), 0, OBSTACLES_MAX, .scope = &EVERYWHERE},

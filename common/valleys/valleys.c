@@ -178,7 +178,7 @@ static bool check_whole(const Reader *reader, const char *file, Problem *problem
     if (reader->valley->shape == SHAPE_FIELD)
         reader->valley->supply = (SupplyRules){0}; /* a base's */
     if (reader->valley->shape == SHAPE_PASTURE)
-        reader->valley->ring_count = 1; /* the fold */
+        reader->valley->folds = reader->valley->ring_count = 1;
     const char *fault = valley_fault(reader->valley);
     return !fault || FAIL(problem, "%s: %s", file, fault);
 }

@@ -79,7 +79,7 @@ int restore_command(int argc, char **argv) {
     Usage usage =
         server_usage("restore", FOR_RESTORE,
                      "Unpacks a backup into a data directory that holds no valley. A lead started\n"
-                     "there with the same --valley and --seed goes on with the same day.");
+                     "there with the same --valley, --size and --seed goes on with the same day.");
     ServerSettings settings = {0};
     int status;
     const char *path = read_settings(&usage, argc, argv, &settings, &status);
@@ -98,8 +98,9 @@ int restore_command(int argc, char **argv) {
     }
     char name[4 * sizeof label.valley.name];
     text_escape(name, sizeof name, label.valley.name);
-    printf("Restored the valley %s, seed %u, at tick %u, into %s.\n"
-           "Start the lead with that --valley and --seed, or it will begin a new day.\n",
-           name, label.seed, label.tick, settings.data);
+    printf("Restored the valley %s, seed %u, size %.0f, at tick %u, into %s.\n"
+           "Start the lead with that --valley and --seed, and any --size that it had, or it "
+           "will begin a new day.\n",
+           name, label.seed, label.valley.size_m, label.tick, settings.data);
     return EXIT_SUCCESS;
 }

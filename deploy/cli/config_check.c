@@ -114,7 +114,11 @@ bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadCon
     if (server_lead_config(settings, lead, problem))
         return true;
     bool bad_code = settings->join_code && !code_is_fit(settings->join_code);
-    return settings_blame(usage, bad_code ? "join-code" : "sheep", problem);
+    return settings_blame(usage,
+                          bad_code          ? "join-code"
+                          : settings->sheep ? "sheep"
+                                            : "size",
+                          problem);
 }
 
 int config_check(const Usage *usage, unsigned role, const ServerSettings *settings) {

@@ -60,6 +60,9 @@ static const Setting table[] = {
      .commands = SERVERS | PRIVILEGED},
     {"valley", SETTING_TEXT, FIELD(valley), "NAME|FILE", "arena", "A built-in valley, or your own",
      .commands = LEADS},
+    {"size", SETTING_NUMBER, FIELD(size_m), "METRES", NULL,
+     "Grow the valley to this width, with folds to match; 2816 suits 10,000 dogs",
+     (uint64_t)2 * CHUNK_M, VALLEY_MAX_M, LEADS},
     {"seed", SETTING_NUMBER, FIELD(seed), "N", "1", "Decides the map and the flocks", 0, UINT32_MAX,
      LEADS},
     {"day", SETTING_DURATION, FIELD(day), "TIME", "10m", "From one dawn to the next", SECONDS(1),
@@ -161,6 +164,8 @@ bool server_lead_config(const ServerSettings *settings, LeadConfig *config, Prob
     text_copy(config->join_code, sizeof config->join_code, code);
     if (!valley_load(settings->valley, &config->valley, problem->text, sizeof problem->text))
         return false;
+    if (settings->size_m)
+        valley_resize(&config->valley, (float)settings->size_m);
     if (settings->sheep)
         config->valley.supply.keep_loose = settings->sheep;
     const char *fault = valley_fault(&config->valley);

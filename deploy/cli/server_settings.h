@@ -55,7 +55,7 @@ typedef struct {
     DoorSettings door;
     uint32_t max_watchers;
     const char *advertise, *data, *secret_file, *valley;
-    uint32_t seed, sheep, max_players, house_dogs, data_cap_mb, days;
+    uint32_t seed, size_m, sheep, max_players, house_dogs, data_cap_mb, days;
     Texts operands;
     Micros day, grace;
     HouseRules house;

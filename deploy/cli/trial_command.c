@@ -24,8 +24,9 @@ static const Setting table[] = {
     {"json", SETTING_SWITCH, FIELD(json), .help = "Print one JSON object"},
 };
 
-static const Trial *const trials[] = {&trial_paper,  &trial_fjord, &trial_merino, &trial_get_out,
-                                      &trial_collie, &trial_solo,  &trial_arena,  &trial_throng};
+static const Trial *const trials[] = {&trial_paper,   &trial_fjord,  &trial_merino,
+                                      &trial_get_out, &trial_collie, &trial_solo,
+                                      &trial_arena,   &trial_throng, &trial_multitude};
 
 static void list_trials(bool as_json) {
     json_t *report = json_object(), *rows = json_put(report, "trials", json_array());
@@ -36,7 +37,7 @@ static void list_trials(bool as_json) {
         json_put_count(row, "seeds", trials[i]->seeds);
         json_array_append_new(rows, row);
         if (!as_json)
-            printf("%-8s %s\n", trials[i]->name, trials[i]->about);
+            printf("%-9s %s\n", trials[i]->name, trials[i]->about);
     }
     if (as_json)
         json_print(report);

@@ -10,7 +10,7 @@ static Vec before_a_gate(const LeadConfig *config) {
     Layout layout = {0};
     valley_lay_out(&config->valley, config->seed, &layout);
     Vec gate = *layout_openings(&layout, 0);
-    Vec place = vec_along(gate, vec_unit(vec_sub(gate, layout_centre(&layout))), BEFORE_GATE_M);
+    Vec place = vec_along(vec_add(layout.folds.items[0], gate), vec_unit(gate), BEFORE_GATE_M);
     layout_free(&layout);
     return place;
 }

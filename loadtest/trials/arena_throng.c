@@ -1,8 +1,12 @@
-/* The throng trial: whether the arena is still a game with 1,000 dogs in it. */
+/* The throng and multitude trials: whether the arena is still a game with 1,000 dogs in it, and
+ * with 10,000 when it has grown to suit. */
 #include "loadtest/trials/arena_day.h"
 #include "loadtest/trials/trial.h"
 
-enum { DOGS = 1000 };
+typedef struct {
+    uint32_t dogs;
+    float size_m;
+} Scale;
 
 typedef struct {
     double scorers_percent, home_per_dog, largest_flock, busy_percent;
@@ -14,11 +18,12 @@ static double median_of(Sample *sample) {
     return median;
 }
 
-static Medians play_days(Seeds seeds, uint32_t raiders_percent, Findings *findings) {
+static Medians play_days(Scale scale, Seeds seeds, uint32_t raiders_percent, Findings *findings) {
     Sample scorers = {0}, home = {0}, largest = {0}, busy = {0};
     for (uint32_t seed = seeds.first; seed - seeds.first < seeds.count; seed++) {
         LeadConfig config = match_config("arena", seed);
-        config.house_dogs = DOGS;
+        valley_resize(&config.valley, scale.size_m);
+        config.house_dogs = scale.dogs;
         config.house = (HouseRules){SKILL_SHARP, raiders_percent};
         Match *match = match_start(&config);
         DayFigures day = day_play(match);
@@ -35,11 +40,12 @@ static Medians play_days(Seeds seeds, uint32_t raiders_percent, Findings *findin
     return (Medians){median_of(&scorers), median_of(&home), median_of(&largest), median_of(&busy)};
 }
 
-static void run_throng(Seeds seeds, Findings *findings) {
+static void run_at(Scale scale, Seeds seeds, Findings *findings) {
     findings_table(findings,
                    (Table){"Each day", .columns = {"seed", "raiders %", "sheep", "home a dog",
                                                    "scored %", "largest", "busy %", "thefts %"}});
-    Medians calm = play_days(seeds, 0, findings), raiding = play_days(seeds, 50, findings);
+    Medians calm = play_days(scale, seeds, 0, findings),
+            raiding = play_days(scale, seeds, 50, findings);
     const Check checks[] = {
         {"scorers_percent", "Dogs that score, %", calm.scorers_percent, .least = 90, INFINITY},
         {"home_per_dog", "Sheep home for each dog", calm.home_per_dog, .least = 30, INFINITY},
@@ -53,4 +59,14 @@ static void run_throng(Seeds seeds, Findings *findings) {
         findings_check(findings, checks[i]);
 }
 
+static void run_throng(Seeds seeds, Findings *findings) {
+    run_at((Scale){1000, 896}, seeds, findings);
+}
+
+static void run_multitude(Seeds seeds, Findings *findings) {
+    run_at((Scale){10000, 2816}, seeds, findings);
+}
+
 const Trial trial_throng = {"throng", "1,000 house dogs for a whole day", 1, run_throng};
+const Trial trial_multitude = {
+    "multitude", "10,000 house dogs and ten folds, for a whole day; slow", 1, run_multitude};

@@ -178,6 +178,9 @@ json_t *view_map(Lead *lead) {
     json_put_count(object, "side", layout->side);
     json_put_count(object, "chunk_m", CHUNK_M);
     json_put_real(object, "radius_m", layout->radius_m);
+    json_t *folds = json_put(object, "folds", json_array());
+    LIST_EACH (fold, &layout->folds)
+        json_array_append_new(folds, json_pack("[ff]", fold->x, fold->y));
     json_t *rings = json_put(object, "rings", json_array());
     LIST_EACH (ring, &layout->rings)
         json_array_append_new(rings, json_real(ring->radius_m));

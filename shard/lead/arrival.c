@@ -20,8 +20,8 @@ static void survey(Arrivals *arrivals, const Layout *layout, const Ledger *ledge
  * so a dog is not moved away from the fold unless it is close to it. */
 Vec arrival_place(Arrivals *arrivals, const Layout *layout, const Ledger *ledger, Vec asked) {
     survey(arrivals, layout, ledger);
-    Vec centre = layout_centre(layout), wanted = dog_confine(layout, asked), best = wanted;
-    float farthest_m = MAX(vec_distance(wanted, centre), 3 * ARRIVAL_SHIFT_M);
+    Vec wanted = dog_confine(layout, asked), fold = layout_fold_near(layout, wanted), best = wanted;
+    float farthest_m = MAX(vec_distance(wanted, fold), 3 * ARRIVAL_SHIFT_M);
     float best_m = spots_room_m(&arrivals->owned_flocks, best);
     for (int i = 0; i < BEARINGS * DISTANCES && best_m < ARRIVAL_CLEARANCE_M; i++) {
         int circle = i / BEARINGS + 1;
@@ -29,7 +29,7 @@ Vec arrival_place(Arrivals *arrivals, const Layout *layout, const Ledger *ledger
                               ARRIVAL_SHIFT_M * (float)circle / DISTANCES);
         place = dog_confine(layout, place);
         float room_m = spots_room_m(&arrivals->owned_flocks, place);
-        if (room_m > best_m && vec_distance(place, centre) <= farthest_m) {
+        if (room_m > best_m && vec_distance(place, fold) <= farthest_m) {
             best = place;
             best_m = room_m;
         }

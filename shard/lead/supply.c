@@ -10,7 +10,7 @@ enum {
     QUIET_TRIES = 200,
     NEAR_TRIES = 6,
     FLOCKS_IN_ADVANCE = 4,           /* for each person, ahead of the day's ration */
-    FLOCKS_PER_CENSUS = 32,          /* after dawn */
+    FLOCKS_PER_CENSUS = 32,          /* for each fold, after dawn */
     WAITING_TICKS = 4 * TICKS_PER_S, /* without a flock, before a dog is sent one */
     STRAYS_MOST = 4,                 /* so few do not keep a new flock away */
 };
@@ -25,7 +25,7 @@ enum {
  * dogs are then the next to be sent one. So a full valley gets small flocks, far out. */
 #define FILLING_SHARE 0.15f /* of loose_most */
 #define FULL_SHARE 0.35f
-#define FULL_NEAREST_SHARE 0.68f /* of the valley's radius */
+#define FULL_NEAREST_SHARE 0.68f /* of layout_share_m */
 #define FULL_SIZES_SHARE 0.35f   /* of the range of sizes, from the least */
 
 struct Supply {
@@ -39,7 +39,7 @@ struct Supply {
     Dice dice;
     Spots dogs, flocks;
     LIST(const SeatEntry *) waiting; /* the most deserving last */
-    uint32_t crowd;                  /* sheep round the fold at the last census */
+    uint32_t crowd;                  /* sheep round the folds at the last census */
     float fullness;                  /* 0 to 1 */
 
     uint32_t crowd_since_census;
@@ -59,8 +59,8 @@ void supply_destroy(Supply *supply) {
     free(supply);
 }
 
-static float from_centre_m(const Supply *supply, Vec place) {
-    return vec_distance(place, layout_centre(supply->layout));
+static float from_fold_m(const Supply *supply, Vec place) {
+    return vec_distance(place, layout_fold_near(supply->layout, place));
 }
 
 static int64_t loose_sheep(const Ledger *ledger, const Frame *frame) {
@@ -76,7 +76,7 @@ static float fullness(const Supply *supply, int64_t loose) {
 
 static float nearest_m(const Supply *supply) {
     float empty_m = supply->rules->nearest_m;
-    float full_m = MAX(FULL_NEAREST_SHARE * supply->layout->radius_m, empty_m);
+    float full_m = MAX(FULL_NEAREST_SHARE * layout_share_m(supply->layout), empty_m);
     return empty_m + supply->fullness * (full_m - empty_m);
 }
 
@@ -97,16 +97,17 @@ static void survey(Supply *supply, const Ledger *ledger, const Frame *frame) {
         const Flock *flock = &ledger->flocks.all.items[i];
         if (flock->count > STRAYS_MOST)
             spots_add(&supply->flocks, flock->centre, flock->radius_m);
-        if (from_centre_m(supply, flock->centre) < supply->rules->crowd_m)
+        if (from_fold_m(supply, flock->centre) < supply->rules->crowd_m)
             supply->crowd += flock->count;
     }
 }
 
-/* Evenly over the ground between two circles round the fold. */
+/* Evenly over the ground between two circles round any fold. */
 static Vec place_between(Supply *supply, float inner_m, float outer_m) {
+    uint32_t folds = (uint32_t)supply->layout->folds.count;
+    Vec fold = supply->layout->folds.items[folds > 1 ? dice_below(&supply->dice, folds) : 0];
     float radius_m = sqrtf(dice_between(&supply->dice, inner_m * inner_m, outer_m * outer_m));
-    return vec_along(layout_centre(supply->layout),
-                     vec_bearing(dice_between(&supply->dice, 0, TURN)), radius_m);
+    return vec_along(fold, vec_bearing(dice_between(&supply->dice, 0, TURN)), radius_m);
 }
 
 /* The roomiest of a few candidates. `radius_m` is 0 for a dog, which minds only other dogs. */
@@ -115,12 +116,13 @@ static bool find_quiet(Supply *supply, float within_m, float radius_m, Vec *quie
     float inner_m = radius_m > 0 ? nearest_m(supply) : supply->rules->nearest_m;
     if (within_m > 0)
         inner_m = layout->rings.items[0].radius_m + layout->band_m + EDGE_M;
-    float outer_m = within_m > 0 ? MIN(within_m, layout->radius_m) : layout->radius_m;
+    float outer_m = MIN(within_m > 0 ? within_m : VALLEY_MAX_M, layout_share_m(layout));
     float best_m = 0;
     unsigned found = 0;
     for (unsigned tries = 0; tries < QUIET_TRIES && found < QUIET_CANDIDATES; tries++) {
         Vec place = place_between(supply, inner_m, outer_m - EDGE_M / 2);
-        if (!terrain_is_clear(supply->terrain, place, radius_m + WALL_CLEARANCE_M))
+        bool is_trespass = layout->folds.count > 1 && from_fold_m(supply, place) < inner_m;
+        if (is_trespass || !terrain_is_clear(supply->terrain, place, radius_m + WALL_CLEARANCE_M))
             continue;
         float room_m = spots_room_m(&supply->dogs, place);
         if (radius_m > 0) {
@@ -173,7 +175,7 @@ static bool find_near_dog(Supply *supply, float radius_m, Delivery *delivery) {
             Vec bearing = vec_bearing(dice_between(&supply->dice, 0, TURN));
             Vec place = vec_along(dog->place, bearing,
                                   dice_between(&supply->dice, NEAR_LEAST_M, NEAR_MOST_M));
-            if (from_centre_m(supply, place) > nearest_m(supply) &&
+            if (from_fold_m(supply, place) > nearest_m(supply) &&
                 terrain_is_clear(supply->terrain, place, radius_m + WALL_CLEARANCE_M) &&
                 spots_room_m(&supply->flocks, place) > FLOCKS_APART_M) {
                 delivery->release.place = place;
@@ -196,7 +198,7 @@ static bool place_flock(Supply *supply, Delivery *delivery) {
     if (!placed)
         return false;
     spots_add(&supply->flocks, release->place, radius_m);
-    if (from_centre_m(supply, release->place) < rules->crowd_m)
+    if (from_fold_m(supply, release->place) < rules->crowd_m)
         supply->crowd_since_census += release->count;
     return true;
 }
@@ -285,9 +287,8 @@ static void stock_pasture(Supply *supply, const Ledger *ledger, Frame *frame) {
     wanted = rules->keep_loose ? rules->keep_loose : wanted;
     float outer_m = MIN(pasture_stocked_m(rules, (float)wanted), supply->layout->radius_m);
     LIST_EACH (flock, &ledger->flocks.all)
-        near += !frame->dawn && from_centre_m(supply, flock->centre) < outer_m + EDGE_M
-                    ? flock->count
-                    : 0;
+        near += !frame->dawn && from_fold_m(supply, flock->centre) < outer_m + EDGE_M ? flock->count
+                                                                                      : 0;
     int64_t due =
         rules->keep_loose ? wanted - loose : MIN(wanted - near, rules->loose_most - loose);
     if (due > 0)
@@ -334,7 +335,8 @@ void supply_release(Supply *supply, const Ledger *ledger, Frame *frame) {
         release_early(supply, ledger, frame);
     due = MIN(due, rules->loose_most - loose);
     if (!frame->dawn)
-        due = MIN(due, (int64_t)FLOCKS_PER_CENSUS * rules->flock_least);
+        due =
+            MIN(due, (int64_t)supply->layout->folds.count * FLOCKS_PER_CENSUS * rules->flock_least);
     if (due >= rules->flock_least)
         release_sheep(supply, ledger, frame, due);
 }

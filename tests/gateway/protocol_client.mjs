@@ -358,6 +358,7 @@ class Client {
       topSpeed: m.f32(),
       acceleration: m.f32(),
       barkCooldown: m.u16(),
+      folds: m.list(m.vec),
       rings: m.list(() => ({ radius: m.f32(), thick: m.f32(), gap: m.f32(), gaps: m.u16() })),
       openings: m.list(m.vec),
       obstacles: m.list(() => ({ kind: m.u8(), centre: m.vec(), radius: m.f32() })),
@@ -471,6 +472,8 @@ async function watch(watcher) {
   const { valley, tally } = watcher;
   assert.equal(watcher.welcome.seat, 0);
   assert.equal(valley.openings.length, valley.rings.reduce((sum, ring) => sum + ring.gaps, 0));
+  assert.deepEqual(valley.folds, [valley.centre]);
+  assert(Math.abs(length(valley.openings[0]) - valley.rings[0].radius) < 0.01);
 
   watcher.look(320, 320, 7, valley.centre);
   await watcher.until("checksums of animals", () => tally.verified[0] >= 100);

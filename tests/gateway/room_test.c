@@ -57,6 +57,17 @@ static void one_to_eight_shards_give_one_hash_while_borders_move(void **state) {
     assert_int_not_equal(hash_of(busy(1, seed + 1)), alone);
 }
 
+static void a_valley_with_three_folds_gives_one_hash_too(void **state) {
+    (void)state;
+    RoomConfig config = busy(1, seed_announced(5));
+    valley_resize(&config.lead.valley, 1536);
+    assert_int_equal(config.lead.valley.folds, 3);
+    uint64_t alone = hash_of(config);
+    config.shards = 5;
+    config.simd = SIMD_OFF;
+    assert_int_equal(hash_of(config), alone);
+}
+
 static void the_hash_stops_agreeing_when_the_ghost_margin_is_too_small(void **state) {
     (void)state;
     uint32_t seed = seed_announced(3);
@@ -90,6 +101,7 @@ static void shards_that_join_drain_and_die_leave_no_trace(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_to_eight_shards_give_one_hash_while_borders_move),
+        cmocka_unit_test(a_valley_with_three_folds_gives_one_hash_too),
         cmocka_unit_test(the_hash_stops_agreeing_when_the_ghost_margin_is_too_small),
         cmocka_unit_test(shards_that_join_drain_and_die_leave_no_trace),
     };

@@ -13,8 +13,7 @@ void patchwork_paddock(Layout *layout, MarkRules *rules, float fold_m) {
     valley.rings[0].radius_m = fold_m;
     valley.rings[0].opening_count = 1;
     valley_lay_out(&valley, 1, layout);
-    Vec centre = layout_centre(layout);
-    layout->openings.items[0] = (Vec){centre.x + fold_m, centre.y};
+    layout->openings.items[0] = (Vec){fold_m, 0};
     *rules = valley.marks;
 }
 

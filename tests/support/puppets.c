@@ -140,7 +140,8 @@ Puppets *puppets_create(Hello hello) {
     puppets->now = SECONDS(1);
     puppets->layout = (Layout){.side = 4, .radius_m = 64, .band_m = 1, .dog = {2.2f, 10, 30, 36}};
     *LIST_PUSH(&puppets->layout.rings) = (Ring){10, 1, 4, 1};
-    *LIST_PUSH(&puppets->layout.openings) = (Vec){74, 64};
+    *LIST_PUSH(&puppets->layout.folds) = (Vec){64, 64};
+    *LIST_PUSH(&puppets->layout.openings) = (Vec){10, 0};
 
     GatewayConfig config = {.hooks = seeded_hooks(&puppets->tokens),
                             .watchers_most = WATCHERS_USUAL};

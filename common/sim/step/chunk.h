@@ -72,7 +72,7 @@ INLINE void fetch_ahead(Chunk *chunk, size_t most_bytes) {
 INLINE Mask in_band(const Chunk *chunk, size_t at, Vecs *outward) {
     const Layout *layout = chunk->field->layout;
     float reach_m = layout->rings.items[0].radius_m + layout->band_m;
-    *outward = minus(vecs_at(chunk->herd->x, chunk->herd->y, at), vecs(layout_centre(layout)));
+    *outward = minus(vecs_at(chunk->herd->x, chunk->herd->y, at), vecs(chunk->ground->fold));
     return dot(*outward, *outward) < reach_m * reach_m;
 }
 

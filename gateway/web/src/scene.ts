@@ -9,8 +9,9 @@ export interface Point {
 /** A dog, and the mark that it leaves on sheep. 0 is nobody. */
 export type Seat = number;
 
-/** A circle of hedge round the valley's centre. */
+/** A circle of hedge round a fold. */
 export interface Ring {
+  readonly centre: Point;
   readonly radius: number;
   readonly thickness: number;
   /** The clear width of each gap or gate. */
@@ -32,6 +33,12 @@ export interface Patch extends Point {
   readonly rounding: number;
 }
 
+/** Where sheep are brought: a fold, a pen or an open circle. */
+export interface Fold extends Patch {
+  /** From the inside out: its fence, then the hedges. A field has none. */
+  readonly rings: readonly Ring[];
+}
+
 /** A dog jumps a hurdle, but not a wall. */
 export interface Fence {
   readonly kind: "hurdle" | "wall";
@@ -44,19 +51,22 @@ export interface Layout {
   readonly centre: Point;
   /** Of a circle that holds it all. */
   readonly radius: number;
-  /** A field is a fenced rectangle with one flock, and has no rings. */
+  /** A field is a fenced rectangle with one flock. */
   readonly isField: boolean;
   /** Its players are hands and not dogs, and its fold has no wall. */
   readonly hands: boolean;
   readonly ground: Patch;
-  /** Where sheep are brought: the fold, a pen or an open circle. */
-  readonly fold: Patch;
+  /** One at least, and all alike but for their places. Only dogs' valleys have more. */
+  readonly folds: readonly Fold[];
   /** The width of the trodden grass outside the fold's fence. */
   readonly band: number;
-  /** From the inside out: the fold's fence, then the hedges. */
-  readonly rings: readonly Ring[];
   readonly obstacles: readonly Obstacle[];
   readonly fences: readonly Fence[];
+}
+
+export function foldNear({ folds }: Layout, { x, y }: Point): Fold {
+  const away = (fold: Fold): number => (fold.x - x) ** 2 + (fold.y - y) ** 2;
+  return folds.reduce((best, fold) => (away(fold) < away(best) ? fold : best));
 }
 
 /** Where each of a sheep's numbers is, among its SHEEP_STRIDE floats in Scene.sheep. */

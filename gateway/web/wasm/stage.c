@@ -134,7 +134,7 @@ static bool went_home(const Layout *layout, Vec place) {
     const Goal *goal = &layout->goal;
     float carried_m = layout->hand.carry_speed * TICKS_PER_CENSUS * TICK_S;
     if (goal->kind == GOAL_FOLD)
-        return vec_distance(place, layout_centre(layout)) <
+        return vec_distance(place, layout_fold_near(layout, place)) <
                layout->rings.items[0].radius_m + carried_m;
     float reach_m =
         goal->kind == GOAL_PEN

@@ -4,7 +4,7 @@
 #include "gateway/web/wasm/host.h"
 
 void IMPORT(host_opening)(float x, float y);
-void IMPORT(host_ring)(float radius_m, float thickness_m, float opening_m);
+void IMPORT(host_ring)(float x, float y, float radius_m, float thickness_m, float opening_m);
 void IMPORT(host_obstacle)(bool pond, float x, float y, float radius_m);
 void IMPORT(host_fence)(bool wall, float from_x, float from_y, float to_x, float to_y);
 void IMPORT(host_round_fold)(float x, float y, float radius_m);
@@ -12,6 +12,16 @@ void IMPORT(host_pen)(float x, float y, float facing_x, float facing_y, float de
                       float width_m);
 void IMPORT(host_disc)(float x, float y, float radius_m, float band_m, bool hands);
 void IMPORT(host_field)(float left, float top, float right, float bottom);
+
+static void survey_fold(const Layout *layout, Vec fold) {
+    const Vec *opening = layout->openings.items;
+    LIST_EACH (ring, &layout->rings) {
+        for (size_t i = 0; i < ring->opening_count; i++, opening++)
+            host_opening(fold.x + opening->x, fold.y + opening->y);
+        host_ring(fold.x, fold.y, ring->radius_m, ring->thickness_m, ring->opening_m);
+    }
+    host_round_fold(fold.x, fold.y, layout->rings.items[0].radius_m);
+}
 
 static void survey_goal(const Layout *layout) {
     const Goal *goal = &layout->goal;
@@ -21,18 +31,12 @@ static void survey_goal(const Layout *layout) {
     } else if (goal->kind == GOAL_CIRCLE) {
         host_round_fold(goal->place.x, goal->place.y, goal->radius_m);
     } else {
-        Vec centre = layout_centre(layout);
-        host_round_fold(centre.x, centre.y, layout->rings.items[0].radius_m);
+        LIST_EACH (fold, &layout->folds)
+            survey_fold(layout, *fold);
     }
 }
 
 void survey_layout(const Layout *layout) {
-    const Vec *opening = layout->openings.items;
-    LIST_EACH (ring, &layout->rings) {
-        for (size_t i = 0; i < ring->opening_count; i++, opening++)
-            host_opening(opening->x, opening->y);
-        host_ring(ring->radius_m, ring->thickness_m, ring->opening_m);
-    }
     LIST_EACH (one, &layout->obstacles)
         host_obstacle(one->kind == OBSTACLE_POND, one->centre.x, one->centre.y, one->radius_m);
     const Paddock *paddock = &layout->paddock;

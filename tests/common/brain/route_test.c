@@ -24,10 +24,17 @@ static void walk_home(const Scene *scene, const Terrain *terrain, Vec place) {
     }
 }
 
+typedef struct {
+    const char *valley;
+    float size_m;
+} Case;
+
 static void routes_are_short_and_touch_no_hedge_or_pond(void **state) {
+    const Case *given = *state;
     Valley valley;
     char error[256];
-    assert_true(valley_load(*state, &valley, error, sizeof error));
+    assert_true(valley_load(given->valley, &valley, error, sizeof error));
+    valley_resize(&valley, given->size_m);
     valley.trees = 0;
     Dice dice = dice_announced(1);
     Layout layout = {0};
@@ -37,7 +44,8 @@ static void routes_are_short_and_touch_no_hedge_or_pond(void **state) {
     Scene scene = {0};
     scene_open(&scene, &sight);
     for (int walks = 0; walks < WALKS;) {
-        Vec start = dice_place(&dice, scene.fold, layout.radius_m);
+        Vec start = dice_place(&dice, layout_centre(&layout), layout.radius_m);
+        scene.fold = layout_fold_near(&layout, start);
         if (terrain_is_clear(terrain, start, FLOCK_RADIUS_M + 1)) {
             walk_home(&scene, terrain, start);
             walks++;
@@ -48,9 +56,11 @@ static void routes_are_short_and_touch_no_hedge_or_pond(void **state) {
 }
 
 int main(void) {
+    Case arena = {"arena", 896}, dale = {"dale", 896}, ten_folds = {"arena", 2816};
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate(routes_are_short_and_touch_no_hedge_or_pond, "arena"),
-        cmocka_unit_test_prestate(routes_are_short_and_touch_no_hedge_or_pond, "dale"),
+        cmocka_unit_test_prestate(routes_are_short_and_touch_no_hedge_or_pond, &arena),
+        cmocka_unit_test_prestate(routes_are_short_and_touch_no_hedge_or_pond, &dale),
+        cmocka_unit_test_prestate(routes_are_short_and_touch_no_hedge_or_pond, &ten_folds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

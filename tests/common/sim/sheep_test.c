@@ -199,7 +199,8 @@ static void in_the_band_a_dog_can_hardly_push_outward(void **state) {
 /* Drives a flock straight at a ring, `aside_m` from the middle of its first opening. */
 static void expect_way_through(Valley valley, size_t ring, float aside_m) {
     Meadow *meadow = flock_in(valley, OPEN, 0);
-    Vec centre = layout_centre(&meadow->layout), opening = *layout_openings(&meadow->layout, ring);
+    Vec centre = meadow->layout.folds.items[valley.folds - 1];
+    Vec opening = vec_add(centre, *layout_openings(&meadow->layout, ring));
     Vec inward = vec_unit(vec_sub(centre, opening));
     Vec start = vec_along(vec_along(opening, inward, -15), (Vec){-inward.y, inward.x}, aside_m);
     meadow_release(meadow, start, 20);
@@ -217,6 +218,9 @@ static void sheep_that_miss_a_gap_or_a_gate_by_a_little_find_it(void **state) {
     valley.ponds = valley.trees = 0;
     expect_way_through(valley, 2, 11);
     expect_way_through(valley, 2, -11);
+    expect_way_through(valley, 0, 8);
+    valley_resize(&valley, 1792);
+    expect_way_through(valley, 2, 11);
     expect_way_through(valley, 0, 8);
 }
 

@@ -35,8 +35,9 @@ static void openings_have_their_width_and_obstacles_a_lane_all_round(void **stat
     const Vec *opening = layout->openings.items;
     LIST_EACH (ring, &layout->rings) {
         for (int index = 0; index < ring->opening_count; index++, opening++) {
-            assert_true(terrain_is_clear(meadow->terrain, *opening, ring->opening_m / 2 - 0.1f));
-            assert_false(terrain_is_clear(meadow->terrain, *opening, ring->opening_m / 2 + 0.1f));
+            Vec middle = vec_add(layout_centre(layout), *opening);
+            assert_true(terrain_is_clear(meadow->terrain, middle, ring->opening_m / 2 - 0.1f));
+            assert_false(terrain_is_clear(meadow->terrain, middle, ring->opening_m / 2 + 0.1f));
         }
     }
     assert_int_equal(layout->obstacles.count, valley.ponds + valley.trees);
@@ -65,7 +66,7 @@ static int ring_crossed(const Layout *layout, Vec a, Vec b) {
 static float nearest_opening_m(const Layout *layout, Vec place) {
     float nearest_m = VALLEY_MAX_M;
     LIST_EACH (opening, &layout->openings)
-        nearest_m = MIN(nearest_m, vec_distance(place, *opening));
+        nearest_m = MIN(nearest_m, vec_distance(place, vec_add(layout_centre(layout), *opening)));
     return nearest_m;
 }
 
@@ -104,11 +105,11 @@ static void cells_are_parted_just_where_a_hedge_is_between_their_sheep(void **st
 static void a_resized_valley_keeps_the_spacing_of_its_openings(void **state) {
     (void)state;
     Valley valley = built_in_valley("crowd");
-    valley_resize(&valley, 2 * valley.size_m);
+    valley_resize(&valley, valley.size_m / 2);
     assert_null(valley_fault(&valley));
-    assert_true(valley.rings[1].radius_m == 300 && valley.rings[1].opening_m == 20);
-    assert_int_equal(valley.rings[1].opening_count, 48);
-    assert_int_equal(valley.supply.keep_loose, 120000);
+    assert_true(valley.rings[1].radius_m == 75 && valley.rings[1].opening_m == 20);
+    assert_int_equal(valley.rings[1].opening_count, 12);
+    assert_int_equal(valley.supply.keep_loose, 7500);
     valley_resize(&valley, VALLEY_MAX_M);
     assert_null(valley_fault(&valley));
     valley_resize(&valley, 64);

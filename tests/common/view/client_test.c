@@ -128,7 +128,8 @@ static int set_up(void **state) {
     table->dice = dice_announced(7);
     table->layout = (Layout){.side = 8, .radius_m = 120, .band_m = 10, .dog = {3, 12, 40, 18}};
     *LIST_PUSH(&table->layout.rings) = (Ring){20, 1, 8, 1};
-    *LIST_PUSH(&table->layout.openings) = (Vec){148, 128};
+    *LIST_PUSH(&table->layout.folds) = (Vec){128, 128};
+    *LIST_PUSH(&table->layout.openings) = (Vec){20, 0};
     table->dog.place = (Vec){100, 100};
     client_init(&table->client, &(Hello){.kind = KIND_BOT}, (View){.width_m = 128});
     reconnect(table, false);

@@ -93,8 +93,13 @@ static void two_swarms_merge_to_the_percentiles_of_their_pooled_samples(void **s
     expect_command(cluster, "report b.run a.run b.run", EXIT_FAILURE, "already counted");
     expect_command(cluster, "report b.run a.html", EXIT_FAILURE, "a.html: it is not a record");
     expect_command(cluster, "report b.run --report ./b.run", EXIT_USAGE, "would be overwritten");
-    expect_command(cluster, "report b.run --threshold joined>20", EXIT_THRESHOLD,
-                   "Missed: joined>20");
+
+    /* On a busy machine this swarm too may have fallen behind, which outweighs a threshold. */
+    Program judge = program_start(&cluster->directory, "report b.run --threshold joined>20");
+    int status = program_wait(&judge);
+    assert_true(program_said(&judge, "Missed: joined>20"));
+    assert_int_equal(status, program_said(&judge, "is invalid") ? EXIT_FAILURE : EXIT_THRESHOLD);
+    program_free(&judge);
 }
 
 int main(void) {

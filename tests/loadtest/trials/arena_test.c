@@ -44,10 +44,28 @@ static void house_dogs_of_mixed_skill_bring_most_sheep_home_and_raiders_steal(vo
                 2 * calm.thefts_percent * calm.markings);
 }
 
+static void dogs_that_are_spread_over_three_folds_nearly_all_score(void **state) {
+    (void)state;
+    enum { DOGS = 30 };
+    LeadConfig config = match_config("dale", seed_announced(1));
+    valley_resize(&config.valley, 320);
+    valley_resize(&config.valley, 560);
+    assert_int_equal(config.valley.folds, 3);
+    config.day_ticks = 150 * TICKS_PER_S;
+    config.house_dogs = DOGS;
+    config.house = (HouseRules){SKILL_SHARP, 0};
+    Match *match = match_start(&config);
+    DayFigures day = day_play(match);
+    match_end(match);
+    print_message("%.0f%% scored\n", day.scorers_percent);
+    assert_true(day.scorers_percent > 75);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_dog_meets_the_checks_of_the_solo_trial),
         cmocka_unit_test(house_dogs_of_mixed_skill_bring_most_sheep_home_and_raiders_steal),
+        cmocka_unit_test(dogs_that_are_spread_over_three_folds_nearly_all_score),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

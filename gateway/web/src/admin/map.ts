@@ -107,10 +107,9 @@ function frameGround(pen: Pen, map: ValleyMap, widthPx: number): number {
   return span / widthPx;
 }
 
-function traceFences(pen: Pen, { side, chunk_m, rings, field }: ValleyMap): void {
-  const middle = (side * chunk_m) / 2;
+function traceFences(pen: Pen, { folds, rings, field }: ValleyMap): void {
   pen.beginPath();
-  for (const radius of rings) circle(pen, middle, middle, radius);
+  for (const [x, y] of folds) for (const radius of rings) circle(pen, x, y, radius);
   if (field?.circle) circle(pen, ...field.circle);
   const fences = field?.fences ?? [];
   for (let at = 0; at < fences.length; at += 4) {

@@ -50,6 +50,7 @@ export interface ValleyMap {
   side: number;
   chunk_m: number;
   radius_m: number;
+  folds: [number, number][];
   rings: number[];
   field?: { bounds: number[]; fences: number[]; circle?: [number, number, number] };
   regions: number[];

@@ -1,6 +1,6 @@
 // Gathers a Layout from the calls that wasm/survey.c makes.
 
-import type { Fence, Layout, Obstacle, Patch, Point, Ring, Scene } from "../scene";
+import type { Fence, Fold, Layout, Obstacle, Patch, Point, Ring, Scene } from "../scene";
 import type { Flag } from "./module";
 
 type Kind = Pick<Layout, "isField" | "hands">;
@@ -20,9 +20,8 @@ export const NO_LAYOUT: Layout = {
   isField: false,
   hands: false,
   ground: NOWHERE,
-  fold: NOWHERE,
+  folds: [{ ...NOWHERE, rings: [] }],
   band: 0,
-  rings: [],
   obstacles: [],
   fences: [],
 };
@@ -33,13 +32,13 @@ export function surveyFor(scene: Scene): object {
   const rings: Ring[] = [];
   const obstacles: Obstacle[] = [];
   const fences: Fence[] = [];
-  let fold = NOWHERE;
+  const folds: Fold[] = [];
 
   const finish = (ground: Patch, radius: number, band: number, kind: Kind): void => {
     const layout: Layout = {
       centre: { x: ground.x, y: ground.y },
-      ...{ radius, ground, fold, band, ...kind },
-      rings: rings.splice(0),
+      ...{ radius, ground, band, ...kind },
+      folds: folds.splice(0),
       obstacles: obstacles.splice(0),
       fences: fences.splice(0),
     };
@@ -51,8 +50,20 @@ export function surveyFor(scene: Scene): object {
       openings.push({ x, y });
     },
 
-    host_ring: (radius: number, thickness: number, openingWidth: number): void => {
-      rings.push({ radius, thickness, openingWidth, openings: openings.splice(0) });
+    host_ring: (
+      x: number,
+      y: number,
+      radius: number,
+      thickness: number,
+      openingWidth: number,
+    ): void => {
+      rings.push({
+        centre: { x, y },
+        radius,
+        thickness,
+        openingWidth,
+        openings: openings.splice(0),
+      });
     },
 
     host_obstacle: (pond: Flag, x: number, y: number, radius: number): void => {
@@ -64,7 +75,7 @@ export function surveyFor(scene: Scene): object {
     },
 
     host_round_fold: (x: number, y: number, radius: number): void => {
-      fold = disc({ x, y }, radius);
+      folds.push({ ...disc({ x, y }, radius), rings: rings.splice(0) });
     },
 
     host_pen: (
@@ -75,13 +86,14 @@ export function surveyFor(scene: Scene): object {
       depth: number,
       width: number,
     ): void => {
-      fold = {
+      folds.push({
         x,
         y,
         axis: { x: outX, y: outY },
         reach: { x: depth / 2, y: width / 2 },
         rounding: 0,
-      };
+        rings: [],
+      });
     },
 
     host_disc: (x: number, y: number, radius: number, band: number, hands: Flag): void => {

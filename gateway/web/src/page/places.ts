@@ -1,6 +1,6 @@
 // Questions about where things are.
 
-import type { Flock, Layout, Point, Scene, Seat } from "../scene";
+import { type Flock, type Layout, type Point, type Scene, type Seat, foldNear } from "../scene";
 
 export function distance(a: Point, b: Point): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
@@ -35,8 +35,9 @@ export function nearestFlock({ flocks }: Scene, to: Point, owner: Seat): Flock |
 
 /** The nearest opening in the next ring on a flock's way home. `gate` says that it is the fold's. */
 export function nextOpening(layout: Layout, flock: Point): (Point & { gate: boolean }) | null {
-  const out = distance(flock, layout.centre);
-  const ring = layout.rings.filter(({ radius }) => radius < out).pop();
+  const fold = foldNear(layout, flock);
+  const out = distance(flock, fold);
+  const ring = fold.rings.filter(({ radius }) => radius < out).pop();
   const opening = ring && nearest(ring.openings, flock);
-  return opening ? { ...opening, gate: ring === layout.rings[0] } : null;
+  return opening ? { ...opening, gate: ring === fold.rings[0] } : null;
 }

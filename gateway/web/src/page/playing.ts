@@ -54,10 +54,10 @@ export class Playing implements Role {
     // A change of scale would put a mouse that has not moved hundreds of metres away.
     if (this.lens.wide !== this.wasWide) this.stop();
     this.wasWide = this.lens.wide;
-    const { hands, fold } = scene.layout;
+    const { hands, folds } = scene.layout;
     this.hand.game = hands ? this.game : null;
     if (hands) {
-      this.lens.makeRoom(scene.dog, fold, elapsedS);
+      this.lens.makeRoom(scene.dog, folds[0], elapsedS);
       this.hand.point(scene, this.pointed);
     } else {
       this.lens.trail(scene.dog, nearestFlock(scene, scene.dog, scene.seat), elapsedS);

@@ -3,7 +3,7 @@
 
 import type { Game } from "../engine/game";
 import type { Camera } from "../picture/camera";
-import type { Point, Scene } from "../scene";
+import { type Point, type Scene, foldNear } from "../scene";
 import { byId, make, setShown, setText } from "./dom";
 import { between, distance, nearest, nearestFlock, nextOpening } from "./places";
 
@@ -99,7 +99,7 @@ export class Pointers {
   }
 
   private handsGoals({ layout, flocks }: Scene): Goal[] {
-    const fold = { pin: this.fold, place: layout.fold, label: "Fold", stays: false };
+    const fold = { pin: this.fold, place: layout.folds[0], label: "Fold", stays: false };
     const place = nearest(flocks, this.camera);
     return place ? [fold, { pin: this.sheep, place, label: "Sheep", stays: false }] : [fold];
   }
@@ -123,7 +123,8 @@ export class Pointers {
       if (!this.game.alert) add(this.yours, own, "Yours");
       add(this.sheep, nearestFlock(scene, dog, 0), "Sheep");
     }
-    add(this.fold, nearest(layout.rings.at(0)?.openings ?? [], dog) ?? layout.fold, "Fold");
+    const fold = foldNear(layout, own ?? dog);
+    add(this.fold, nearest(fold.rings.at(0)?.openings ?? [], dog) ?? fold, "Fold");
     return goals;
   }
 

@@ -1,6 +1,6 @@
 // figures.ts: gathers the instances of whatever changes from frame to frame.
 
-import type { Dog, Effect, Layout, Scene, Seat } from "../scene";
+import { type Dog, type Effect, type Layout, type Scene, type Seat, foldNear } from "../scene";
 import type { Camera } from "./camera";
 import { ease } from "./chance";
 import type { Batch } from "./layer";
@@ -35,8 +35,9 @@ export function gatherGrass(batch: Batch, camera: Camera): Float32Array {
 
 /** From 0 on the ground to 1 over the middle of a hedge or a wall. */
 function leapOf(dog: Dog, layout: Layout): number {
-  const out = Math.hypot(dog.x - layout.centre.x, dog.y - layout.centre.y);
-  for (const ring of layout.rings) {
+  const fold = foldNear(layout, dog);
+  const out = Math.hypot(dog.x - fold.x, dog.y - fold.y);
+  for (const ring of fold.rings) {
     const over = 1 - ease(0, ring.thickness / 2 + 2, Math.abs(out - ring.radius));
     if (over === 0) continue;
     let nearest = Number.POSITIVE_INFINITY;

@@ -52,7 +52,8 @@ export class Hands {
   }
 }
 
-export function gatherStraw(batch: Batch, { layout: { fold } }: Scene): Float32Array {
+export function gatherStraw(batch: Batch, { layout }: Scene): Float32Array {
+  const [fold] = layout.folds;
   batch.clear();
   batch.add(fold.x, fold.y, fold.reach.x + STRAW_FRINGE_M, 0);
   return batch.add(TraceStyle.straw, 0, fold.reach.x, 1).filled;

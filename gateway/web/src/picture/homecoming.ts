@@ -9,6 +9,7 @@ import {
   SHEEP_STRIDE,
   type Scene,
   Sheep,
+  foldNear,
 } from "../scene";
 import { ease } from "./chance";
 import type { Batch } from "./layer";
@@ -51,10 +52,12 @@ function restingPlace({ x, y, axis, reach }: Patch, index: number): Point {
 }
 
 /** In the fold each sheep bears a little to its own side of the centre, so a flock fans out. */
-function trot({ sheep, ageS, rest }: Trotter, { fold, hands }: Layout, elapsedS: number): void {
-  const [east, south] = [(rest ?? fold).x - sheep[Sheep.x], (rest ?? fold).y - sheep[Sheep.y]];
+function trot({ sheep, ageS, rest }: Trotter, layout: Layout, elapsedS: number): void {
+  const at = { x: sheep[Sheep.x], y: sheep[Sheep.y] };
+  const goal = rest ?? foldNear(layout, at);
+  const [east, south] = [goal.x - at.x, goal.y - at.y];
   const wanted = Math.atan2(south, east) + (rest ? 0 : (sheep[Sheep.seed] - 0.5) * 0.9);
-  const speed = rest ? SPEED * ease(0.4, 3, Math.hypot(east, south)) : hands ? AMBLE : SPEED;
+  const speed = rest ? SPEED * ease(0.4, 3, Math.hypot(east, south)) : layout.hands ? AMBLE : SPEED;
   const turn = 2 * elapsedS * (rest ? speed : 1);
   const heading = Math.atan2(
     sheep[Sheep.headingY] + turn * Math.sin(wanted),
@@ -91,7 +94,7 @@ export class Homecoming {
       if (effect.kind !== "home" || this.welcomed.has(effect)) continue;
       this.welcomed.add(effect);
       const sheep = this.trotters.length < TROTTING_MOST ? sheepAt(effect, scene) : null;
-      const rest = layout.isField ? restingPlace(layout.fold, this.trotters.length) : null;
+      const rest = layout.isField ? restingPlace(layout.folds[0], this.trotters.length) : null;
       if (sheep) this.trotters.push({ sheep, ageS: 0, rest });
     }
 

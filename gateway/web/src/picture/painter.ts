@@ -21,9 +21,9 @@ import { Planting } from "./planting";
 import { gatherProps } from "./plot";
 import { DOGS } from "./shaders/dog";
 import { PONDS, TRACKS } from "./shaders/flats";
-import { GRASS, GROUND, MEADOW, onlyMeadow } from "./shaders/ground";
+import { GRASS, GROUND, MEADOW, foldsShown, onlyMeadow } from "./shaders/ground";
 import { HANDS, TRACES } from "./shaders/hand";
-import { FRAME_FLOATS, RIPPLES_AT, RIPPLES_MAX } from "./shaders/prelude";
+import { FOLDS_AT, FRAME_FLOATS, RIPPLES_AT, RIPPLES_MAX } from "./shaders/prelude";
 import { BUILT, FOLIAGE } from "./shaders/scenery";
 import { FLEECES, LIFTED_SHEEP, SHEEP, SHEEP_GONE_ZOOM } from "./shaders/sheep";
 import { NAMES, RINGS } from "./shaders/signs";
@@ -150,15 +150,18 @@ export class Painter {
     const { gl, frame } = this;
     const { layout } = scene;
     const dog = scene.dog ?? NOWHERE;
-    const { ground, fold } = layout;
+    const { ground } = layout;
+    const [{ axis, reach, rounding }] = layout.folds;
+    const folds = foldsShown(layout, camera);
     const pixel = camera.widthM / gl.drawingBufferWidth;
     frame.fill(0);
     frame.set([camera.x, camera.y, camera.widthM / 2, camera.heightM / 2], 0);
     frame.set([layout.centre.x, layout.centre.y, layout.radius, ground.rounding], 4);
     frame.set([dog.x, dog.y, scene.seat, layout.band], 8);
     frame.set([camera.pxPerM, pixel, lively ? scene.time % CLOCK_S : 0, lively ? 1 : 0], 12);
-    frame.set([ground.reach.x, ground.reach.y, fold.x, fold.y], 16);
-    frame.set([fold.axis.x, fold.axis.y, fold.reach.x, fold.reach.y, fold.rounding], 20);
+    frame.set([ground.reach.x, ground.reach.y, axis.x, axis.y], 16);
+    frame.set([reach.x, reach.y, rounding, folds.length], 20);
+    folds.forEach(({ x, y }, index) => frame.set([x, y], FOLDS_AT + 4 * index));
 
     const barks = scene.effects.filter(
       (bark) => lively && bark.kind === "bark" && rippleStrength(bark) > 0,

@@ -16,7 +16,8 @@ interface Span {
 const SPRAY_ZOOM = 2;
 const WOOD_TREES_MOST = 2400;
 
-function spansOf(ring: Ring, centre: Point): Span[] {
+function spansOf(ring: Ring): Span[] {
+  const { centre } = ring;
   const spacing = TURN / ring.openings.length;
   const clear = (ring.openingWidth + ring.thickness) / 2 / ring.radius;
   return ring.openings.map((opening) => {
@@ -35,10 +36,11 @@ function along(span: Span, radius: number, apart: number, visit: (angle: number)
 export class Planting extends Plot {
   constructor(readonly layout: Layout) {
     super();
-    layout.rings.forEach((ring, index) => {
-      if (index > 0) this.layHedge(ring);
-      else if (!layout.hands) this.buildFold(ring);
-    });
+    for (const { rings } of layout.folds) {
+      const [fence, ...hedges] = rings;
+      if (fence && !layout.hands) this.buildFold(fence);
+      for (const hedge of hedges) this.layHedge(hedge);
+    }
     for (const obstacle of layout.obstacles) {
       if (obstacle.kind === "pond") this.digPond(obstacle);
       else this.plantTree(obstacle, 1.4 + obstacle.radius * 1.5);
@@ -55,7 +57,7 @@ export class Planting extends Plot {
   }
 
   private wearOpenings(ring: Ring): void {
-    const { centre } = this.layout;
+    const { centre } = ring;
     for (const opening of ring.openings)
       this.put(this.tracks, Prop.track, opening, ring.openingWidth * 0.36, {
         angle: Math.atan2(opening.y - centre.y, opening.x - centre.x),
@@ -66,10 +68,10 @@ export class Planting extends Plot {
 
   private layHedge(ring: Ring): void {
     const { dice } = this;
-    const { centre } = this.layout;
+    const { centre } = ring;
     const half = ring.thickness / 2;
     this.wearOpenings(ring);
-    for (const span of spansOf(ring, centre)) {
+    for (const span of spansOf(ring)) {
       let tone = dice.between(0.2, 0.8);
       along(span, ring.radius, half * 1.45, (angle) => {
         tone = Math.min(1, Math.max(0, tone + dice.between(-0.25, 0.25)));
@@ -87,9 +89,9 @@ export class Planting extends Plot {
 
   private buildFold(ring: Ring): void {
     const { dice } = this;
-    const { centre } = this.layout;
+    const { centre } = ring;
     const half = ring.thickness / 2;
-    for (const span of spansOf(ring, centre)) {
+    for (const span of spansOf(ring)) {
       const course = (out: number, apart: number, size: number, manner: Manner): void =>
         along(span, ring.radius, apart * half, (angle) => {
           const jostled = angle + (dice.between(-0.1, 0.1) * half) / ring.radius;
@@ -110,7 +112,7 @@ export class Planting extends Plot {
       this.hangGate(ring, span.from, -1);
       this.hangGate(ring, span.to, 1);
     }
-    this.furnishFold(ring.radius);
+    this.furnishFold(ring);
   }
 
   private paveGate(ring: Ring, from: number): void {
@@ -120,7 +122,7 @@ export class Planting extends Plot {
     for (const row of [0, 1]) {
       const inset = margin + (row * 0.55) / ring.radius;
       along({ from: from + inset, to: to - inset }, ring.radius, 1.15, (angle) => {
-        const at = offset(this.layout.centre, angle, ring.radius + 0.45 - row * 0.9);
+        const at = offset(ring.centre, angle, ring.radius + 0.45 - row * 0.9);
         this.put(this.built, Prop.flag, at, dice.between(0.36, 0.44), {
           angle: angle + TURN / 4 + dice.between(-0.15, 0.15),
           stretch: 1.3,
@@ -134,7 +136,7 @@ export class Planting extends Plot {
   /** A post at a wall's end, and its gate swung back into the fold. `way` leads to the opening. */
   private hangGate(ring: Ring, end: number, way: number): void {
     const half = ring.thickness / 2;
-    const post = offset(this.layout.centre, end + (way * half * 0.45) / ring.radius, ring.radius);
+    const post = offset(ring.centre, end + (way * half * 0.45) / ring.radius, ring.radius);
     this.put(this.built, Prop.post, post, half * 0.58, { height: 2 });
     const angle = end + TURN / 2 + way * this.dice.between(0.05, 0.3);
     const length = Math.min(4.5, ring.openingWidth * 0.4);
@@ -142,9 +144,8 @@ export class Planting extends Plot {
     this.put(this.built, Prop.hurdle, offset(post, angle, length / 2 + 0.4), 0.75, manner);
   }
 
-  private furnishFold(radius: number): void {
+  private furnishFold({ centre, radius }: Ring): void {
     const { dice } = this;
-    const { centre } = this.layout;
     const shelter = Math.min(9, radius * 0.2);
     this.put(this.built, Prop.rick, centre, shelter, { tone: 1, height: 3 });
     for (let out = radius - Math.min(14, radius * 0.5); out > shelter + 5; out -= 15) {

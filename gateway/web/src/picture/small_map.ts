@@ -1,7 +1,7 @@
 // small_map.ts: the whole valley in a corner of the page, on a canvas of its own.
 
 import type { Overview } from "../engine/game";
-import type { Layout, Point, Scene } from "../scene";
+import type { Layout, Point, Ring, Scene } from "../scene";
 import type { Camera } from "./camera";
 import { TURN } from "./chance";
 import { dyeOf } from "./dyes";
@@ -21,37 +21,35 @@ function disc(pen: Pen, at: Point, radius: number, colour: string): void {
 
 /** `px` is a CSS pixel, in metres. */
 function drawLand(pen: Pen, layout: Layout, px: number): void {
-  const { centre } = layout;
-  disc(pen, centre, layout.radius, "#9bbb66");
+  disc(pen, layout.centre, layout.radius, "#9bbb66");
   if (layout.isField) {
     const { x, y, reach } = layout.ground;
-    disc(pen, layout.fold, Math.max(layout.fold.reach.x, 3 * px), "#ebd184");
     pen.strokeStyle = "#a08a5a";
     pen.lineWidth = 1.2 * px;
     pen.strokeRect(x - reach.x, y - reach.y, 2 * reach.x, 2 * reach.y);
   }
   for (const obstacle of layout.obstacles)
     if (obstacle.kind === "pond") disc(pen, obstacle, Math.max(obstacle.radius, px), "#69a8b8");
-  layout.rings.forEach((ring, index) => {
-    if (index === 0) disc(pen, centre, Math.max(ring.radius, 3 * px), "#ebd184");
-    pen.strokeStyle = index === 0 ? "#a08a5a" : "#74994f";
-    pen.lineWidth = 1.2 * px;
-    pen.beginPath();
-    // Many gaps would make a line of dots, which could be taken for animals.
-    const clear = ring.openings.length > GAPS_SHOWN_MOST ? 0 : ring.openingWidth / 2 / ring.radius;
-    for (const opening of ring.openings) {
-      const from = Math.atan2(opening.y - centre.y, opening.x - centre.x) + clear;
-      pen.moveTo(centre.x + Math.cos(from) * ring.radius, centre.y + Math.sin(from) * ring.radius);
-      pen.arc(
-        centre.x,
-        centre.y,
-        ring.radius,
-        from,
-        from + TURN / ring.openings.length - 2 * clear,
-      );
-    }
-    pen.stroke();
-  });
+  pen.lineWidth = 1.2 * px;
+  for (const fold of layout.folds) {
+    disc(pen, fold, Math.max(fold.reach.x, 3 * px), "#ebd184");
+    for (const ring of fold.rings)
+      drawRing(pen, ring, ring === fold.rings[0] ? "#a08a5a" : "#74994f");
+  }
+}
+
+function drawRing(pen: Pen, ring: Ring, colour: string): void {
+  const { centre } = ring;
+  pen.strokeStyle = colour;
+  pen.beginPath();
+  // Many gaps would make a line of dots, which could be taken for animals.
+  const clear = ring.openings.length > GAPS_SHOWN_MOST ? 0 : ring.openingWidth / 2 / ring.radius;
+  for (const opening of ring.openings) {
+    const from = Math.atan2(opening.y - centre.y, opening.x - centre.x) + clear;
+    pen.moveTo(centre.x + Math.cos(from) * ring.radius, centre.y + Math.sin(from) * ring.radius);
+    pen.arc(centre.x, centre.y, ring.radius, from, from + TURN / ring.openings.length - 2 * clear);
+  }
+  pen.stroke();
 }
 
 function drawAnimals(pen: Pen, overview: Overview, scene: Scene, px: number): void {

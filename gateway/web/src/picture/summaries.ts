@@ -1,7 +1,7 @@
 // summaries.ts: flocks whose sheep are not sent one by one. While sheep are large enough to see,
 // such a flock is drawn as that many stand-ins, so the edge of what is sent does not show.
 
-import type { Flock, Point, Scene } from "../scene";
+import { type Flock, type Point, type Scene, foldNear } from "../scene";
 import type { Camera } from "./camera";
 import { Dice, TURN, ease } from "./chance";
 import { Headcount } from "./headcount";
@@ -117,14 +117,14 @@ export class Summaries {
     const speed = Math.hypot(driftX, driftY);
     const cos = Math.cos(seedOf(flock) * TURN);
     const sin = Math.sin(seedOf(flock) * TURN);
-    const { centre, rings } = scene.layout;
-    const fold = rings.length > 0 ? rings[0].radius : 0;
+    const fold = foldNear(scene.layout, flock);
+    const fence = fold.rings.at(0)?.radius ?? 0;
     for (let index = 0; index < count; index++) {
       const { x, y, facingX, facingY, seed, look } = STANCES[index];
       const east = flock.x + 1.12 * x * cos - 0.9 * y * sin;
       const south = flock.y + 1.12 * x * sin + 0.9 * y * cos;
-      const out = Math.sqrt((east - centre.x) ** 2 + (south - centre.y) ** 2);
-      const shown = ease(fold, fold + 2, out) * ease(4, 2, this.headcount.near(east, south));
+      const out = Math.sqrt((east - fold.x) ** 2 + (south - fold.y) ** 2);
+      const shown = ease(fence, fence + 2, out) * ease(4, 2, this.headcount.near(east, south));
       if (shown === 0) continue;
       const headingX = facingX + 2 * driftX;
       const headingY = facingY + 2 * driftY;

@@ -33,11 +33,11 @@ function wanted({ layout, sheep, sheepCount, dog }: Scene, camera: Camera): Shot
   const whole = shotOf(corners, MARGIN_M, camera);
   if (whole.pxPerM >= LEGIBLE_PX_PER_M) return whole;
 
-  const places: Point[] = [dog ?? layout.fold];
+  const places: Point[] = [dog ?? layout.folds[0]];
   for (let at = 0; at < sheepCount * SHEEP_STRIDE; at += SHEEP_STRIDE) {
     places.push({ x: sheep[at + Sheep.x], y: sheep[at + Sheep.y] });
   }
-  const close = shotOf([...places, layout.fold], CLOSE_MARGIN_M, camera);
+  const close = shotOf([...places, layout.folds[0]], CLOSE_MARGIN_M, camera);
   const pxPerM = clamp(close.pxPerM, whole.pxPerM, 2 * LEGIBLE_PX_PER_M);
   // None of the field is given up for a view of the woods beyond it.
   const slackM = (reachM: number, spanPx: number): number =>

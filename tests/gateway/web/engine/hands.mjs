@@ -32,14 +32,14 @@ async function arrive(settings = {}) {
   const network = { delayMs: 75, jitterMs: 50 };
   const trial = await Trial.start({ valley: "pasture", houseDogs: 0, ...network, ...settings });
   games.push(trial.game);
-  trial.game.setView(trial.scene.layout.fold, 160, 160);
+  trial.game.setView(trial.scene.layout.folds[0], 160, 160);
   trial.run(2);
   return trial;
 }
 
 /** Presses on the sheep nearest to the fold. Gives a function that finds it in the latest frame. */
 function press(trial, handThere = true) {
-  const place = trial.game.liftable(trial.scene.layout.fold, 100);
+  const place = trial.game.liftable(trial.scene.layout.folds[0], 100);
   if (handThere) {
     trial.game.setCursor(place);
     trial.run(1);
@@ -69,7 +69,7 @@ test("a toss starts at once, bends without a jolt, and lands where the valley ha
   const chance = dice();
   for (const swing of [15, 40, 80, 200]) {
     const sheep = press(trial);
-    const outward = wayTo(trial.scene.layout.fold, sheep());
+    const outward = wayTo(trial.scene.layout.folds[0], sheep());
     const way = wayTo(STILL, along(outward, { x: outward.y, y: -outward.x }, 4 * chance() - 2));
     const from = sheep();
     trial.game.setCursor(along(from, way, 12));
@@ -99,11 +99,11 @@ test("a toss starts at once, bends without a jolt, and lands where the valley ha
 
 test("a flick that is over before the hand arrives still tosses", async () => {
   const trial = await arrive();
-  trial.game.setCursor(along(trial.scene.layout.fold, { x: 1, y: 0 }, -60));
+  trial.game.setCursor(along(trial.scene.layout.folds[0], { x: 1, y: 0 }, -60));
   trial.run(1.5);
   const sheep = press(trial, false);
   const from = sheep();
-  trial.game.letGo(along(STILL, wayTo(trial.scene.layout.fold, from), 30));
+  trial.game.letGo(along(STILL, wayTo(trial.scene.layout.folds[0], from), 30));
   trial.run(2.5);
   assert.ok(distance(sheep(), from) > 5 && inTheValley(trial, sheep()) < 0.2);
 });
@@ -111,7 +111,7 @@ test("a flick that is over before the hand arrives still tosses", async () => {
 test("a sheep that is carried in and set down scores, with no dust", async () => {
   const trial = await arrive();
   const sheep = press(trial);
-  const { fold } = trial.scene.layout;
+  const [fold] = trial.scene.layout.folds;
   trial.game.setCursor(fold);
   trial.until(() => distance(sheep(), fold) < 0.5);
   trial.run(0.5);

@@ -154,7 +154,7 @@ export class Visitor {
     const flock = nearest(ownedBy(seat), dog) ?? nearest(ownedBy(0), dog) ?? nearest(worth, dog);
     if (!flock) return;
 
-    const gate = nearest(layout.rings[0].openings, flock);
+    const gate = nearest(layout.folds[0].rings[0].openings, flock);
     const inside = {
       x: 0.9 * gate.x + 0.1 * layout.centre.x,
       y: 0.9 * gate.y + 0.1 * layout.centre.y,

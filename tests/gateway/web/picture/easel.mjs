@@ -6,6 +6,7 @@ import { Renderer } from "../../../../gateway/web/src/picture/renderer";
 
 const SIDE_PX = 96;
 const ring = (radius) => ({
+  centre: { x: 0, y: 0 },
   radius,
   thickness: 2,
   openingWidth: 8,
@@ -15,10 +16,9 @@ const LAYOUT = {
   centre: { x: 0, y: 0 },
   radius: 120,
   ground: disc({ x: 0, y: 0 }, 120),
-  fold: disc({ x: 0, y: 0 }, 20),
+  folds: [{ ...disc({ x: 0, y: 0 }, 20), rings: [ring(20), ring(100)] }],
   fences: [],
   band: 12,
-  rings: [ring(20), ring(100)],
   obstacles: [
     { kind: "pond", x: 0, y: -60, radius: 7 },
     { kind: "tree", x: 12, y: -60, radius: 2 },

@@ -1,6 +1,6 @@
 // ground.ts: the meadow, the fold's floor and the fells, and the tufts and flowers that grow there.
 
-import type { Layout } from "../../scene";
+import type { Fold, Layout } from "../../scene";
 import type { Camera } from "../camera";
 import type { Shader } from "../layer";
 import { RIPPLES_MAX, glsl } from "./prelude";
@@ -92,14 +92,20 @@ void main() {
 /** The ground of most frames, for graphics that pay for every branch whether it is taken or not. */
 export const MEADOW: Shader = { ...GROUND, fragment: `#define ONLY_MEADOW\n${GROUND.fragment}` };
 
+/** Those whose floor or band is in the picture. */
+export function foldsShown({ folds, band }: Layout, camera: Camera): Fold[] {
+  const margin = band + FRAYING_M;
+  return folds.filter(({ x, y, reach }) =>
+    camera.sees(x, y, Math.hypot(reach.x, reach.y) + margin),
+  );
+}
+
 export function onlyMeadow(layout: Layout, camera: Camera): boolean {
   const east = Math.abs(camera.x - layout.centre.x);
   const south = Math.abs(camera.y - layout.centre.y);
-  const [across, down] = [camera.widthM / 2, camera.heightM / 2];
-  const nearest = Math.hypot(Math.max(0, east - across), Math.max(0, south - down));
-  const furthest = Math.hypot(east + across, south + down);
-  const fold = layout.fold.reach.x + layout.band;
-  return !layout.isField && nearest > fold + FRAYING_M && furthest < layout.radius - FRAYING_M;
+  const furthest = Math.hypot(east + camera.widthM / 2, south + camera.heightM / 2);
+  const showsEdge = layout.isField || furthest >= layout.radius - FRAYING_M;
+  return !showsEdge && foldsShown(layout, camera).length === 0;
 }
 
 /** An instance is a square of this many tufts each way, since a tuft alone is too little work. */

@@ -23,8 +23,11 @@ export function constants(numbers: Record<string, number>): string {
 }
 
 export const RIPPLES_MAX = 4;
-export const RIPPLES_AT = 28;
-export const FRAME_FLOATS = RIPPLES_AT + 4 * RIPPLES_MAX;
+export const RIPPLES_AT = 24;
+/** As in proto/layout.h. */
+const FOLDS_MAX = 100;
+export const FOLDS_AT = RIPPLES_AT + 4 * RIPPLES_MAX;
+export const FRAME_FLOATS = FOLDS_AT + 4 * FOLDS_MAX;
 
 const SHARED = glsl`#version 300 es
 precision highp float;
@@ -44,11 +47,12 @@ layout(std140) uniform Frame {
   float time;   // stands still under reduced motion
   float lively; // 0 under reduced motion, or 1
   vec2 groundReach;
-  vec2 foldMiddle;
   vec2 foldAxis;
   vec2 foldReach;
   float foldRounding;
+  float foldCount;
   vec4 ripples[${RIPPLES_MAX}]; // x, y, radius, strength
+  vec4 folds[${FOLDS_MAX}];   // x, y of those that show
 };
 uniform sampler2D noise;
 
@@ -71,7 +75,12 @@ float box(vec2 p, vec2 reach, float rounding) {
 }
 
 float beyondGround(vec2 p) { return box(p - centre, groundReach, groundRounding); }
-float beyondFold(vec2 p) { return box(into(foldAxis, p - foldMiddle), foldReach, foldRounding); }
+float beyondFold(vec2 p) {
+  float least = 1e4;
+  for (int index = 0; index < int(foldCount); index++)
+    least = min(least, box(into(foldAxis, p - folds[index].xy), foldReach, foldRounding));
+  return least;
+}
 
 vec4 hash(vec2 cell) {
   uvec2 bits = uvec2(ivec2(floor(cell)) + 40000);
