@@ -164,9 +164,11 @@ static void draw_overview(Bulletin *bulletin) {
 
 const Notice *bulletin_notice(Bulletin *bulletin, NoticeKind kind) {
     const Notice *notice = &bulletin->notices[kind];
+    if (kind != NOTICE_OVERVIEW || !bulletin->has_news)
+        return notice;
     Tick second = bulletin->news.tick / TICKS_PER_S;
-    if (kind == NOTICE_OVERVIEW && bulletin->has_news &&
-        (notice->message.count == 0 || second != bulletin->overview_second)) {
+    if (notice->message.count == 0 ||
+        second - bulletin->overview_second > notice->message.count / OVERVIEW_BYTES_PER_S) {
         bulletin->overview_second = second;
         draw_overview(bulletin);
     }

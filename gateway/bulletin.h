@@ -60,5 +60,6 @@ const Nameplate *bulletin_nameplate(const Bulletin *bulletin, Seat seat);
 /* Null unless the seat was in a census at or after `since`. */
 const SeatNews *bulletin_seat(const Bulletin *bulletin, Seat seat, Tick since);
 
-/* The overview is encoded when it is first asked for in each second. */
+/* The overview is encoded when it is first asked for in each second. Everyone is in it and may ask
+ * for it, so a large one lasts longer, to stay within OVERVIEW_BYTES_PER_S. */
 const Notice *bulletin_notice(Bulletin *bulletin, NoticeKind kind);

@@ -1,5 +1,6 @@
 /* What players and house dogs are sent, through a Room. */
 #include "common/sim/vec.h"
+#include "gateway/bulletin.h"
 #include "tests/support/party.h"
 #include "tests/support/seeded.h"
 
@@ -191,6 +192,24 @@ static void the_overview_and_standings_go_to_those_who_want_them(void **state) {
     party_destroy(party);
 }
 
+static void the_overview_costs_a_player_no_more_in_a_larger_valley(void **state) {
+    (void)state;
+    enum { SECONDS = 600 };
+    for (size_t dogs = 100; dogs <= SEATS_MAX; dogs *= 8) {
+        Bulletin bulletin = {.has_news = true};
+        LIST_ZERO(&bulletin.news.dogs, dogs);
+        for (size_t i = 0; i < dogs; i++)
+            bulletin.news.dogs.items[i].seat = (Seat)(i + 1);
+        const Notice *notice = bulletin_notice(&bulletin, NOTICE_OVERVIEW);
+        for (; bulletin.news.tick < SECONDS * TICKS_PER_S; bulletin.news.tick += TICKS_PER_CENSUS)
+            bulletin_notice(&bulletin, NOTICE_OVERVIEW);
+        size_t bytes_per_s = (notice->edition - 1) * notice->message.count / SECONDS;
+        assert_in_range(bytes_per_s, MIN(notice->message.count, OVERVIEW_BYTES_PER_S) / 2,
+                        OVERVIEW_BYTES_PER_S);
+        bulletin_free(&bulletin);
+    }
+}
+
 static void house_dogs_play_alike_on_any_shards_counted_or_not(void **state) {
     (void)state;
     uint64_t hashes[3];
@@ -225,6 +244,7 @@ int main(void) {
         cmocka_unit_test(clients_that_share_a_gallery_stay_right_when_one_is_skipped),
         cmocka_unit_test(a_reader_that_never_catches_up_is_sent_away),
         cmocka_unit_test(the_overview_and_standings_go_to_those_who_want_them),
+        cmocka_unit_test(the_overview_costs_a_player_no_more_in_a_larger_valley),
         cmocka_unit_test(house_dogs_play_alike_on_any_shards_counted_or_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

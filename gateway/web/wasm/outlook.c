@@ -6,6 +6,8 @@ enum {
     VIEW_MARGIN_M = 12, /* so that things fade in before they can be seen */
     VIEW_GRAIN_M = 16,
     SUMMARIES_ONLY_M = 480, /* in a view this wide, sheep are specks */
+    MAP_DOTS_PER_S = 200,   /* that the small map may cost */
+    MAP_LEAST_S = 10,
 };
 
 static uint16_t view_span(float span_m, float least_m) {
@@ -13,18 +15,20 @@ static uint16_t view_span(float span_m, float least_m) {
     return (uint16_t)CLAMP(grains * VIEW_GRAIN_M, least_m, VIEW_MAX_M);
 }
 
+static Tick overview_dots(const Outlook *outlook) {
+    return (Tick)(outlook->overview.dogs.count + outlook->overview.flocks.count);
+}
+
 /* A full valley's overview is larger than a second of snapshots. Unless the camera is wide enough
  * to show it, it only feeds the small map, which can wait. */
 bool outlook_follows_overview(const Outlook *outlook) {
-    enum { DOTS_CHEAP = 200 };
     Vec size = vec_sub(outlook->camera.high, outlook->camera.low);
-    return MAX(size.x, size.y) > 0.6f * VIEW_MAX_M ||
-           outlook->overview.dogs.count + outlook->overview.flocks.count <= DOTS_CHEAP;
+    return MAX(size.x, size.y) > 0.6f * VIEW_MAX_M || overview_dots(outlook) <= MAP_DOTS_PER_S;
 }
 
 static uint8_t wants(const Outlook *outlook, Tick tick) {
-    enum { SMALL_MAP_TICKS = 10 * TICKS_PER_S };
-    return outlook_follows_overview(outlook) || tick - outlook->overview.tick >= SMALL_MAP_TICKS
+    Tick lasts = MAX(overview_dots(outlook) / MAP_DOTS_PER_S, MAP_LEAST_S) * TICKS_PER_S;
+    return outlook_follows_overview(outlook) || tick - outlook->overview.tick >= lasts
                ? WANTS_ALL
                : WANTS_ALL & ~WANT_OVERVIEW;
 }
