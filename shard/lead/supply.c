@@ -245,7 +245,7 @@ static void release_sheep(Supply *supply, const Ledger *ledger, Frame *frame, in
     }
 }
 
-/* A person with no sheep in sight is not kept waiting for the ration.  */
+/* A person with no sheep in sight is not kept waiting for the ration. */
 static void release_early(Supply *supply, const Ledger *ledger, Frame *frame) {
     survey(supply, ledger, frame);
     list_waiting_dogs(supply, ledger, frame);
@@ -256,9 +256,14 @@ static void release_early(Supply *supply, const Ledger *ledger, Frame *frame) {
             supply->waiting.items[kept++] = *dog;
     }
     supply->waiting.count = kept;
-    Delivery delivery = next_delivery(supply, ledger, frame);
-    if (find_near_dog(supply, RELEASE_RADIUS_M(delivery.release.count), &delivery))
+    for (size_t sent = 0; sent < supply->layout->folds.count; sent++) {
+        Delivery delivery = next_delivery(supply, ledger, frame);
+        float radius_m = RELEASE_RADIUS_M(delivery.release.count);
+        if (!find_near_dog(supply, radius_m, &delivery))
+            return;
+        spots_add(&supply->flocks, delivery.release.place, radius_m);
         *LIST_PUSH(&frame->deliveries) = delivery;
+    }
 }
 
 /* Hands take the nearest sheep first, so flocks come in as often near the fold as far from it. */

@@ -16,14 +16,18 @@ typedef struct {
     Frame frame;
 } Farm;
 
-static int set_up(void **state) {
-    Farm *farm = *state = NEW(Farm, 1);
-    char error[200];
-    assert_true(valley_load("arena", &farm->valley, error, sizeof error));
+static void lay_out(Farm *farm) {
     uint32_t seed = seed_announced(5);
     valley_lay_out(&farm->valley, seed, &farm->layout);
     farm->terrain = terrain_create(&farm->layout);
     farm->supply = supply_create(&farm->valley.supply, &farm->layout, farm->terrain, seed);
+}
+
+static int set_up(void **state) {
+    Farm *farm = *state = NEW(Farm, 1);
+    char error[200];
+    assert_true(valley_load("arena", &farm->valley, error, sizeof error));
+    lay_out(farm);
     return 0;
 }
 
@@ -60,7 +64,7 @@ static void tick(Farm *farm, Seat joins, bool dawn) {
                         farm->valley.supply.flock_most);
         assert_true(
             terrain_is_clear(farm->terrain, release->place, RELEASE_RADIUS_M(release->count)));
-        assert_true(vec_distance(release->place, layout_centre(&farm->layout)) >=
+        assert_true(vec_distance(release->place, layout_fold_near(&farm->layout, release->place)) >=
                     farm->valley.supply.nearest_m - 0.01f);
     }
     ledger_apply(&farm->ledger, frame);
@@ -161,6 +165,26 @@ static void a_person_with_no_sheep_in_sight_gets_some_ahead_of_the_ration(void *
     assert_in_range(farm->ledger.spawned - at_dawn, 1, 5 * farm->valley.supply.flock_most);
 }
 
+static void each_fold_adds_a_person_served_at_once(void **state) {
+    Farm *farm = *state;
+    valley_resize(&farm->valley, 2816);
+    terrain_destroy(farm->terrain);
+    supply_destroy(farm->supply);
+    layout_free(&farm->layout);
+    lay_out(farm);
+    tick(farm, 100, true);
+    farm->ledger.day.ends_at = UINT32_MAX;
+    LIST_EACH (entry, &farm->ledger.seats)
+        entry->join.kind = KIND_PLAYER;
+    size_t most = 0;
+    for (unsigned i = 0; i < 6 * TICKS_PER_S; i++) {
+        tick(farm, 0, false);
+        if (i > TICKS_PER_S)
+            most = MAX(most, farm->frame.deliveries.count);
+    }
+    assert_int_equal(most, 10);
+}
+
 static void a_kept_number_is_loose_after_every_tick(void **state) {
     Farm *farm = *state;
     SupplyRules *rules = &farm->valley.supply;
@@ -194,6 +218,7 @@ int main(void) {
         FARM_TEST(a_full_valley_gets_smaller_flocks_farther_out),
         FARM_TEST(a_latecomer_finds_sheep_however_many_have_gone_home),
         FARM_TEST(a_person_with_no_sheep_in_sight_gets_some_ahead_of_the_ration),
+        FARM_TEST(each_fold_adds_a_person_served_at_once),
         FARM_TEST(a_ledger_with_more_home_than_came_gets_no_more_than_an_empty_valley),
         FARM_TEST(a_kept_number_is_loose_after_every_tick),
     };
