@@ -67,9 +67,10 @@ static void wind_up(NodeConfig config, LeadConfig *next) {
     const Ledger *ledger = lead_ledger(node->lead);
     lead_wind_up(node->lead, &past->days);
     next->days_before = MAX(next->days_before, ledger->day.number);
-    outbox_log(&past->notes, LOG_WARNING,
-               "the valley or its seed has changed, so day %u ends here, with its scores kept",
-               ledger->day.number);
+    outbox_log(
+        &past->notes, LOG_WARNING,
+        "the valley, its size or its seed has changed, so day %u ends here, with its scores kept",
+        ledger->day.number);
     past->found = false;
     node_destroy(node);
 }

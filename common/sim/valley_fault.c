@@ -52,7 +52,8 @@ static const char *rings_fault(const Valley *valley) {
     /* So a chunk that touches a band is nearer to that fold than to any other. */
     float needed_m = MAX(inside_m + LANE_M, valley->rings[0].radius_m + valley->band_m + CHUNK_M);
     if (valley->folds > 1 && needed_m > folds_room_m(valley->folds, valley->size_m / 2))
-        return "there is no room for so many folds with their hedges";
+        return "there is no room for so many folds with their hedges: give a larger size_m, or let "
+               "--size add the folds";
     return openings > OPENINGS_MAX ? "the rings have more than 8192 openings round a fold" : NULL;
 }
 

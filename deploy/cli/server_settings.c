@@ -61,7 +61,7 @@ static const Setting table[] = {
     {"valley", SETTING_TEXT, FIELD(valley), "NAME|FILE", "arena", "A built-in valley, or your own",
      .commands = LEADS},
     {"size", SETTING_NUMBER, FIELD(size_m), "METRES", NULL,
-     "Grow the valley to this width, with folds to match; 2816 suits 10,000 dogs",
+     "Grow the valley to this width, with folds to match; 2816 suits --max-players 10000",
      (uint64_t)2 * CHUNK_M, VALLEY_MAX_M, LEADS},
     {"seed", SETTING_NUMBER, FIELD(seed), "N", "1", "Decides the map and the flocks", 0, UINT32_MAX,
      LEADS},

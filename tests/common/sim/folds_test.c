@@ -71,7 +71,8 @@ static void folds_whose_hedges_would_meet_are_refused(void **state) {
     assert_null(valley_fault(&valley));
     valley.size_m = 1420;
     assert_string_equal(valley_fault(&valley),
-                        "there is no room for so many folds with their hedges");
+                        "there is no room for so many folds with their hedges: give a larger "
+                        "size_m, or let --size add the folds");
 }
 
 int main(void) {
