@@ -31,36 +31,38 @@ typedef enum {
     GUEST_PLAYING,
 } GuestState;
 
+/* The fields are grouped by how often they are used, since each use finds them out of the cache. */
 typedef struct {
+    /* For every input. */
     GuestState state;
     Kind kind;
     Seat seat;
-    Tick seated_at; /* what is said of earlier ticks may be about the seat's last tenant */
-    bool has_dog;
-    Motion dog;
+    uint8_t snapshots_sent, snapshots_seen;
+    uint32_t chatter;  /* its messages, less those that time has allowed */
+    uint32_t welcomes; /* how many it has been sent */
     Backlog backlog;
+
+    /* For every snapshot. */
+    ConnectionId id;
+    Tick seated_at; /* what is said of earlier ticks may be about the seat's last tenant */
+    bool has_dog, backed_up;
+    uint32_t skipped; /* snapshots in a row, for a socket that is backed up */
+    uint32_t roaming; /* chunks that have left its view, less those that time has allowed */
+    Motion dog;
     View view;
+    View next_view; /* becomes the view, when it has not been roaming too fast */
     Viewport viewport;
     Told told;
+    Brain *brain; /* of a house dog */
 
-    /* Of a connection. */
-    ConnectionId id;
+    /* Seldom, and only for a connection. */
+    uint32_t asking; /* seats that it has asked about, less those that time has allowed */
     char address[PLAYER_ADDRESS_CAPACITY];
     Micros opened_at;
-    uint32_t chatter;  /* its messages, less those that time has allowed */
-    Hello hello;       /* its token is the one that opens the seat */
-    Key spare_token;   /* offered with a claim, in case that gets a new seat */
-    uint32_t ticket;   /* of its latest claim */
-    uint32_t welcomes; /* how many it has been sent */
-    bool outdated;     /* its last welcome no longer holds */
-    bool backed_up;
-    uint8_t snapshots_sent, snapshots_seen;
-    uint32_t skipped; /* snapshots in a row, for a socket that is backed up */
-    View next_view;   /* becomes the view, when it has not been roaming too fast */
-    uint32_t roaming; /* chunks that have left its view, less those that time has allowed */
-    uint32_t asking;  /* seats that it has asked about, likewise */
-
-    Brain *brain; /* of a house dog */
+    Hello hello;     /* its token is the one that opens the seat */
+    Key spare_token; /* offered with a claim, in case that gets a new seat */
+    uint32_t ticket; /* of its latest claim */
+    bool outdated;   /* its last welcome no longer holds */
 } Guest;
 
 /* Makes a zeroed or used guest new, with the default view. It keeps its id and its last ticket. */

@@ -1,5 +1,7 @@
 #include "gateway/publisher.h"
 
+#include "proto/prefetch.h"
+
 enum { SKIPPED_MAX = SKIPPED_MAX_S * TICKS_PER_S / TICKS_PER_SNAPSHOT };
 
 /* Takes in a guest's dog, and says whether there is a snapshot for it. A player's first one waits
@@ -158,6 +160,8 @@ static void settle_watch(Publisher *publisher) {
 void publisher_publish(Publisher *publisher) {
     publisher->lobby->published = publisher->intake->tick;
     LIST_EACH (guest, &publisher->lobby->connections) {
+        prefetch(*LIST_AHEAD(&publisher->lobby->connections, guest, 2), offsetof(Guest, asking));
+        LIST_PREFETCH(&(*LIST_AHEAD(&publisher->lobby->connections, guest, 1))->viewport.panes);
         if (follow_dog(*guest, publisher->intake))
             serve_connection(publisher, *guest);
     }

@@ -1,7 +1,13 @@
 #include "common/os/rota.h"
 
+#include "proto/prefetch.h"
+
 #include <sys/epoll.h>
 #include <unistd.h>
+
+/* Starting to wait for an arrival makes the kernel check every place, so the more places there are,
+ * the longer a lull it takes. */
+enum { PLACES_PER_EMPTY_ROUND = 100 };
 
 struct Rota {
     int epoll;
@@ -10,6 +16,7 @@ struct Rota {
     uv_timer_t rest;
     LIST(struct epoll_event) ready; /* with room for every place */
     size_t places;
+    unsigned empty_rounds; /* in a row */
 };
 
 /* Only arrivals are reported, which spares the kernel a second look at each socket. Asking again
@@ -35,12 +42,16 @@ static void make_round(uv_timer_t *rest) {
     Rota *rota = rest->data;
     LIST_RESIZE(&rota->ready, rota->places + 1);
     int count = epoll_wait(rota->epoll, rota->ready.items, (int)rota->ready.count, 0);
-    if (count <= 0) {
+    rota->empty_rounds = count > 0 ? 0 : rota->empty_rounds + 1;
+    if (rota->empty_rounds > rota->places / PLACES_PER_EMPTY_ROUND) {
         uv_poll_start(&rota->arrival, UV_READABLE, on_arrival);
         return;
     }
-    for (int i = 0; i < count; i++)
-        visit(rota, &rota->ready.items[i]);
+    rota->ready.count = (size_t)MAX(count, 0);
+    LIST_EACH (event, &rota->ready) {
+        prefetch(LIST_AHEAD(&rota->ready, event, 1)->data.ptr, 2 * (size_t)CACHE_LINE_BYTES);
+        visit(rota, event);
+    }
     uv_update_time(rest->loop);
     uv_timer_start(rest, make_round, rota->rest_ms, 0);
 }

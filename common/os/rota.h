@@ -1,5 +1,5 @@
 /* rota.h: says which of many sockets can be read, in rounds with a rest between them.
- * Waking for each small message costs more than reading it. After a round that finds nothing the
+ * Waking for each small message costs more than reading it. After a lull the
  * rota waits for the next arrival instead, so a quiet process is neither slower nor woken. */
 #pragma once
 

@@ -17,17 +17,17 @@ struct Tcp {
     State state;
     int descriptor;
     RotaPlace place; /* in use while it has a descriptor */
-    Rota *rota;
+    Tls *tls;
     const TcpEvents *events; /* null once the owner has let go */
     void *owner;
+    size_t lent;   /* the size of `writing`, or of lasting bytes that are lent instead */
+    Bytes waiting; /* behind that */
+    Bytes writing; /* lent to libuv */
+    Rota *rota;
     const char *why;  /* it closed */
-    Bytes writing;    /* lent to libuv */
-    size_t lent;      /* the size of that, or of lasting bytes that are lent instead */
-    Bytes waiting;    /* behind that */
     size_t discarded; /* since the owner let go */
     bool overflowed;
     int closed_handles;
-    Tls *tls;
     void (*gone)(void *context);
     void *gone_context;
 
