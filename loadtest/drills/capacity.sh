@@ -1,6 +1,7 @@
 #!/bin/bash
-# usage: capacity.sh spread|fold|day
+# usage: capacity.sh spread|fold|day|double|pasture
 # 1,000 bots on four shards: for a minute that spans a dawn, or for one whole ordinary day.
+# `double` is 2,000 bots with 60,000 sheep on two shards, and `pasture` is 1,000 hands.
 # shellcheck source=loadtest/drills/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -20,7 +21,15 @@ day)
     up 4
     swarm 1000 --duration 590s "${unharmed[@]}" --threshold 'scorers>500'
     ;;
-*) echo "usage: $0 spread|fold|day" >&2 && exit 2 ;;
+double)
+    up 2 --sheep 60000 --size 1280
+    swarm 2000 --duration 60s "${unharmed[@]}" --threshold 'snapshots_per_s>14.9'
+    ;;
+pasture)
+    up 4 --valley pasture
+    swarm 1000 --duration 60s "${smooth[@]}" --threshold 'scorers>500'
+    ;;
+*) echo "usage: $0 spread|fold|day|double|pasture" >&2 && exit 2 ;;
 esac
 sleep 30
 status '{load_ms: [.shards[].load_ms]}'
