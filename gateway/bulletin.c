@@ -167,9 +167,11 @@ const Notice *bulletin_notice(Bulletin *bulletin, NoticeKind kind) {
     if (kind != NOTICE_OVERVIEW || !bulletin->has_news)
         return notice;
     Tick second = bulletin->news.tick / TICKS_PER_S;
-    if (notice->message.count == 0 ||
+    uint32_t day = bulletin->news.day.number;
+    if (notice->message.count == 0 || day != bulletin->overview_day ||
         second - bulletin->overview_second > notice->message.count / OVERVIEW_BYTES_PER_S) {
         bulletin->overview_second = second;
+        bulletin->overview_day = day;
         draw_overview(bulletin);
     }
     return notice;

@@ -37,9 +37,10 @@ typedef struct {
     LIST(SeatNews) seats;
 
     Notice notices[NOTICE_COUNT];
-    Tick overview_second; /* of the news that the overview was made from */
-    Overview overview;    /* scratch */
-    News incoming;        /* scratch */
+    Tick overview_second;  /* of the news that the overview was made from */
+    uint32_t overview_day; /* likewise */
+    Overview overview;     /* scratch */
+    News incoming;         /* scratch */
 } Bulletin;
 
 void bulletin_free(Bulletin *bulletin);
@@ -61,5 +62,6 @@ const Nameplate *bulletin_nameplate(const Bulletin *bulletin, Seat seat);
 const SeatNews *bulletin_seat(const Bulletin *bulletin, Seat seat, Tick since);
 
 /* The overview is encoded when it is first asked for in each second. Everyone is in it and may ask
- * for it, so a large one lasts longer, to stay within OVERVIEW_BYTES_PER_S. */
+ * for it, so a large one lasts longer, to stay within OVERVIEW_BYTES_PER_S, but never
+ * past dawn. */
 const Notice *bulletin_notice(Bulletin *bulletin, NoticeKind kind);

@@ -206,6 +206,10 @@ static void the_overview_costs_a_player_no_more_in_a_larger_valley(void **state)
         size_t bytes_per_s = (notice->edition - 1) * notice->message.count / SECONDS;
         assert_in_range(bytes_per_s, MIN(notice->message.count, OVERVIEW_BYTES_PER_S) / 2,
                         OVERVIEW_BYTES_PER_S);
+        for (uint32_t day = 1, editions = notice->edition; day <= 2; day++) {
+            bulletin.news.day.number = day;
+            assert_int_equal(bulletin_notice(&bulletin, NOTICE_OVERVIEW)->edition, editions + day);
+        }
         bulletin_free(&bulletin);
     }
 }

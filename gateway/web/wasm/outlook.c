@@ -15,6 +15,16 @@ static uint16_t view_span(float span_m, float least_m) {
     return (uint16_t)CLAMP(grains * VIEW_GRAIN_M, least_m, VIEW_MAX_M);
 }
 
+void outlook_forget(Outlook *outlook) {
+    outlook->overview.flocks.count = outlook->overview.dogs.count = 0;
+}
+
+void outlook_note_day(Outlook *outlook, uint32_t day) {
+    if (outlook->day != day)
+        outlook_forget(outlook);
+    outlook->day = day;
+}
+
 static Tick overview_dots(const Outlook *outlook) {
     return (Tick)(outlook->overview.dogs.count + outlook->overview.flocks.count);
 }

@@ -7,7 +7,14 @@
 typedef struct {
     Box camera;
     Overview overview;
+    uint32_t day; /* of the latest snapshot */
 } Outlook;
+
+/* Drops the overview, so that a new one is asked for at once. */
+void outlook_forget(Outlook *outlook);
+
+/* Notes a snapshot's day. An overview of another day is forgotten. */
+void outlook_note_day(Outlook *outlook, uint32_t day);
 
 /* Whether the overview is kept fresh enough to draw from. */
 bool outlook_follows_overview(const Outlook *outlook);

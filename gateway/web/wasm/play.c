@@ -86,7 +86,7 @@ static void advance_dog(double now_ms) {
 }
 
 static void hear_welcome(void) {
-    outlook.overview.flocks.count = outlook.overview.dogs.count = 0;
+    outlook_forget(&outlook);
     if (!client.inputs_kept)
         present_give_up(&steering.grasp.present);
     reel.taken = reel.recorded;
@@ -100,6 +100,7 @@ static void hear_snapshot(double now_ms) {
     if (!client_sight(&client, &sight))
         return;
     playhead_hear(&playhead, sight.tick, now_ms);
+    outlook_note_day(&outlook, sight.day.number);
     reel_record(&reel, &sight,
                 outlook_follows_overview(&outlook) ? &outlook.overview : &(Overview){0});
     present_hear(&steering.grasp.present, reel_newest(&reel), sight.seat, client.latest.applied);

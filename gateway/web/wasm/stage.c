@@ -15,7 +15,7 @@
 #define HANGING_SPEED 11.0f /* at which a held sheep trails half way to the level */
 
 /* Places come in sixteenths of a metre for animals, in halves five times a second for flocks, and
- * in metres once a second from the overview. Each is smoothed over about this long. */
+ * in metres once a second at most from the overview. Each is smoothed over about this long. */
 #define ANIMAL_EASE_S 0.03f
 #define FLOCK_EASE_S 0.2f
 #define DISTANT_EASE_S 0.8f

@@ -87,7 +87,7 @@ export interface Plan {
   flock: Point & { radius: number };
 }
 
-/** The whole valley, once a second. */
+/** The whole valley, once a second at most. */
 export interface Overview {
   flocks: (Point & { id: number; count: number; owner: Seat })[];
   dogs: (Point & { seat: Seat })[];
