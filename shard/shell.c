@@ -67,17 +67,11 @@ static Address advertised(const char *advertise, Address cluster, const char *ho
 }
 
 static void introduce_lead(const LeadConfig *lead, Address cluster, Address admin) {
-    enum { DOGS_THAT_JAM_A_FOLD = 2000 };
     const Valley *valley = &lead->valley;
     log_line(LOG_INFO,
              "valley %s, %.0f m, %u fold%s, %u seats, seed %u; cluster on %s, admin on %s",
              valley->name, valley->size_m, valley->folds, valley->folds == 1 ? "" : "s",
              lead->max_players, lead->seed, address_text(&cluster).text, address_text(&admin).text);
-    if (valley->shape == SHAPE_DISC && lead->max_players > valley->folds * DOGS_THAT_JAM_A_FOLD)
-        log_line(LOG_WARNING,
-                 "a fold has lanes for about 1,000 dogs, so %u would jam this valley; "
-                 "a larger --size adds folds",
-                 lead->max_players);
 }
 
 static bool start(Shell *shell, const ShardShellConfig *config, Problem *problem) {

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <ifaddrs.h>
 #include <libgen.h>
+#include <math.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -121,6 +122,19 @@ bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadCon
                           problem);
 }
 
+void config_warn_of_jam(const LeadConfig *lead) {
+    enum { DOGS_PER_FOLD = 1000, SIZE_GRAIN_M = 64 };
+    const Valley *valley = &lead->valley;
+    float times_full = (float)lead->max_players / (float)(valley->folds * DOGS_PER_FOLD);
+    if (valley->shape != SHAPE_DISC || times_full <= 2)
+        return;
+    float size_m = roundf(valley->size_m * sqrtf(times_full) / SIZE_GRAIN_M) * SIZE_GRAIN_M;
+    log_line(LOG_WARNING,
+             "%u players would jam this valley, as a fold has lanes for about 1,000; "
+             "--size %.0f adds enough folds",
+             lead->max_players, MIN(size_m, VALLEY_MAX_M));
+}
+
 int config_check(const Usage *usage, unsigned role, const ServerSettings *settings) {
     Problem problem;
     bool leads = role & (FOR_UP | FOR_LEAD);
@@ -131,6 +145,10 @@ int config_check(const Usage *usage, unsigned role, const ServerSettings *settin
     }
     if (!leads && !address_resolve(&settings->join, &(struct sockaddr_storage){0}, &problem))
         log_line(LOG_WARNING, "the lead cannot be found yet: %s", problem.text);
+
+    LeadConfig lead;
+    if (leads && server_lead_config(settings, &lead, &problem))
+        config_warn_of_jam(&lead);
 
     ServerSettings shown = *settings;
     shown.check_config = false;

@@ -14,3 +14,6 @@ bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadCon
 /* For settings that have passed their command's own checks; `role` is one FOR_ bit. Prints the
  * settings and their sources, or a complaint, and returns the exit status. */
 int config_check(const Usage *usage, unsigned role, const ServerSettings *settings);
+
+/* Warns if there are far more seats than the valley's folds can serve. */
+void config_warn_of_jam(const LeadConfig *lead);

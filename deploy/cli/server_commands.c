@@ -54,6 +54,8 @@ int shard_command(int argc, char **argv) {
         usage.bit = settings.lead ? usage.bit : FOR_JOINER;
         return config_check(&usage, settings.lead ? FOR_LEAD : FOR_JOINER, &settings);
     }
+    if (settings.lead)
+        config_warn_of_jam(&lead);
 
     char secret_path[PATH_MAX];
     return shard_shell_run(&(ShardShellConfig){

@@ -169,6 +169,9 @@ bool server_lead_config(const ServerSettings *settings, LeadConfig *config, Prob
     if (settings->sheep)
         config->valley.supply.keep_loose = settings->sheep;
     const char *fault = valley_fault(&config->valley);
+    if (fault && settings->size_m)
+        return FAIL(problem, "the valley %s cannot be played at --size %u: %s", settings->valley,
+                    settings->size_m, fault);
     return !fault || FAIL(problem, "the valley %s cannot be played: %s", settings->valley, fault);
 }
 

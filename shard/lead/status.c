@@ -36,8 +36,8 @@ Hint status_hint(const Status *status) {
         return (Hint){"uneven_gateways", "One gateway uses most of its core while others have "
                                          "room. Send new players to those."};
     if (status->players * 10 >= status->max_players * 9)
-        return (Hint){"raise_max_players",
-                      "The valley is nearly full. To seat more, restart the "
-                      "lead with a higher --max-players, and a larger --size beyond 2,000."};
+        return (Hint){"raise_max_players", "The valley is nearly full. To seat more, restart the "
+                                           "lead with a higher --max-players. Beyond 2,000 players "
+                                           "also raise --size, which ends the day."};
     return (Hint){"none", ""};
 }

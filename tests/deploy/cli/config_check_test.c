@@ -38,6 +38,15 @@ static void it_prints_each_setting_with_its_source_as_a_file_that_reads_back(voi
     program_free(&second);
 }
 
+static void it_warns_of_more_seats_than_the_folds_can_serve(void **state) {
+    Program jammed = check(*state, "up --max-players 10000", 0);
+    assert_non_null(strstr(jammed.err, "--size 2816 adds enough folds"));
+    Program roomy = check(*state, "up --max-players 10000 --size 2816", 0);
+    assert_null(strstr(roomy.err, "jam"));
+    program_free(&jammed);
+    program_free(&roomy);
+}
+
 static void it_names_what_would_stop_a_server(void **state) {
     TestCluster *cluster = *state;
     scratch_write(&cluster->directory, "short", "x");
@@ -45,6 +54,7 @@ static void it_names_what_would_stop_a_server(void **state) {
     scratch_write(&cluster->directory, "a.ini", "\nvalley = absent.ini\n");
     static const char *const cases[][2] = {
         {"up --config a.ini", "a.ini:2: cannot read absent.ini"},
+        {"up --size 100", "cannot be played at --size 100"},
         {"up --valley v.ini", "v.ini:4: "},
         {"up --listen 0.0.0.0:7399 --gateways 2", "listen and cluster both need port 7400"},
         {"up --trusted-proxy 10.0.0.0/99", "10.0.0.0/99"},
@@ -145,6 +155,7 @@ static void it_passes_beside_the_valley_that_holds_its_ports(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLUSTER_TEST(it_prints_each_setting_with_its_source_as_a_file_that_reads_back),
+        CLUSTER_TEST(it_warns_of_more_seats_than_the_folds_can_serve),
         CLUSTER_TEST(it_names_what_would_stop_a_server),
         CLUSTER_TEST(a_faulty_value_is_traced_to_its_line_or_variable),
         CLUSTER_TEST(the_join_code_is_not_shown),
