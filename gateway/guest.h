@@ -65,6 +65,8 @@ typedef struct {
     bool outdated;   /* its last welcome no longer holds */
 } Guest;
 
+enum { GUEST_OFTEN_USED_BYTES = offsetof(Guest, asking) };
+
 /* Makes a zeroed or used guest new, with the default view. It keeps its id and its last ticket. */
 void guest_start(Guest *guest, GuestState state);
 void guest_destroy(Guest *guest);

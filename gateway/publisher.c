@@ -160,8 +160,10 @@ static void settle_watch(Publisher *publisher) {
 void publisher_publish(Publisher *publisher) {
     publisher->lobby->published = publisher->intake->tick;
     LIST_EACH (guest, &publisher->lobby->connections) {
-        prefetch(*LIST_AHEAD(&publisher->lobby->connections, guest, 2), offsetof(Guest, asking));
-        LIST_PREFETCH(&(*LIST_AHEAD(&publisher->lobby->connections, guest, 1))->viewport.panes);
+        const Guest *next = *LIST_AHEAD(&publisher->lobby->connections, guest, 1);
+        const Guest *after_next = *LIST_AHEAD(&publisher->lobby->connections, guest, 2);
+        LIST_PREFETCH(&next->viewport.panes);
+        prefetch(after_next, GUEST_OFTEN_USED_BYTES);
         if (follow_dog(*guest, publisher->intake))
             serve_connection(publisher, *guest);
     }

@@ -1,7 +1,7 @@
 /* prefetch.h: asking for memory a moment before it is needed.
  * A big valley does not fit the processor's cache, and each chunk's lists are too short for the
- * processor to see them coming. So a loop over chunks asks for the next one's. Nothing here changes
- * any result. */
+ * processor to see them coming. So a loop over chunks, or over players, asks for the next one's.
+ * Nothing here changes any result. */
 #pragma once
 
 #include "proto/memory.h"

@@ -49,6 +49,7 @@ static void make_round(uv_timer_t *rest) {
     }
     rota->ready.count = (size_t)MAX(count, 0);
     LIST_EACH (event, &rota->ready) {
+        /* A place is part of its owner, which keeps what a read needs just after it. */
         prefetch(LIST_AHEAD(&rota->ready, event, 1)->data.ptr, 2 * (size_t)CACHE_LINE_BYTES);
         visit(rota, event);
     }

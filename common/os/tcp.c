@@ -16,7 +16,7 @@ typedef enum { STATE_DIALING, STATE_OPEN, STATE_LINGERING, STATE_GONE } State;
 struct Tcp {
     State state;
     int descriptor;
-    RotaPlace place; /* in use while it has a descriptor */
+    RotaPlace place; /* in use while it has a descriptor; the rota prefetches what follows */
     Tls *tls;
     const TcpEvents *events; /* null once the owner has let go */
     void *owner;

@@ -226,7 +226,8 @@ json_t *verdict_reach(const Plan *plan, json_t *steps) {
     if (held && report_figure(held, "in_view.sheep") == 0)
         problem_set(&blame.advice,
                     "No bot saw a sheep, so this is not the load of a day. If the valley is held, "
-                    "use “hirsel start” and run this again.");
+                    "use “hirsel start” and run this again. A few bots find sheep sooner in a "
+                    "valley started with --sheep.");
 
     json_t *verdict =
         json_pack("{sI sb ss? so}", "holds", (json_int_t)holds, "floor", blame.floor, "gave_out",
