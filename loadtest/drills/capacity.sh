@@ -22,7 +22,10 @@ day)
     swarm 1000 --duration 590s "${unharmed[@]}" --threshold 'scorers>500'
     ;;
 double)
+    # Two cores are nearly full. The valley gives way, so any wait counts against it, not the swarm.
+    within=(nice -n 10)
     up 2 --sheep 60000 --size 1280
+    within=()
     swarm 2000 --duration 60s "${unharmed[@]}" --threshold 'snapshots_per_s>14.9'
     ;;
 pasture)
