@@ -8,7 +8,8 @@
 # make lint     checks format, C, TypeScript and shell; `make format` mends the first
 
 BUILD ?= build
-CFLAGS ?= -O2 -g
+DEBUG_INFO ?= -g
+CFLAGS ?= -O2 $(DEBUG_INFO)
 JOBS ?= $(shell nproc)
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 

@@ -6,7 +6,7 @@ FUZZ ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 # `make bench` has its own default for SECONDS.
 FUZZ_SECONDS := $(if $(filter command,$(origin SECONDS)),$(SECONDS),600)
 FUZZERS := $(FUZZ:%=$(BUILD)/tests/fuzz/%_fuzz)
-SANITIZED := BUILD=$(BUILD)/sanitized SANITIZE=1 CC=clang CFLAGS='-O1 -g'
+SANITIZED := BUILD=$(BUILD)/sanitized SANITIZE=1 CC=clang CFLAGS='-O1 $(DEBUG_INFO)'
 
 .PHONY: fuzz fuzzers
 fuzzers: $(FUZZERS)
