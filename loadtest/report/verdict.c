@@ -225,9 +225,10 @@ json_t *verdict_reach(const Plan *plan, json_t *steps) {
         explain_success(plan, holds, stopped, &blame);
     if (held && report_figure(held, "in_view.sheep") == 0)
         problem_set(&blame.advice,
-                    "No bot saw a sheep, so this is not the load of a day. If the valley is held, "
-                    "use “hirsel start” and run this again. A few bots find sheep sooner in a "
-                    "valley started with --sheep.");
+                    "%s No bot saw a sheep, so this is not the load of a day. If the valley is "
+                    "held, use “hirsel start” first. A few bots find sheep sooner in a valley "
+                    "started with --sheep.",
+                    blame.advice.text);
 
     json_t *verdict =
         json_pack("{sI sb ss? so}", "holds", (json_int_t)holds, "floor", blame.floor, "gave_out",

@@ -14,9 +14,10 @@ static Program *start_swarm(TestCluster *cluster, const char *flags) {
 
 static void expect_exit(Program *swarm, int status, const char *words) {
     int got = program_wait(swarm);
-    if (got != status || !program_said(swarm, words))
-        fail_msg("wanted status %d and \"%s\", and got %d:\n%s%s", status, words, got, swarm->out,
-                 swarm->err);
+    if (got == status && program_said(swarm, words))
+        return;
+    (void)fprintf(stderr, "%s%s", swarm->out, swarm->err); /* fail_msg would cut a report short */
+    fail_msg("wanted status %d and \"%s\", and got %d", status, words, got);
 }
 
 static double reported(const Program *swarm, const char *key) {

@@ -18,7 +18,7 @@ static Measures *with_late_snapshots(void) {
     return measures;
 }
 
-static void expect(const char *headline, const char *culprit, const char *advice) {
+static void expect_verdict(const char *headline, const char *culprit, const char *advice) {
     int status;
     json_t *report = figures_of_record(&record, &(Thresholds){0}, &status);
     const char *gave_out = report_text(report, "verdict.gave_out");
@@ -28,6 +28,16 @@ static void expect(const char *headline, const char *culprit, const char *advice
     assert_int_equal(report_figure(report, "bots"), report_figure(report, "verdict.holds"));
     assert_int_equal(status, EXIT_SUCCESS);
     json_decref(report);
+}
+
+/* Whether the bots happened to see sheep adds a warning to any verdict, and takes nothing from it.
+ */
+static void expect(const char *headline, const char *culprit, const char *advice) {
+    expect_verdict(headline, culprit, advice);
+    for (size_t i = 0; i < record.steps.count; i++)
+        record.steps.items[i].tally.measures.sheep_seen = 0;
+    expect_verdict(headline, culprit, advice);
+    expect_verdict(headline, culprit, "use “hirsel start” first");
 }
 
 static void a_limit_that_was_not_found_is_called_a_floor(void **state) {
@@ -42,12 +52,6 @@ static void a_limit_that_was_not_found_is_called_a_floor(void **state) {
     histogram_add(&measures->lag_us, MILLISECONDS(90));
     measures->holdups = 1;
     expect("It holds at least 200 players", "swarm", "several swarms");
-}
-
-static void a_rehearsal_with_no_sheep_is_called_too_light(void **state) {
-    (void)state;
-    last_step()->measures.sheep_seen = 0;
-    expect("It holds at least 300 players", "nothing", "hirsel start");
 }
 
 static void a_slow_tick_is_a_shard_s_and_otherwise_lateness_is_a_gateway_s(void **state) {
@@ -106,7 +110,6 @@ static void what_a_server_says_stays_text_however_much_it_varies(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_limit_that_was_not_found_is_called_a_floor),
-        cmocka_unit_test(a_rehearsal_with_no_sheep_is_called_too_light),
         cmocka_unit_test(a_slow_tick_is_a_shard_s_and_otherwise_lateness_is_a_gateway_s),
         cmocka_unit_test(a_refusal_by_a_limit_names_the_setting),
         cmocka_unit_test(what_a_server_says_stays_text_however_much_it_varies),
