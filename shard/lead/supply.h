@@ -1,4 +1,4 @@
-/* supply.h: when and where flocks and new dogs come into the valley.
+/* supply.h: when flocks come into the valley, and how many; siting.h finds their places.
  * It goes by the ledger alone, never by who is watching, and what it decides goes into the frame.
  */
 #pragma once

@@ -165,8 +165,7 @@ static void a_person_with_no_sheep_in_sight_gets_some_ahead_of_the_ration(void *
     assert_in_range(farm->ledger.spawned - at_dawn, 1, 5 * farm->valley.supply.flock_most);
 }
 
-static void each_fold_adds_a_person_served_at_once(void **state) {
-    Farm *farm = *state;
+static void seat_people_among_ten_folds(Farm *farm) {
     valley_resize(&farm->valley, 2816);
     terrain_destroy(farm->terrain);
     supply_destroy(farm->supply);
@@ -176,6 +175,11 @@ static void each_fold_adds_a_person_served_at_once(void **state) {
     farm->ledger.day.ends_at = UINT32_MAX;
     LIST_EACH (entry, &farm->ledger.seats)
         entry->join.kind = KIND_PLAYER;
+}
+
+static void each_fold_adds_a_person_served_at_once(void **state) {
+    Farm *farm = *state;
+    seat_people_among_ten_folds(farm);
     size_t most = 0;
     for (unsigned i = 0; i < 6 * TICKS_PER_S; i++) {
         tick(farm, 0, false);
@@ -183,6 +187,20 @@ static void each_fold_adds_a_person_served_at_once(void **state) {
             most = MAX(most, farm->frame.deliveries.count);
     }
     assert_int_equal(most, 10);
+}
+
+static void only_the_last_flock_passes_the_limit_on_loose_sheep(void **state) {
+    Farm *farm = *state;
+    SupplyRules *rules = &farm->valley.supply;
+    seat_people_among_ten_folds(farm);
+    for (unsigned is_due = 0; is_due < 2; is_due++) {
+        rules->sheep_per_dog *= is_due ? 10 : 1;
+        uint32_t before = farm->ledger.spawned;
+        rules->loose_most = before + rules->flock_most;
+        for (unsigned i = 0; i < 6 * TICKS_PER_S; i++)
+            tick(farm, 0, false);
+        assert_in_range(farm->ledger.spawned, before + 1, rules->loose_most + rules->flock_most);
+    }
 }
 
 static void a_kept_number_is_loose_after_every_tick(void **state) {
@@ -220,6 +238,7 @@ int main(void) {
         FARM_TEST(a_person_with_no_sheep_in_sight_gets_some_ahead_of_the_ration),
         FARM_TEST(each_fold_adds_a_person_served_at_once),
         FARM_TEST(a_ledger_with_more_home_than_came_gets_no_more_than_an_empty_valley),
+        FARM_TEST(only_the_last_flock_passes_the_limit_on_loose_sheep),
         FARM_TEST(a_kept_number_is_loose_after_every_tick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
