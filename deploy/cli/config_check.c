@@ -135,26 +135,24 @@ void config_warn_of_jam(const LeadConfig *lead) {
              lead->max_players, MIN(size_m, VALLEY_MAX_M));
 }
 
-int config_check(const Usage *usage, unsigned role, const ServerSettings *settings) {
+int config_check(const Usage *usage, unsigned role, const ServerSettings *settings,
+                 const LeadConfig *lead) {
     Problem problem;
-    bool leads = role & (FOR_UP | FOR_LEAD);
     if (!check_listeners(usage, role, settings, &problem) ||
-        (leads && !check_data(settings->data, &problem)) || !check_secret(settings, &problem)) {
+        (lead && !check_data(settings->data, &problem)) || !check_secret(settings, &problem)) {
         complain("%s", problem.text);
         return EXIT_USAGE;
     }
-    if (!leads && !address_resolve(&settings->join, &(struct sockaddr_storage){0}, &problem))
+    if (!lead && !address_resolve(&settings->join, &(struct sockaddr_storage){0}, &problem))
         log_line(LOG_WARNING, "the lead cannot be found yet: %s", problem.text);
-
-    LeadConfig lead;
-    if (leads && server_lead_config(settings, &lead, &problem))
-        config_warn_of_jam(&lead);
+    if (lead)
+        config_warn_of_jam(lead);
 
     ServerSettings shown = *settings;
     shown.check_config = false;
     shown.join_code = NULL; /* this output ends up in logs and bug reports */
     settings_explain(usage, &shown, stdout);
-    if (leads && settings->join_code)
+    if (lead && settings->join_code)
         puts("; join-code is set, and not shown");
     return EXIT_SUCCESS;
 }

@@ -11,9 +11,11 @@ bool config_vet(const void *settings, Problem *problem);
 bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadConfig *lead,
                      Problem *problem);
 
-/* For settings that have passed their command's own checks; `role` is one FOR_ bit. Prints the
- * settings and their sources, or a complaint, and returns the exit status. */
-int config_check(const Usage *usage, unsigned role, const ServerSettings *settings);
+/* For settings that have passed their command's own checks; `role` is one FOR_ bit, and `lead`
+ * is null unless it leads. Prints the settings and their sources, or a complaint, and returns the
+ * exit status. */
+int config_check(const Usage *usage, unsigned role, const ServerSettings *settings,
+                 const LeadConfig *lead);
 
 /* Warns if there are far more seats than the valley's folds can serve. */
 void config_warn_of_jam(const LeadConfig *lead);

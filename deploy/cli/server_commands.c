@@ -50,9 +50,11 @@ int shard_command(int argc, char **argv) {
     if (!settings.cluster.host[0])
         settings.cluster =
             settings.lead ? server_default_cluster() : address_towards(&settings.join);
+    if (settings.check_config && settings.lead)
+        return config_check(&usage, FOR_LEAD, &settings, &lead);
     if (settings.check_config) {
-        usage.bit = settings.lead ? usage.bit : FOR_JOINER;
-        return config_check(&usage, settings.lead ? FOR_LEAD : FOR_JOINER, &settings);
+        usage.bit = FOR_JOINER;
+        return config_check(&usage, FOR_JOINER, &settings, NULL);
     }
     if (settings.lead)
         config_warn_of_jam(&lead);
@@ -89,7 +91,7 @@ int gateway_command(int argc, char **argv) {
         return EXIT_USAGE;
     }
     if (settings.check_config)
-        return config_check(&usage, FOR_GATEWAY, &settings);
+        return config_check(&usage, FOR_GATEWAY, &settings, NULL);
 
     char secret_path[PATH_MAX];
     return gateway_shell_run(&(GatewayShellConfig){

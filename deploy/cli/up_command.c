@@ -102,7 +102,8 @@ static void announce(void *context) {
     (void)fflush(stdout);
 }
 
-static bool check_settings(const Usage *usage, ServerSettings *settings, Problem *problem) {
+static bool check_settings(const Usage *usage, ServerSettings *settings, LeadConfig *lead,
+                           Problem *problem) {
     if (settings->lan)
         text_copy(settings->listen.host, sizeof settings->listen.host, "0.0.0.0");
     if (!settings->cluster.host[0])
@@ -110,7 +111,7 @@ static bool check_settings(const Usage *usage, ServerSettings *settings, Problem
     if (settings->listen.port + settings->gateways - 1 > UINT16_MAX)
         return FAIL(problem, "there are not %u ports from %u up", settings->gateways,
                     settings->listen.port);
-    return config_for_lead(usage, settings, &(LeadConfig){0}, problem);
+    return config_for_lead(usage, settings, lead, problem);
 }
 
 int up_command(int argc, char **argv) {
@@ -127,9 +128,10 @@ int up_command(int argc, char **argv) {
     log_start("up", settings->log_level, settings->log_format);
     settings_warn_of_variables(&cluster.usage);
     Problem problem;
-    bool usable = check_settings(&cluster.usage, settings, &problem);
+    LeadConfig lead;
+    bool usable = check_settings(&cluster.usage, settings, &lead, &problem);
     if (usable && settings->check_config)
-        return config_check(&cluster.usage, FOR_UP, settings);
+        return config_check(&cluster.usage, FOR_UP, settings, &lead);
     if (!usable || !claim_ports(&cluster, &problem)) {
         complain("%s", problem.text);
         return usable ? EXIT_FAILURE : EXIT_USAGE;
