@@ -23,7 +23,13 @@ import { DOGS } from "./shaders/dog";
 import { PONDS, TRACKS } from "./shaders/flats";
 import { GRASS, GROUND, MEADOW, foldsShown, onlyMeadow } from "./shaders/ground";
 import { HANDS, TRACES } from "./shaders/hand";
-import { FOLDS_AT, FRAME_FLOATS, RIPPLES_AT, RIPPLES_MAX } from "./shaders/prelude";
+import {
+  FOLDS_AT,
+  FOLDS_DRAWN_MAX,
+  FRAME_FLOATS,
+  RIPPLES_AT,
+  RIPPLES_MAX,
+} from "./shaders/prelude";
 import { BUILT, FOLIAGE } from "./shaders/scenery";
 import { FLEECES, LIFTED_SHEEP, SHEEP, SHEEP_GONE_ZOOM } from "./shaders/sheep";
 import { NAMES, RINGS } from "./shaders/signs";
@@ -152,7 +158,7 @@ export class Painter {
     const dog = scene.dog ?? NOWHERE;
     const { ground } = layout;
     const [{ axis, reach, rounding }] = layout.folds;
-    const folds = foldsShown(layout, camera);
+    const folds = foldsShown(layout, camera).slice(0, FOLDS_DRAWN_MAX);
     const pixel = camera.widthM / gl.drawingBufferWidth;
     frame.fill(0);
     frame.set([camera.x, camera.y, camera.widthM / 2, camera.heightM / 2], 0);

@@ -24,10 +24,9 @@ export function constants(numbers: Record<string, number>): string {
 
 export const RIPPLES_MAX = 4;
 export const RIPPLES_AT = 24;
-/** As in proto/layout.h. */
-const FOLDS_MAX = 100;
+export const FOLDS_DRAWN_MAX = 100;
 export const FOLDS_AT = RIPPLES_AT + 4 * RIPPLES_MAX;
-export const FRAME_FLOATS = FOLDS_AT + 4 * FOLDS_MAX;
+export const FRAME_FLOATS = FOLDS_AT + 4 * FOLDS_DRAWN_MAX;
 
 const SHARED = glsl`#version 300 es
 precision highp float;
@@ -52,7 +51,7 @@ layout(std140) uniform Frame {
   float foldRounding;
   float foldCount;
   vec4 ripples[${RIPPLES_MAX}]; // x, y, radius, strength
-  vec4 folds[${FOLDS_MAX}];   // x, y of those that show
+  vec4 folds[${FOLDS_DRAWN_MAX}];   // x, y of those that show
 };
 uniform sampler2D noise;
 
