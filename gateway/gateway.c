@@ -195,9 +195,11 @@ void gateway_note_cost(Gateway *gateway, Micros cpu) {
     gateway->cpu += cpu;
 }
 
-ConnectionId gateway_opened(Gateway *gateway, const char *address, Micros now) {
+ConnectionId gateway_opened(Gateway *gateway, const char *address, uint32_t seats_most,
+                            Micros now) {
     Guest *guest = lobby_connect(&gateway->lobby, now);
     text_copy(guest->address, sizeof guest->address, address);
+    guest->seats_most = seats_most;
     return guest->id;
 }
 

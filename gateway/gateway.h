@@ -65,8 +65,9 @@ GatewayCounts gateway_counts(const Gateway *gateway);
 /* Tells the core of thread CPU that its shell has just spent, for the lead to judge its load by. */
 void gateway_note_cost(Gateway *gateway, Micros cpu);
 
-/* `address` is the player's, as bans know it: an IPv4 address, or an IPv6 one's /64. */
-ConnectionId gateway_opened(Gateway *gateway, const char *address, Micros now);
+/* `address` is the player's, as bans know it: an IPv4 address, or an IPv6 one's /64.
+ * `seats_most` is this gateway's share of the seats that the address may have, or 0 for any. */
+ConnectionId gateway_opened(Gateway *gateway, const char *address, uint32_t seats_most, Micros now);
 /* At most CLIENT_MESSAGE_MAX bytes. */
 void gateway_message(Gateway *gateway, ConnectionId id, Span message);
 /* While a connection's output is backed up, it is sent no snapshots. */

@@ -58,6 +58,7 @@ typedef struct {
     /* Seldom, and only for a connection. */
     uint32_t asking; /* seats that it has asked about, less those that time has allowed */
     char address[PLAYER_ADDRESS_CAPACITY];
+    uint32_t seats_most;
     Micros opened_at;
     Hello hello;     /* its token is the one that opens the seat */
     Key spare_token; /* offered with a claim, in case that gets a new seat */

@@ -43,7 +43,8 @@ static void claim_seat(Lobby *lobby, Guest *guest) {
                      .token = digest(lobby, guest->spare_token),
                      .identity = digest(lobby, guest->hello.identity),
                      .has_near = guest->hello.has_near,
-                     .near = guest->hello.near};
+                     .near = guest->hello.near,
+                     .seats_most = guest->seats_most};
     text_copy(claim->name, sizeof claim->name, guest->hello.name);
     text_copy(claim->code, sizeof claim->code, guest->hello.code);
     text_copy(claim->address, sizeof claim->address, guest->address);

@@ -266,7 +266,7 @@ ConnectionId room_connect(Room *room, unsigned gateway) {
 ConnectionId room_connect_from(Room *room, unsigned gateway, const char *address) {
     Member *member = living(room, true, gateway);
     empty_outbox(room, member);
-    return gateway_opened(member->gateway, address, room->now);
+    return gateway_opened(member->gateway, address, 0, room->now);
 }
 
 void room_send(Room *room, unsigned gateway, ConnectionId id, Span message) {

@@ -19,6 +19,7 @@ enum {
     SEND_BUFFER_BYTES = 32768, /* a few seconds of snapshots */
     BYTES_PER_S = 8192,
     READING_REST_MS = 7, /* under a quarter of a tick, so inputs seldom miss their frame */
+    CUT_OFF_MS = 5000,   /* longer than a recovery, or a restart of the lead */
     WAITING_MAX = 4096,
     FILES_ENOUGH = 4096,
     FILES_KEPT = 256, /* from players, for links and the monitor */
@@ -45,6 +46,7 @@ struct Shell {
     LIST(Connection *) connections; /* by id; null where there is none */
     LIST(ConnectionId) lagging;     /* found backed up while the outbox was being read */
     Bytes frames;                   /* for one connection, gathered into one write */
+    uint64_t ready_at_ms;           /* when it last had a valley, or else when it started */
     bool announced;
 };
 
@@ -97,6 +99,7 @@ static void open_connection(Shell *shell, HttpRequest *request, Ip client) {
         .drained = on_drained,
         .closed = on_closed,
     };
+    uint32_t seats_most = request->pass ? shell->config->door.per_address : 0; /* or it is exempt */
     Connection *connection = NEW(Connection, 1);
     connection->shell = shell;
     connection->socket = websocket_accept(request, &config, connection);
@@ -105,7 +108,8 @@ static void open_connection(Shell *shell, HttpRequest *request, Ip client) {
         return;
     }
     websocket_set_rota(connection->socket, shell->rota);
-    connection->id = gateway_opened(shell->gateway, ip_household_text(client).text, clock_now());
+    connection->id =
+        gateway_opened(shell->gateway, ip_household_text(client).text, seats_most, clock_now());
     while (shell->connections.count <= connection->id)
         *LIST_PUSH(&shell->connections) = NULL;
     shell->connections.items[connection->id] = connection;
@@ -133,6 +137,13 @@ static void on_left(void *context, HttpRequest *request) {
     door_leave(((Shell *)context)->door, request->pass);
 }
 
+/* Newcomers wait through a short pause. After that a proxy must be told to try another gateway, as
+ * it favours the emptiest. */
+static bool is_cut_off(const Shell *shell) {
+    return !gateway_ready(shell->gateway) &&
+           uv_now(&shell->mesh.loop) - shell->ready_at_ms > CUT_OFF_MS;
+}
+
 static void on_request(void *context, HttpRequest *request) {
     Shell *shell = context;
     const HttpMessage *message = &request->message;
@@ -142,6 +153,8 @@ static void on_request(void *context, HttpRequest *request) {
     if (http_path_is(message, "/ws")) {
         if (!origins_allow(&shell->config->door.origins, message))
             http_refuse(request, REFUSAL_ORIGIN);
+        else if (is_cut_off(shell))
+            http_refuse(request, REFUSAL_NO_VALLEY);
         else if (enters(shell, request, client, DOOR_WEBSOCKET))
             open_connection(shell, request, client);
     } else if (http_path_is(message, "/metrics") && !door_is_local(request->peer, message)) {
@@ -189,10 +202,12 @@ static void on_polled(void *context) {
             tell_backed_up(shell->connections.items[*id]);
     }
     shell->lagging.count = 0;
-    if (!shell->announced && gateway_ready(shell->gateway)) {
-        shell->announced = true;
+    if (!gateway_ready(shell->gateway))
+        return;
+    shell->ready_at_ms = uv_now(&shell->mesh.loop);
+    if (!shell->announced)
         process_notify("READY=1");
-    }
+    shell->announced = true;
 }
 
 static void on_worked(void *context, Micros cpu, Micros wall) {
@@ -231,6 +246,7 @@ static int serve(Shell *shell, const Address *monitor) {
     text_copy(config.mesh.monitor, sizeof config.mesh.monitor,
               monitor_published(*monitor, &shell->config->join).text);
     shell->gateway = gateway_create(&config);
+    shell->ready_at_ms = uv_now(&shell->mesh.loop);
     shell->rota = rota_create(&shell->mesh.loop, READING_REST_MS);
     MeshShellHooks hooks = {
         shell, on_drain, on_stop, on_player_post, .polled = on_polled, .worked = on_worked};

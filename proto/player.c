@@ -113,8 +113,9 @@ void snapshot_wire(Wire *wire, Snapshot *snapshot) {
 
 const char *farewell_name(unsigned reason) {
     static const char *const names[FAREWELL_REASON_COUNT] = {
-        "bad_message", "full", "replaced",    "restarting", "too_slow", "watchers", "too_fast",
-        "no_hello",    "busy", "code_needed", "code_wrong", "guessing", "kicked",   "banned"};
+        "bad_message", "full",     "replaced", "restarting", "too_slow",
+        "watchers",    "too_fast", "no_hello", "busy",       "code_needed",
+        "code_wrong",  "guessing", "kicked",   "banned",     "address_seats"};
     return reason < FAREWELL_REASON_COUNT ? names[reason] : "unknown";
 }
 

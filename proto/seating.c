@@ -12,6 +12,7 @@ static void claim_wire(Wire *wire, Claim *claim) {
     wire_text(wire, claim->name, sizeof claim->name);
     wire_text(wire, claim->code, sizeof claim->code);
     wire_text(wire, claim->address, sizeof claim->address);
+    wire_varint(wire, &claim->seats_most);
 }
 
 static void parting_wire(Wire *wire, Parting *parting) {

@@ -20,6 +20,7 @@ typedef struct {
     char name[NAME_CAPACITY];
     char code[CODE_CAPACITY];
     char address[PLAYER_ADDRESS_CAPACITY];
+    uint32_t seats_most; /* that the address may have, for each gateway; 0 for no limit */
 } Claim;
 
 /* The connection has gone. It counts only while the seat is still held under that ticket. */

@@ -43,6 +43,7 @@ static void measure_valley(const Status *status, Metrics *metrics) {
         {METRIC_COUNTER, "hirsel_chunks_moved_total", "Chunks handed from shard to shard.",
          (double)status->chunks_moved},
         {METRIC_GAUGE, "hirsel_players", "Connected seats, bots among them.", status->players},
+        {METRIC_GAUGE, "hirsel_players_away", "Seats that wait for their players.", status->away},
         {METRIC_GAUGE, "hirsel_bots", "Connected seats that bots hold.", status->bots},
         {METRIC_GAUGE, "hirsel_house_dogs", "Dogs that the server plays.", status->house_dogs},
         {METRIC_GAUGE, "hirsel_sheep_spawned", "Sheep let out since dawn.", status->spawned},

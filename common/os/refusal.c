@@ -17,6 +17,7 @@ static const RefusalTerms terms[REFUSAL_COUNT] = {
                         "Pages from that origin may not connect (see --origin). "
                         "A proxy must pass the Host header on."},
     [REFUSAL_PRIVATE] = {"private", 403, "That is served only to this machine (see --monitor)."},
+    [REFUSAL_NO_VALLEY] = {"no_valley", 503, "This gateway cannot reach its valley."},
     [REFUSAL_HANDSHAKE] = {"handshake", 400, "That is not a WebSocket handshake."},
     [REFUSAL_BAD_FRAME] = {"bad_frame", 1002, "it broke the WebSocket protocol"},
     [REFUSAL_BAD_TEXT] = {"bad_text", 1007, "it sent text that is not UTF-8"},

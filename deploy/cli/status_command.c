@@ -31,8 +31,9 @@ static void print_summary(const json_t *status) {
     printf("Ticks    %.1f ms each, and %.1f at worst%s\n", number_at(tick, "mean"),
            number_at(tick, "worst"), flag(status, "slow") ? "; RUNNING SLOW" : "");
     print_day(json_object_get(status, "day"));
-    printf("Players  %.0f, %.0f of them bots; %.0f house dogs\n", number_at(status, "players"),
-           number_at(status, "bots"), number_at(status, "house_dogs"));
+    printf("Players  %.0f, %.0f of them bots; %.0f away; %.0f house dogs\n",
+           number_at(status, "players"), number_at(status, "bots"), number_at(status, "away"),
+           number_at(status, "house_dogs"));
     printf("Sheep    %.0f loose and %.0f home, of %.0f\n", number_at(sheep, "loose"),
            number_at(sheep, "home"), number_at(sheep, "spawned"));
     Word hint = word_at(json_object_get(status, "hint"), "text");

@@ -47,9 +47,9 @@ static json_t *day_json(const Status *status) {
 }
 
 static json_t *refusals_json(const Status *status) {
-    static const FarewellReason reasons[] = {FAREWELL_FULL,        FAREWELL_BUSY,
-                                             FAREWELL_CODE_NEEDED, FAREWELL_CODE_WRONG,
-                                             FAREWELL_GUESSING,    FAREWELL_BANNED};
+    static const FarewellReason reasons[] = {
+        FAREWELL_FULL,     FAREWELL_BUSY,   FAREWELL_CODE_NEEDED,  FAREWELL_CODE_WRONG,
+        FAREWELL_GUESSING, FAREWELL_BANNED, FAREWELL_ADDRESS_SEATS};
     json_t *refusals = json_object();
     for (size_t i = 0; i < COUNT_OF(reasons); i++)
         json_put_count(refusals, farewell_name(reasons[i]), status->refusals[reasons[i]]);
@@ -71,6 +71,7 @@ static json_t *status_json(const Status *status) {
     json_put(object, "day", day_json(status));
     json_put_count(object, "recoveries", status->recoveries);
     json_put_count(object, "players", status->players);
+    json_put_count(object, "away", status->away);
     json_put_count(object, "bots", status->bots);
     json_put_count(object, "house_dogs", status->house_dogs);
     json_put_count(object, "watchers", status->watchers);

@@ -6,6 +6,8 @@ enum { JOINS_PER_FRAME = 256 };
 static const Farewell full = {FAREWELL_FULL, "the valley is full (--max-players)"};
 static const Farewell busy = {FAREWELL_BUSY,
                               "the valley cannot keep up, and needs another shard (--shards)"};
+static const Farewell hoarding = {FAREWELL_ADDRESS_SEATS,
+                                  "this address has too many seats (--max-per-address)"};
 
 static void refuse(Desk *desk, NodeId gateway, const Claim *claim, Farewell why) {
     desk->refusals[why.reason]++;
@@ -88,6 +90,17 @@ static bool seat_claimant(Desk *desk, NodeId gateway, const Claim *claim, Join j
     return seated;
 }
 
+/* A gateway counts only open connections, but a seat outlives its own. Without this, one address
+ * could fill the valley by joining and hanging up. */
+static bool has_its_share(Desk *desk, const Claim *claim, Subnet address) {
+    uint64_t most = (uint64_t)claim->seats_most * desk->gateways.count, seats = 0;
+    if (most == 0)
+        return false;
+    LIST_EACH (holding, &desk->holdings)
+        seats += !holding->leaving && subnets_equal(holding->address, address);
+    return seats >= most;
+}
+
 static void answer_claim(Desk *desk, NodeId gateway, const Claim *claim, bool overloaded) {
     const SeatEntry *entry = seat_opened_by(desk, claim);
     Join join = {.kind = claim->kind, .token = claim->token, .identity = claim->identity};
@@ -101,6 +114,8 @@ static void answer_claim(Desk *desk, NodeId gateway, const Claim *claim, bool ov
         resume(desk, gateway, claim, entry);
     else if (!warden_takes_code(desk->warden, claim->code, address, mesh_now(desk->mesh), &why))
         refuse(desk, gateway, claim, why);
+    else if (has_its_share(desk, claim, address))
+        refuse(desk, gateway, claim, hoarding);
     else if (overloaded)
         refuse(desk, gateway, claim, busy);
     else if (desk->players >= desk->rules.max_players || !seat_claimant(desk, gateway, claim, join))

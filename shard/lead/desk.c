@@ -210,6 +210,10 @@ Holder desk_holder(Desk *desk, Seat seat) {
     return (Holder){holding->gateway, holding->address};
 }
 
+uint32_t desk_seats_taken(const Desk *desk) {
+    return desk->players;
+}
+
 uint64_t desk_refusals(const Desk *desk, FarewellReason reason) {
     return desk->refusals[reason];
 }

@@ -49,6 +49,8 @@ typedef struct {
 } Holder;
 Holder desk_holder(Desk *desk, Seat seat);
 
+/* Players' and bots' seats as of the last frame, with those that wait for a connection. */
+uint32_t desk_seats_taken(const Desk *desk);
 uint64_t desk_refusals(const Desk *desk, FarewellReason reason);
 
 /* At one gateway, or for 0, at all. */

@@ -138,6 +138,7 @@ void lead_status(const Lead *lead, Status *status) {
     status->saving = lead->archive && archive_saving(lead->archive);
     status->chunks_moved = lead->crew.chunks_moved;
     status->players = everyone.players;
+    status->away = MAX(desk_seats_taken(lead->desk), everyone.players) - everyone.players;
     status->bots = everyone.bots;
     status->house_dogs = everyone.house_dogs;
     LIST_EACH (hand, &lead->crew.hands) {

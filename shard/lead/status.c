@@ -35,7 +35,7 @@ Hint status_hint(const Status *status) {
     if (busiest > GATEWAY_BUSY)
         return (Hint){"uneven_gateways", "One gateway uses most of its core while others have "
                                          "room. Send new players to those."};
-    if (status->players * 10 >= status->max_players * 9)
+    if ((status->players + status->away) * 10 >= status->max_players * 9)
         return (Hint){"raise_max_players", "The valley is nearly full. To seat more, restart the "
                                            "lead with a higher --max-players. Beyond 2,000 players "
                                            "also raise --size, which ends the day."};

@@ -35,6 +35,7 @@ typedef struct {
     uint64_t refusals[FAREWELL_REASON_COUNT]; /* of seats, by the lead */
     uint64_t chunks_moved;                    /* from shard to shard, ever */
     uint32_t players;                         /* connected seats, bots among them */
+    uint32_t away;                            /* seats that wait for their players */
     uint32_t bots, house_dogs, watchers, max_players;
     uint32_t spawned, loose, home;
     size_t shard_count, gateway_count;

@@ -69,6 +69,8 @@ static void each_refusal_is_explained_and_counted(void **state) {
     (void)snprintf(cookies, sizeof cookies, "GET /?a HTTP/1.0\r\nCookie: a=%029000d\r\n", 0);
     close(ask(port, cookies, "200 OK", "frame-ancestors 'self'"));
     close(ask(port, "GET /readyz HTTP/1.1\r\n", " 503 ", "waiting"));
+    cluster_start_lead(cluster, "--valley dale");
+    WAIT_UNTIL(fetch(&monitor, "/readyz") == 200);
     close(ask(port, "GET /metrics HTTP/1.1\r\n", "200 OK", "hirsel_gateway_players 0"));
     close(ask(port, "GET /metrics HTTP/1.1\r\n" FROM("127.0.0.1"), " 403 ", "--monitor"));
     close(ask(port, UPGRADE "Origin: https://other.example\r\n", " 403 ", "--origin"));
@@ -109,12 +111,16 @@ static void players_cannot_take_the_descriptors_that_links_need(void **state) {
     start_gateway(cluster, &monitor, "");
     setenv("HIRSEL", real, 1);
     free(real);
+    Program *lead = cluster_start_lead(cluster, "--valley dale");
+    WAIT_UNTIL(fetch(&monitor, "/readyz") == 200);
 
     int players[FILES / 2];
     for (size_t i = 0; i < COUNT_OF(players); i++)
         players[i] = ask(&cluster->listen, UPGRADE, " 101 ", "");
     close(ask(&cluster->listen, UPGRADE, " 503 ", "ulimit"));
     assert_true(counted(&monitor, "descriptors", 1));
+    program_stop(lead, SIGKILL);
+    WAIT_UNTIL(fetch(&monitor, "/readyz") == 503);
     cluster_start_lead(cluster, "--valley dale");
     WAIT_UNTIL(fetch(&monitor, "/readyz") == 200);
     for (size_t i = 0; i < COUNT_OF(players); i++)
@@ -126,6 +132,7 @@ typedef struct {
     WebSocket *socket;
     Bytes received;
     size_t snapshots;
+    bool sent_away;
 } Player;
 
 static void speak(Player *player) {
@@ -141,13 +148,17 @@ static void on_opened(void *owner) {
 static void on_message(void *owner, Span message) {
     Player *player = owner;
     bytes_append(&player->received, message.data, message.size);
-    player->snapshots += client_receive(&player->client, message) == HEARD_SNAPSHOT;
+    Heard news = client_receive(&player->client, message);
+    player->snapshots += news == HEARD_SNAPSHOT;
+    player->sent_away |= news == HEARD_FAREWELL;
     speak(player);
 }
 
 static void on_closed(void *owner, const char *why) {
-    (void)owner;
-    fail_msg("the connection closed: %s", why);
+    Player *player = owner;
+    if (!player->sent_away)
+        fail_msg("the connection closed: %s", why);
+    player->socket = NULL;
 }
 
 static void join(uv_loop_t *loop, const Address *address, Player *player) {
@@ -162,12 +173,62 @@ static void join(uv_loop_t *loop, const Address *address, Player *player) {
     text_copy(url.path, sizeof url.path, "/ws");
     player->snapshots = 0;
     player->socket = websocket_dial(loop, &url, &config, player);
-    RUN_UNTIL(loop, player->snapshots > 5);
+    RUN_UNTIL(loop, player->snapshots > 5 || !player->socket);
 }
 
 static void hang_up(Player *player) {
-    websocket_abort(player->socket);
+    if (player->socket)
+        websocket_abort(player->socket);
     client_closed(&player->client);
+}
+
+static bool is_sent_away(uv_loop_t *loop, const Address *address, Player *player) {
+    client_init(&player->client, &(Hello){.kind = KIND_PLAYER},
+                (View){.width_m = 64, .height_m = 64});
+    join(loop, address, player);
+    hang_up(player);
+    return player->sent_away;
+}
+
+static void one_address_cannot_fill_the_valley_by_hanging_up(void **state) {
+    enum { SHARE = 3 };
+    TestCluster *cluster = *state;
+    cluster_up(cluster,
+               "--valley dale --trusted-proxy 127.0.0.1 --max-per-address 3 --max-players 4");
+    uv_loop_t loop;
+    REQUIRE(uv_loop_init(&loop) == 0);
+    static Player players[SHARE + 1];
+    for (size_t i = 0; i < COUNT_OF(players); i++) {
+        assert_int_equal(is_sent_away(&loop, &cluster->listen, &players[i]), i == SHARE);
+        WAIT_UNTIL(cluster_runs_on(cluster, 1, 1) &&
+                   json_number_at(cluster->status, "players") == 0);
+    }
+    assert_int_equal(players[SHARE].client.farewell.reason, FAREWELL_ADDRESS_SEATS);
+    assert_int_equal(json_number_at(cluster->status, "away"), SHARE);
+    assert_int_equal(json_number_at(cluster->status, "refusals.address_seats"), 1);
+
+    join(&loop, &cluster->listen, &players[0]);
+    assert_true(players[0].client.welcome.resumed);
+    hang_up(&players[0]);
+    process_close_loop(&loop);
+    for (size_t i = 0; i < COUNT_OF(players); i++)
+        client_free(&players[i].client);
+}
+
+static bool upgrades(const Address *address) {
+    close(ask(address, UPGRADE, "HTTP/1.1", ""));
+    return bytes_contain(&heard, " 101 ");
+}
+
+static void a_gateway_that_is_cut_off_sends_newcomers_elsewhere(void **state) {
+    TestCluster *cluster = *state;
+    Address monitor = raw_free_address();
+    start_gateway(cluster, &monitor, "");
+    WAIT_UNTIL(!upgrades(&cluster->listen));
+    assert_true(bytes_contain(&heard, " 503 "));
+    assert_true(counted(&monitor, "no_valley", 1));
+    cluster_start_lead(cluster, "--valley dale");
+    WAIT_UNTIL(upgrades(&cluster->listen));
 }
 
 /* Any half of it counts: as it is, in hexadecimal, or in base64. */
@@ -237,6 +298,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CLUSTER_TEST(each_refusal_is_explained_and_counted),
         CLUSTER_TEST(players_cannot_take_the_descriptors_that_links_need),
+        CLUSTER_TEST(one_address_cannot_fill_the_valley_by_hanging_up),
+        CLUSTER_TEST(a_gateway_that_is_cut_off_sends_newcomers_elsewhere),
         CLUSTER_TEST(a_token_is_told_to_its_player_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -148,7 +148,7 @@ Puppets *puppets_create(Hello hello) {
     text_copy(config.mesh.lead, sizeof config.mesh.lead, addresses[PUPPET_LEAD]);
     puppets->gateway = gateway_create(&config);
     puppets->meshes[PUPPET_GATEWAY] = gateway_mesh(puppets->gateway);
-    puppets->id = gateway_opened(puppets->gateway, "", puppets->now);
+    puppets->id = gateway_opened(puppets->gateway, "", 0, puppets->now);
     puppets->connected = true;
     client_init(&puppets->client, &hello, (View){.width_m = 128, .height_m = 128});
     client_opened(&puppets->client, NULL);

@@ -42,6 +42,23 @@ tells_guests_apart() {
     answers 101 guest3 "${handshake[@]}" --max-time 3 "$1ws"
 }
 
+# A gateway that has lost its lead must cost newcomers nothing.
+passes_over_the_cut_off() {
+    local gateway
+    gateways_with ''
+    on server systemctl stop hirsel-gateway@8080
+    on server sh -c 'echo $$ >/run/astray.pid && exec hirsel gateway --join 127.0.0.1:7499 \
+        --listen 127.0.0.1:8080 --data /var/lib/hirsel' &>>"$log" &
+    gateway=$!
+    eventually answers 503 server "${handshake[@]}" --max-time 1 http://127.0.0.1:8080/ws
+    eventually answers 200 guest2 "$1"
+    quietly on guest2 "$hirsel" loadtest "${1/https/wss}ws" --insecure --bots 6 --ramp 1s --duration 2s \
+        --threshold joined==6 --threshold refused==0
+    kill "$(cat "$scratch/server/run/astray.pid")"
+    wait $gateway
+    on server systemctl start hirsel-gateway@8080
+}
+
 # usage: try_out PROXY PATH
 try_out() {
     local url=$site$2
@@ -53,6 +70,7 @@ try_out() {
     answers 403 guest2 "${handshake[@]}" -H 'Origin: https://elsewhere.example' "${url}ws"
     on guest2 env CHROMIUM="$(command -v chromium)" NODE_PATH=gateway/web/node_modules \
         node "$drills/keep_dog.mjs" "$url" nsenter --target "${holders[server]}" --net "$hirsel" status --json
+    passes_over_the_cut_off "$url"
     tells_guests_apart "$url"
     echo "$1 at $2: Chromium played, and kept its dog when its gateway was killed"
 }

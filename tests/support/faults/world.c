@@ -269,7 +269,7 @@ static void accept_dial(World *world, Process *process, Socket *socket) {
     Micros now = world_now(world);
     socket->named = true;
     socket->to_player = socket->far_host >= FIRST_PLAYER;
-    socket->id = socket->to_player ? gateway_opened(process->gateway, "", now)
+    socket->id = socket->to_player ? gateway_opened(process->gateway, "", 0, now)
                                    : mesh_accept(process->mesh, now);
     network_send(&world->network, socket, PACKET_ACCEPT, (Span){0});
     if (!socket->to_player)

@@ -42,6 +42,10 @@ export function partingOf(reason: string, text: string): Parting {
     bad_message: { state: "failed", cause: `The server refused this page: ${text}` },
     full: { state: "full" },
     busy: { state: "full" },
+    address_seats: {
+      state: "full",
+      cause: "Too many dogs are being run from your network. Waiting for a place.",
+    },
     watchers: {
       state: "full",
       cause: "There is no room for another watcher. Waiting for a place.",
