@@ -27,7 +27,7 @@ static SettingName setting_name(const char *written) {
     return name;
 }
 
-static const char *nearest_name(const Usage *usage, const char *word) {
+static const char *nearest_flag(const Usage *usage, const char *word) {
     Suggestion suggestion = {.word = word};
     ROWS_EACH(row, usage) {
         if (is_flag(usage, row))
@@ -36,6 +36,20 @@ static const char *nearest_name(const Usage *usage, const char *word) {
     if (usage->layered)
         suggestion_offer(&suggestion, "config");
     return suggestion.nearest;
+}
+
+/* Whether a variable or a file may give it, to any command. */
+static bool is_setting(const Setting *row) {
+    return row && row->type != SETTING_OPERANDS && !row->flag_only;
+}
+
+static Suggestion settings_near(const Usage *usage, const char *word) {
+    Suggestion suggestion = {.word = word};
+    ROWS_EACH(row, usage) {
+        if (is_setting(row))
+            suggestion_offer(&suggestion, row->name);
+    }
+    return suggestion;
 }
 
 /* A variable cannot be repeated, so a server's lists are also split at commas and spaces. */
@@ -76,7 +90,7 @@ static bool read_operand(Reading *reading, const char *text, Problem *problem) {
 
 static bool refuse_flag(const Usage *usage, const char *flag, const char *name, Problem *problem) {
     int length = (int)strcspn(flag, "=");
-    const char *nearest = nearest_name(usage, name);
+    const char *nearest = nearest_flag(usage, name);
     if (nearest)
         return FAIL(problem, "unknown flag %.*s; did you mean --%s?", length, flag, nearest);
     return FAIL(problem, "unknown flag %.*s; see `hirsel %s --help`", length, flag, usage->command);
@@ -134,7 +148,8 @@ static const char *variable(const char *name) {
 static bool read_variables(Reading *reading, Problem *problem) {
     ROWS_EACH(row, reading->usage) {
         VariableName name = variable_name(row->name);
-        const char *value = is_flag(reading->usage, row) ? variable(name.text) : NULL;
+        const char *value =
+            is_setting(row) && takes(reading->usage, row) ? variable(name.text) : NULL;
         if (value &&
             !(give(reading, row, SOURCE_VARIABLE, value, problem) && vetted(reading, problem)))
             return FAIL(problem, "%s: %s", name.text, problem->text);
@@ -144,16 +159,27 @@ static bool read_variables(Reading *reading, Problem *problem) {
     return true;
 }
 
-/* One file may serve every command, so a key that only others take is passed over. */
+/* Judges a value and keeps nothing. Texts have no form to judge. */
+static bool is_well_formed(const Setting *row, const char *text, Problem *problem) {
+    union {
+        Address address;
+        Micros duration;
+    } largest;
+    Setting alone = *row;
+    alone.offset = 0;
+    return row->type == SETTING_TEXT || row->type == SETTING_TEXTS ||
+           setting_parse(&alone, text, &largest, problem);
+}
+
+/* One file may serve every command, so a key that only others take is judged and passed over. */
 static bool read_entry(void *context, const IniEntry *entry, Problem *problem) {
     Reading *reading = context;
     const Usage *usage = reading->usage;
     SettingName written = setting_name(entry->key);
     const char *name = written.text;
     const Setting *row = row_named(usage, name);
-    if (!row) {
-        Usage all = {.table = usage->table, .count = usage->count};
-        const char *nearest = nearest_name(&all, name);
+    if (!is_setting(row)) {
+        const char *nearest = settings_near(usage, name).nearest;
         return nearest ? FAIL(problem, "unknown setting '%s'; did you mean '%s'?", name, nearest)
                        : FAIL(problem, "unknown setting '%s'", name);
     }
@@ -161,7 +187,8 @@ static bool read_entry(void *context, const IniEntry *entry, Problem *problem) {
     if (*line && row->type != SETTING_TEXTS)
         return FAIL(problem, "'%s' was already set on line %d", name, *line);
     *line = entry->line;
-    if (takes(usage, row) && !give(reading, row, SOURCE_FILE, entry->value, problem))
+    if (takes(usage, row) ? !give(reading, row, SOURCE_FILE, entry->value, problem)
+                          : !is_well_formed(row, entry->value, problem))
         return FAIL(problem, "%s: %s", name, problem->text);
     return vetted(reading, problem);
 }
@@ -210,14 +237,14 @@ static bool is_from_kubernetes(const char *name, const char *value) {
 
 static void warn_of_variable(const Usage *usage, const char *name) {
     SettingName setting = setting_name(name + strlen("HIRSEL_"));
-    bool known = row_named(usage, setting.text) || strcmp(setting.text, "config") == 0;
+    bool known = is_setting(row_named(usage, setting.text)) || strcmp(setting.text, "config") == 0;
     if (known && strcmp(name, variable_name(setting.text).text) == 0)
         return;
-    Usage all = {.table = usage->table, .count = usage->count, .layered = true};
-    const char *nearest = nearest_name(&all, setting.text);
-    if (nearest)
+    Suggestion suggestion = settings_near(usage, setting.text);
+    suggestion_offer(&suggestion, "config");
+    if (suggestion.nearest)
         log_line(LOG_WARNING, "ignoring unknown variable %s; did you mean %s?", name,
-                 variable_name(nearest).text);
+                 variable_name(suggestion.nearest).text);
     else
         log_line(LOG_WARNING, "ignoring unknown variable %s", name);
 }

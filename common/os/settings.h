@@ -34,6 +34,7 @@ typedef struct {
     const char *help;
     uint64_t least, most;
     unsigned commands; /* in a table that several share, the bits of those that take it */
+    bool flag_only;    /* it is for one run of a command, so no variable or file gives it */
 } Setting;
 
 /* Read in this order; the first to give a setting decides it. */

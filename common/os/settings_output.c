@@ -48,8 +48,8 @@ void settings_help(const Usage *usage, FILE *out) {
         return;
     print_row(out, &(Setting){"config", SETTING_TEXT, .shape = "FILE",
                               .help = "An INI file of these settings"});
-    (void)fputs("\nWithout its flag, --some-name is read from HIRSEL_SOME_NAME, and failing that\n"
-                "from `some-name = ...` in the --config file.\n",
+    (void)fputs("\nWithout its flag, a server's --some-name is read from HIRSEL_SOME_NAME, and\n"
+                "failing that from `some-name = ...` in the --config file.\n",
                 out);
 }
 

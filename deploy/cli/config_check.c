@@ -108,18 +108,49 @@ bool config_vet(const void *settings, Problem *problem) {
     return door_check(&given->door, problem);
 }
 
+static uint32_t ticks_in(Micros time) {
+    return (uint32_t)(time * TICKS_PER_S / SECONDS(1));
+}
+
+static bool load_valley(const Usage *usage, const ServerSettings *settings, Valley *valley,
+                        Problem *problem) {
+    if (!valley_load(settings->valley, valley, problem->text, sizeof problem->text))
+        return settings_blame(usage, "valley", problem);
+    if (settings->size_m)
+        valley_resize(valley, (float)settings->size_m);
+    if (settings->sheep)
+        valley->supply.keep_loose = settings->sheep;
+    const char *fault = valley_fault(valley);
+    if (!fault)
+        return true;
+    if (settings->size_m)
+        problem_set(problem, "the valley %s cannot be played at --size %u: %s", settings->valley,
+                    settings->size_m, fault);
+    else
+        problem_set(problem, "the valley %s cannot be played: %s", settings->valley, fault);
+    return settings_blame(usage, settings->sheep ? "sheep" : "size", problem);
+}
+
 bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadConfig *lead,
                      Problem *problem) {
-    if (!valley_load(settings->valley, &lead->valley, problem->text, sizeof problem->text))
-        return settings_blame(usage, "valley", problem);
-    if (server_lead_config(settings, lead, problem))
-        return true;
-    bool bad_code = settings->join_code && !code_is_fit(settings->join_code);
-    return settings_blame(usage,
-                          bad_code          ? "join-code"
-                          : settings->sheep ? "sheep"
-                                            : "size",
-                          problem);
+    *lead = (LeadConfig){
+        .seed = settings->seed,
+        .day_ticks = ticks_in(settings->day),
+        .max_players = settings->max_players,
+        .house_dogs = settings->house_dogs,
+        .house = settings->house,
+        .starts_held = settings->start_held,
+        .grace_ticks = ticks_in(settings->grace),
+        .data_cap_bytes = (uint64_t)settings->data_cap_mb * 1000000,
+    };
+    const char *code = settings->join_code ? settings->join_code : "";
+    if (!code_is_fit(code)) {
+        problem_set(problem, "--join-code must be %d to %d bytes long", CODE_LEAST,
+                    CODE_CAPACITY - 1);
+        return settings_blame(usage, "join-code", problem);
+    }
+    text_copy(lead->join_code, sizeof lead->join_code, code);
+    return load_valley(usage, settings, &lead->valley, problem);
 }
 
 void config_warn_of_jam(const LeadConfig *lead) {

@@ -7,7 +7,7 @@
 /* A server's Usage.vet: the lists of origins and networks, and --advertise. */
 bool config_vet(const void *settings, Problem *problem);
 
-/* server_lead_config, but a fault also names the variable or line that chose it. */
+/* Loads the valley too. A fault names the variable or line that chose it. */
 bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadConfig *lead,
                      Problem *problem);
 

@@ -1,6 +1,5 @@
 #include "deploy/cli/server_settings.h"
 
-#include "common/valleys/valleys.h"
 #include "shard/data/score_store.h"
 
 #define FIELD(name) offsetof(ServerSettings, name)
@@ -15,9 +14,9 @@ enum {
 
 static const Setting table[] = {
     {"shards", SETTING_NUMBER, FIELD(shards), "N", "1", "Shard processes, the lead among them", 1,
-     SHARDS_MAX, FOR_UP},
+     SHARDS_MAX, .commands = FOR_UP},
     {"gateways", SETTING_NUMBER, FIELD(gateways), "N", "1",
-     "Gateway processes, on consecutive ports", 1, GATEWAYS_MAX, FOR_UP},
+     "Gateway processes, on consecutive ports", 1, GATEWAYS_MAX, .commands = FOR_UP},
     {"lan", SETTING_SWITCH, FIELD(lan), .help = "Let in players from the local network",
      .commands = FOR_UP},
     {"lead", SETTING_SWITCH, FIELD(lead), .help = "Be the lead, which every other process joins",
@@ -33,11 +32,11 @@ static const Setting table[] = {
     {"limit-exempt", SETTING_TEXTS, FIELD(door.exempt), "CIDR",
      .help = "Addresses that the limits by address skip", .commands = GATEWAYS},
     {"max-per-address", SETTING_NUMBER, FIELD(door.per_address), "N", "500",
-     "Connections from one address to one gateway", 1, UINT32_MAX, GATEWAYS},
+     "Connections from one address to one gateway", 1, UINT32_MAX, .commands = GATEWAYS},
     {"max-connect-rate", SETTING_NUMBER, FIELD(door.per_address_per_s), "N", "100",
-     "New connections a second from one address to one gateway", 1, 1000000, GATEWAYS},
+     "New connections a second from one address to one gateway", 1, 1000000, .commands = GATEWAYS},
     {"max-watchers", SETTING_NUMBER, FIELD(max_watchers), "N", "1000",
-     "Connections without a seat, on one gateway", 0, SEATS_MAX, GATEWAYS},
+     "Connections without a seat, on one gateway", 0, SEATS_MAX, .commands = GATEWAYS},
     {"monitor", SETTING_ADDRESS, FIELD(monitor), "HOST:PORT", "127.0.0.1:0",
      "Where this process serves /healthz, /readyz and /metrics", .commands = SERVERS},
     {"cluster", SETTING_ADDRESS, FIELD(cluster), "HOST:PORT",
@@ -54,7 +53,8 @@ static const Setting table[] = {
     {"data", SETTING_TEXT, FIELD(data), "DIR",
      .help = "Read this data directory, and do not ask the lead", .commands = FOR_SCORES},
     {"data-cap", SETTING_NUMBER, FIELD(data_cap_mb), "MB", "2000",
-     "The oldest journals and checkpoints are removed to stay under this", 1, UINT32_MAX, LEADS},
+     "The oldest journals and checkpoints are removed to stay under this", 1, UINT32_MAX,
+     .commands = LEADS},
     {"secret-file", SETTING_TEXT, FIELD(secret_file), "FILE",
      .help = "The cluster's secret (default DIR/secret, which the lead makes)",
      .commands = SERVERS | PRIVILEGED},
@@ -62,27 +62,28 @@ static const Setting table[] = {
      .commands = LEADS},
     {"size", SETTING_NUMBER, FIELD(size_m), "METRES", NULL,
      "Grow the valley to this width, with folds to match; 2816 suits --max-players 10000",
-     (uint64_t)2 * CHUNK_M, VALLEY_MAX_M, LEADS},
+     (uint64_t)2 * CHUNK_M, VALLEY_MAX_M, .commands = LEADS},
     {"seed", SETTING_NUMBER, FIELD(seed), "N", "1", "Decides the map and the flocks", 0, UINT32_MAX,
-     LEADS},
+     .commands = LEADS},
     {"day", SETTING_DURATION, FIELD(day), "TIME", "10m", "From one dawn to the next", SECONDS(1),
-     SECONDS(24 * 3600), LEADS},
+     SECONDS(24 * 3600), .commands = LEADS},
     {"sheep", SETTING_NUMBER, FIELD(sheep), "N",
      .help = "Keep this many sheep loose, for a load test", .most = SHEEP_MAX, .commands = LEADS},
     {"max-players", SETTING_NUMBER, FIELD(max_players), "N", "2000", "Seats in the whole valley", 1,
-     SEATS_MAX, LEADS},
+     SEATS_MAX, .commands = LEADS},
     {"house-dogs", SETTING_NUMBER, FIELD(house_dogs), "N", "0",
-     "Fill the valley up to this many dogs; they give way to players", 0, SEATS_MAX, LEADS},
+     "Fill the valley up to this many dogs; they give way to players", 0, SEATS_MAX,
+     .commands = LEADS},
     {"house-skill", SETTING_CHOICE, FIELD(house.skill), "sharp|fair|easy|mixed", "mixed",
      "How well the house dogs play", .commands = LEADS},
     {"house-raiders", SETTING_NUMBER, FIELD(house.raiders_percent), "PERCENT", "50",
-     "How many of the house dogs raid other flocks", 0, 100, LEADS},
+     "How many of the house dogs raid other flocks", 0, 100, .commands = LEADS},
     {"start-held", SETTING_SWITCH, FIELD(start_held),
      .help = "A new valley waits, without sheep, for `hirsel start`", .commands = LEADS},
     {"join-code", SETTING_TEXT, FIELD(join_code), "CODE",
      .help = "What a player must type to get a seat", .commands = LEADS},
     {"grace", SETTING_DURATION, FIELD(grace), "TIME", "60s",
-     "How long a seat outlives its connection", 0, SECONDS(3600), LEADS},
+     "How long a seat outlives its connection", 0, SECONDS(3600), .commands = LEADS},
     {"simd", SETTING_CHOICE, FIELD(simd), SIMD_CHOICES, "auto",
      "Which build of the step runs; all give the same valley", .commands = SHARDS},
     {"log-level", SETTING_CHOICE, FIELD(log_level), "debug|info|warning|error", "info",
@@ -92,33 +93,34 @@ static const Setting table[] = {
     {"check-config", SETTING_SWITCH, FIELD(check_config),
      .help = "Check the settings and the valley, and start nothing", .commands = SERVERS},
     {"days", SETTING_NUMBER, FIELD(days), "N", "20", "How many of the latest days to show", 0,
-     SCORES_DAYS_MAX, FOR_SCORES},
+     SCORES_DAYS_MAX, .commands = FOR_SCORES, .flag_only = true},
     {"id", SETTING_OPERANDS, FIELD(operands), "ID",
      .help = "The shard, as `hirsel status` lists it", .commands = FOR_DRAIN},
     {"file", SETTING_OPERANDS, FIELD(operands), "FILE", .help = "The backup",
      .commands = FOR_BACKUP | FOR_RESTORE},
     {"after-day", SETTING_SWITCH, FIELD(host.after_day), .help = "Let the day run to its end first",
-     .commands = FOR_HOLD},
+     .commands = FOR_HOLD, .flag_only = true},
     {"countdown", SETTING_DURATION, FIELD(host.countdown), "TIME", "10s", "Until the day starts", 0,
-     SECONDS(3600), FOR_START},
+     SECONDS(3600), .commands = FOR_START, .flag_only = true},
     {"length", SETTING_DURATION, FIELD(host.length), "TIME", NULL,
-     "Of this day (default the lead's --day)", SECONDS(1), SECONDS(24 * 3600), FOR_START},
+     "Of this day (default the lead's --day)", SECONDS(1), SECONDS(24 * 3600),
+     .commands = FOR_START, .flag_only = true},
     {"then-hold", SETTING_SWITCH, FIELD(host.hold), .help = "Hold the valley when this day ends",
-     .commands = FOR_START},
+     .commands = FOR_START, .flag_only = true},
     {"hold", SETTING_SWITCH, FIELD(host.hold), .help = "Hold the valley, and start no new day",
-     .commands = FOR_END},
+     .commands = FOR_END, .flag_only = true},
     {"for", SETTING_DURATION, FIELD(host.lasting), "TIME", "2m", "How long it stays up", SECONDS(1),
-     SECONDS(24 * 3600), FOR_ANNOUNCE},
+     SECONDS(24 * 3600), .commands = FOR_ANNOUNCE, .flag_only = true},
     {"clear", SETTING_SWITCH, FIELD(host.clear), .help = "Remove the one that there is",
-     .commands = FOR_ANNOUNCE | FOR_CODE},
+     .commands = FOR_ANNOUNCE | FOR_CODE, .flag_only = true},
     {"reason", SETTING_TEXT, FIELD(host.reason), "TEXT", .help = "What the player is told",
-     .commands = FOR_KICK | FOR_BAN},
+     .commands = FOR_KICK | FOR_BAN, .flag_only = true},
     {"from-day", SETTING_NUMBER, FIELD(host.day), "N", NULL, "A finished day, instead of today", 1,
-     UINT32_MAX, FOR_STRIKE},
+     UINT32_MAX, .commands = FOR_STRIKE, .flag_only = true},
     {"table", SETTING_CHOICE, FIELD(host.table), "standings|days|incidents", "standings",
-     "Which table is printed as CSV", .commands = FOR_EXPORT},
+     "Which table is printed as CSV", .commands = FOR_EXPORT, .flag_only = true},
     {"days", SETTING_NUMBER, FIELD(days), "N", NULL, "Only the latest days, this many", 1,
-     UINT32_MAX, FOR_EXPORT},
+     UINT32_MAX, .commands = FOR_EXPORT, .flag_only = true},
     {"text", SETTING_OPERANDS, FIELD(operands), "TEXT", .help = "One line",
      .commands = FOR_ANNOUNCE},
     {"code", SETTING_OPERANDS, FIELD(operands), "CODE", .help = "The new code",
@@ -134,45 +136,12 @@ static const Setting table[] = {
      .help = "An identity, address or range, as `hirsel bans` lists it", .commands = FOR_UNBAN},
     {"word", SETTING_OPERANDS, FIELD(operands), "WORD...", .help = "The words",
      .commands = FOR_WORDS},
-    {"json", SETTING_SWITCH, FIELD(json), .help = "Print one JSON object",
-     .commands = FOR_OPERATOR},
+    {"json", SETTING_SWITCH, FIELD(json), .help = "Print one JSON object", .commands = FOR_OPERATOR,
+     .flag_only = true},
 };
 
 Usage server_usage(const char *command, unsigned bits, const char *about) {
     return (Usage){command, about, table, COUNT_OF(table), bits, .layered = true};
-}
-
-static uint32_t ticks_in(Micros time) {
-    return (uint32_t)(time * TICKS_PER_S / SECONDS(1));
-}
-
-bool server_lead_config(const ServerSettings *settings, LeadConfig *config, Problem *problem) {
-    *config = (LeadConfig){
-        .seed = settings->seed,
-        .day_ticks = ticks_in(settings->day),
-        .max_players = settings->max_players,
-        .house_dogs = settings->house_dogs,
-        .house = settings->house,
-        .starts_held = settings->start_held,
-        .grace_ticks = ticks_in(settings->grace),
-        .data_cap_bytes = (uint64_t)settings->data_cap_mb * 1000000,
-    };
-    const char *code = settings->join_code ? settings->join_code : "";
-    if (!code_is_fit(code))
-        return FAIL(problem, "--join-code must be %d to %d bytes long", CODE_LEAST,
-                    CODE_CAPACITY - 1);
-    text_copy(config->join_code, sizeof config->join_code, code);
-    if (!valley_load(settings->valley, &config->valley, problem->text, sizeof problem->text))
-        return false;
-    if (settings->size_m)
-        valley_resize(&config->valley, (float)settings->size_m);
-    if (settings->sheep)
-        config->valley.supply.keep_loose = settings->sheep;
-    const char *fault = valley_fault(&config->valley);
-    if (fault && settings->size_m)
-        return FAIL(problem, "the valley %s cannot be played at --size %u: %s", settings->valley,
-                    settings->size_m, fault);
-    return !fault || FAIL(problem, "the valley %s cannot be played: %s", settings->valley, fault);
 }
 
 Address server_default_cluster(void) {

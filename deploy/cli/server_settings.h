@@ -69,9 +69,6 @@ typedef struct {
 
 Usage server_usage(const char *command, unsigned bits, const char *about);
 
-/* Loads the valley too. */
-bool server_lead_config(const ServerSettings *settings, LeadConfig *config, Problem *problem);
-
 Address server_default_cluster(void);
 
 /* --secret-file, or else the one in the data directory. */

@@ -102,10 +102,20 @@ static void announce(void *context) {
     (void)fflush(stdout);
 }
 
+/* --lan widens a loopback address, unless that was given by a stronger source. */
+static void open_to_lan(const Usage *usage, ServerSettings *settings) {
+    const char *host = settings->listen.host;
+    Ip ip;
+    bool is_loopback =
+        ip_parse(host, strlen(host), &ip) ? ip_is_loopback(ip) : strcmp(host, "localhost") == 0;
+    settings->lan &= settings_source(usage, "lan") <= settings_source(usage, "listen");
+    if (settings->lan && is_loopback)
+        text_copy(settings->listen.host, sizeof settings->listen.host, "0.0.0.0");
+}
+
 static bool check_settings(const Usage *usage, ServerSettings *settings, LeadConfig *lead,
                            Problem *problem) {
-    if (settings->lan)
-        text_copy(settings->listen.host, sizeof settings->listen.host, "0.0.0.0");
+    open_to_lan(usage, settings);
     if (!settings->cluster.host[0])
         settings->cluster = server_default_cluster();
     if (settings->listen.port + settings->gateways - 1 > UINT16_MAX)

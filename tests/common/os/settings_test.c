@@ -17,8 +17,10 @@ typedef struct {
 enum { OURS = 1, THEIRS = 2, BOTH = 3 };
 
 static const Setting table[] = {
-    {"house-dogs", SETTING_NUMBER, offsetof(Values, dogs), "N", "4", "Dogs", 1, 100, BOTH},
-    {"day", SETTING_DURATION, offsetof(Values, day), "TIME", "10m", "Day", 0, SECONDS(7200), BOTH},
+    {"house-dogs", SETTING_NUMBER, offsetof(Values, dogs), "N", "4", "Dogs", 1, 100,
+     .commands = BOTH},
+    {"day", SETTING_DURATION, offsetof(Values, day), "TIME", "10m", "Day", 0, SECONDS(7200),
+     .commands = BOTH},
     {"loud", SETTING_SWITCH, offsetof(Values, loud), .help = "Loud", .commands = BOTH},
     {"pace", SETTING_CHOICE, offsetof(Values, pace), "slow|fast", "slow", "Pace", .commands = BOTH},
     {"listen", SETTING_ADDRESS, offsetof(Values, listen), "HOST:PORT", .help = "At",
@@ -26,8 +28,11 @@ static const Setting table[] = {
     {"name", SETTING_TEXT, offsetof(Values, name), "TEXT", .help = "Name", .commands = OURS},
     {"rule", SETTING_TEXTS, offsetof(Values, rules), "RULE", .help = "Rule", .commands = BOTH},
     {"url", SETTING_OPERANDS, offsetof(Values, urls), "URL...", .help = "Where", .commands = OURS},
-    {"others", SETTING_NUMBER, offsetof(Values, others), "N", NULL, "Others", 0, 9, THEIRS},
+    {"others", SETTING_NUMBER, offsetof(Values, others), "N", NULL, "Others", 0, 9,
+     .commands = THEIRS},
     {"name", SETTING_TEXT, offsetof(Values, name), "TEXT", "theirs", "Name", .commands = THEIRS},
+    {"paces", SETTING_NUMBER, offsetof(Values, others), "N", NULL, "Paces", 0, 9, .commands = OURS,
+     .flag_only = true},
 };
 static const Usage usage = {"try", "About.", table, COUNT_OF(table), OURS, .layered = true};
 
@@ -148,6 +153,24 @@ static void a_flag_beats_a_variable_beats_the_file_beats_the_default(void **stat
     scratch_remove(&directory);
 }
 
+static void nothing_in_a_file_is_silently_passed_over(void **state) {
+    (void)state;
+    Path directory = scratch_create();
+    setenv("HIRSEL_CONFIG", scratch_write(&directory, "a.ini", "paces = 5\n").text, 1);
+    assert_refused("", "a.ini:1: unknown setting 'paces'; did you mean 'pace'?");
+    scratch_write(&directory, "a.ini", "others = many\n");
+    assert_refused("", "a.ini:1: others: 'many' is not a whole number");
+    unsetenv("HIRSEL_CONFIG");
+    scratch_remove(&directory);
+
+    setenv("HIRSEL_PACES", "5", 1);
+    assert_true(parse(""));
+    assert_int_equal(values.others, 0);
+    unsetenv("HIRSEL_PACES");
+    assert_true(parse("--paces 5"));
+    assert_int_equal(values.others, 5);
+}
+
 static void a_list_may_be_repeated_or_split_in_any_source(void **state) {
     (void)state;
     Path directory = scratch_create();
@@ -201,6 +224,7 @@ int main(void) {
         cmocka_unit_test(flags_of_every_type_are_read_in_both_spellings),
         cmocka_unit_test(a_bad_flag_names_itself_and_the_cause),
         cmocka_unit_test(a_flag_beats_a_variable_beats_the_file_beats_the_default),
+        cmocka_unit_test(nothing_in_a_file_is_silently_passed_over),
         cmocka_unit_test(a_list_may_be_repeated_or_split_in_any_source),
         cmocka_unit_test(forwarded_flags_give_another_command_the_same_values),
         cmocka_unit_test(help_lists_this_commands_flags_and_their_defaults),

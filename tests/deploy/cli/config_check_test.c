@@ -47,6 +47,24 @@ static void it_warns_of_more_seats_than_the_folds_can_serve(void **state) {
     program_free(&roomy);
 }
 
+static void lan_gives_way_to_a_stronger_source(void **state) {
+    TestCluster *cluster = *state;
+    scratch_write(&cluster->directory, "lan.ini", "lan = yes\n");
+    scratch_write(&cluster->directory, "listen.ini", "listen = localhost:9\n");
+    static const char *const cases[][2] = {
+        {"up --config lan.ini", "listen = 0.0.0.0:8080 "},
+        {"up --config lan.ini --listen 127.0.0.1:9", "listen = 127.0.0.1:9 "},
+        {"up --config listen.ini --lan", "listen = 0.0.0.0:9 "},
+        {"up --lan --listen 127.0.0.1:9", "listen = 0.0.0.0:9 "},
+        {"up --lan --listen [::]:9", "listen = [::]:9 "},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Program program = check(cluster, cases[i][0], 0);
+        assert_line(&program, cases[i][1], ";");
+        program_free(&program);
+    }
+}
+
 static void it_names_what_would_stop_a_server(void **state) {
     TestCluster *cluster = *state;
     scratch_write(&cluster->directory, "short", "x");
@@ -156,6 +174,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CLUSTER_TEST(it_prints_each_setting_with_its_source_as_a_file_that_reads_back),
         CLUSTER_TEST(it_warns_of_more_seats_than_the_folds_can_serve),
+        CLUSTER_TEST(lan_gives_way_to_a_stronger_source),
         CLUSTER_TEST(it_names_what_would_stop_a_server),
         CLUSTER_TEST(a_faulty_value_is_traced_to_its_line_or_variable),
         CLUSTER_TEST(the_join_code_is_not_shown),
