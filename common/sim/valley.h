@@ -69,6 +69,8 @@ static inline float pasture_stocked_m(const SupplyRules *rules, float sheep) {
 
 /* Null for a valley that can be played, or else why not. */
 const char *valley_fault(const Valley *valley);
+/* The part of that which one of a disc's rings is to blame for. */
+const char *valley_ring_fault(const Valley *valley, const Ring *ring);
 
 /* Replaces `layout`, which is zeroed or holds an earlier one. */
 void valley_lay_out(const Valley *valley, uint32_t seed, Layout *layout);

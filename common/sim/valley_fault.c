@@ -22,6 +22,29 @@ static float standing_room(float inner_m, float outer_m) {
     return SHEEP_PER_SQUARE_M_MOST * TURN / 2 * (outer_m * outer_m - inner_m * inner_m);
 }
 
+static float outside_m(const Ring *ring) {
+    return ring->radius_m + ring->thickness_m / 2;
+}
+
+const char *valley_ring_fault(const Valley *valley, const Ring *ring) {
+    float inside_m = ring == valley->rings ? 0 : outside_m(ring - 1);
+    if (ring->thickness_m < THINNEST_M)
+        return "a hedge or the fold's fence is less than 2 m thick";
+    if (ring->opening_count == 0)
+        return ring == valley->rings ? "there is no way into the fold: it has no gates"
+                                     : "there is no way to the fold: a hedge has no gaps";
+    if (ring->radius_m - ring->thickness_m / 2 < inside_m + LANE_M)
+        return "each ring needs 8 m of open ground inside it";
+    if (ring->opening_m < NARROWEST_M)
+        return "there is no way to the fold: a gate or gap under 4 m is too narrow for sheep";
+    if (ring->opening_m + ring->thickness_m > 2 * ring->radius_m)
+        return "an opening is wider than its ring";
+    if (TURN * ring->radius_m / (float)ring->opening_count - ring->opening_m <
+        ring->thickness_m + 1)
+        return "a ring's openings are too many or too wide to leave hedge between them";
+    return NULL;
+}
+
 static const char *rings_fault(const Valley *valley) {
     if (valley->ring_count == 0)
         return "the valley has no fold";
@@ -30,21 +53,10 @@ static const char *rings_fault(const Valley *valley) {
     float inside_m = 0;
     size_t openings = 0;
     for (const Ring *ring = valley->rings; ring < valley->rings + valley->ring_count; ring++) {
-        if (ring->thickness_m < THINNEST_M)
-            return "a hedge or the fold's fence is less than 2 m thick";
-        if (ring->opening_count == 0)
-            return ring == valley->rings ? "there is no way into the fold: it has no gates"
-                                         : "there is no way to the fold: a hedge has no gaps";
-        if (ring->radius_m - ring->thickness_m / 2 < inside_m + LANE_M)
-            return "each ring needs 8 m of open ground inside it";
-        if (ring->opening_m < NARROWEST_M)
-            return "there is no way to the fold: a gate or gap under 4 m is too narrow for sheep";
-        if (ring->opening_m + ring->thickness_m > 2 * ring->radius_m)
-            return "an opening is wider than its ring";
-        if (TURN * ring->radius_m / (float)ring->opening_count - ring->opening_m <
-            ring->thickness_m + 1)
-            return "a ring's openings are too many or too wide to leave hedge between them";
-        inside_m = ring->radius_m + ring->thickness_m / 2;
+        const char *fault = valley_ring_fault(valley, ring);
+        if (fault)
+            return fault;
+        inside_m = outside_m(ring);
         openings += ring->opening_count;
     }
     if (inside_m + LANE_M > valley->size_m / 2)
