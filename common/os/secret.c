@@ -5,7 +5,11 @@
 #include <limits.h>
 #include <sodium.h>
 #include <stdio.h>
+#include <strings.h>
 #include <unistd.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define SCHEME "Bearer "
 
 bool secret_read(const char *path, Secret *secret, Problem *problem) {
     uint8_t text[SECRET_MOST + 1];
@@ -19,7 +23,10 @@ bool secret_read(const char *path, Secret *secret, Problem *problem) {
     if (end > SECRET_MOST)
         return FAIL(problem, "the secret in %s is longer than %d bytes", path, SECRET_MOST);
 
-    while (end > 0 && isspace(text[end - 1]))
+    if (end >= strlen(BYTE_ORDER_MARK) &&
+        memcmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        start = strlen(BYTE_ORDER_MARK);
+    while (end > start && isspace(text[end - 1]))
         end--;
     while (start < end && isspace(text[start]))
         start++;
@@ -64,7 +71,7 @@ AdminPass secret_admin_pass(const Secret *secret) {
     static const uint8_t statement[] = "hirsel admin";
     uint8_t proof[PROOF_BYTES];
     crypto_auth(proof, statement, sizeof statement, secret->key);
-    AdminPass pass = {"Bearer "};
+    AdminPass pass = {SCHEME};
     size_t start = strlen(pass.text);
     sodium_bin2hex(pass.text + start, sizeof pass.text - start, proof, sizeof proof);
     return pass;
@@ -72,6 +79,7 @@ AdminPass secret_admin_pass(const Secret *secret) {
 
 bool secret_admits(const Secret *secret, const char *authorization) {
     AdminPass pass = secret_admin_pass(secret);
-    size_t length = strlen(pass.text);
-    return strlen(authorization) == length && sodium_memcmp(authorization, pass.text, length) == 0;
+    size_t start = strlen(SCHEME), length = strlen(pass.text);
+    return strlen(authorization) == length && strncasecmp(authorization, SCHEME, start) == 0 &&
+           sodium_memcmp(authorization + start, pass.text + start, length - start) == 0;
 }
