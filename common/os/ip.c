@@ -31,16 +31,16 @@ bool ip_is_loopback(Ip ip) {
     return ip_is_v4(ip) ? ip.bytes[IP_V4_AT] == IN_LOOPBACKNET : ip_equal(ip, (Ip){{[15] = 1}});
 }
 
-static Subnet household_of(Ip ip) {
+Subnet ip_household_range(Ip ip) {
     return subnet_around(ip, ip_is_v4(ip) ? IP_BITS : HOUSEHOLD_BITS);
 }
 
 Ip ip_household(Ip ip) {
-    return household_of(ip).first;
+    return ip_household_range(ip).first;
 }
 
 SubnetText ip_household_text(Ip ip) {
-    return subnet_text(household_of(ip));
+    return subnet_text(ip_household_range(ip));
 }
 
 size_t ip_giving_way(const Ip *waiting, size_t count, Ip newcomer) {

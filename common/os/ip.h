@@ -14,6 +14,7 @@ bool ip_is_loopback(Ip ip);
 
 /* What one subscriber has: an IPv4 address, or an IPv6 address's /64. */
 Ip ip_household(Ip ip);
+Subnet ip_household_range(Ip ip);
 SubnetText ip_household_text(Ip ip);
 
 /* Which of a full waiting list, oldest first, makes room for a newcomer. A household that has

@@ -1,3 +1,4 @@
+#include "common/os/ip.h"
 #include "shard/admin/actions.h"
 #include "shard/data/plain_text.h"
 #include "shard/lead/steward.h"
@@ -35,7 +36,9 @@ static Subnet read_subnet(Form *form) {
     Subnet subnet = subnet_parse(text);
     if (subnet.bits == 0)
         form_refuse(form, 400, "\"%s\" is no address, nor a range such as 203.0.113.0/24.", text);
-    return subnet;
+    /* Players are known only by household, so a narrower range would claim less than it does. */
+    Subnet household = ip_household_range(subnet.first);
+    return subnet.bits > household.bits ? household : subnet;
 }
 
 static const char *read_reason(Form *form) {

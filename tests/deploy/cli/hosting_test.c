@@ -193,6 +193,8 @@ static void a_hold_and_the_rules_survive_a_kill_and_a_backup(void **state) {
     expect_rules_in_force(cluster, "--data moved");
     expect_command(cluster, "bans", EXIT_FAILURE, "needs the pass");
     expect_said(cluster, "unban 192.0.2.0/24 --data moved", "lifted");
+    expect_said(cluster, "ban 2001:db8::1 --data moved", "2001:db8::/64 is banned");
+    expect_said(cluster, "unban 2001:db8::1 --data moved", "lifted");
     assert_int_equal(rows_in(cluster, "bans --json --data moved", "bans"), 0);
 }
 
