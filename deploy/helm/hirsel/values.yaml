@@ -8,6 +8,7 @@ image:
 
 # A Secret of your own, with the cluster's secret under the key "secret". If this is empty the
 # chart makes one and keeps it across upgrades, which tools that only render the chart cannot do.
+# A key "join-code" in it gives the join code, which as a setting would show in the pod's arguments.
 existingSecret: ""
 
 # Each role's `settings` are its flags, without the dashes. A list repeats its flag.

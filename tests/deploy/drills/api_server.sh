@@ -47,14 +47,16 @@ pods() {
 }
 
 ln -s "$PWD/deploy" "$scratch"
-quietly helm install hirsel $chart -f "$scratch/valley.yaml"
+quietly helm install hirsel $chart -f "$scratch/valley.yaml" --set-file lead.valleyFile=common/valleys/dale.ini
 first_secret=$(secret) first_pods=$(pods)
 ((${#first_secret} > 32))
 quietly bash -ec "cd '$scratch'; $(from_page docs/kubernetes.md sh Scale | tr -d '\0')"
 [ "$(kubectl get deployment hirsel-shard -o 'jsonpath={.spec.replicas}')" = 6 ]
 [ "$(pods)" = "$first_pods" ] || fail "scaling would restart pods"
-quietly helm upgrade hirsel $chart -f "$scratch/valley.yaml" --set image.tag=next
+quietly bash -ec "cd '$scratch'; $(from_page docs/kubernetes.md sh Upgrade | tr -d '\0')"
+[ "$(pods)" = "${first_pods//hirsel:0.1.0/hirsel:0.2.0}" ] || fail "an upgrade changed more than the image"
 [ "$(pods)" != "$first_pods" ]
+[ "$(kubectl get deployment hirsel-shard -o 'jsonpath={.spec.replicas}')" = 6 ]
 [ "$(secret)" = "$first_secret" ] || fail "an upgrade changed the secret"
 quietly helm uninstall hirsel
 echo "installed, scaled without changing a pod, and upgraded with the same secret"

@@ -1,4 +1,4 @@
-{{/* Flags, because a misspelt one is refused by name, and a misspelt variable is not seen. */}}
+{{/* Flags, because a misspelt one is refused, and a misspelt variable only warned of. */}}
 {{- define "hirsel.flags" -}}
 {{- range $name, $given := . }}
 {{- range kindIs "slice" $given | ternary $given (list $given) }}
@@ -89,6 +89,11 @@ template:
           # A variable, so that commands run with kubectl exec find it too.
           - name: HIRSEL_SECRET_FILE
             value: /etc/hirsel/cluster/secret
+          {{- if and $lead .Values.existingSecret }}
+          - name: HIRSEL_JOIN_CODE
+            valueFrom:
+              secretKeyRef: {name: {{ quote .Values.existingSecret }}, key: join-code, optional: true}
+          {{- end }}
         ports:
           - {name: monitor, containerPort: 7402}
           {{- if $gateway }}
