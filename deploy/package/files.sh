@@ -60,13 +60,16 @@ done
 for file in "$deploy"/../docs/*.md; do
     place 644 "$manual/${file##*/}" cat "$file"
 done
+for file in "$deploy"/../docs/images/*; do
+    place 644 "$manual/images/${file##*/}" cat "$file"
+done
 
 if [ "$action" = install ]; then
     for file in "$deploy"/settings/*; do
         [ -e "$stage$settings/${file##*/}" ] || place 644 "$settings/${file##*/}" relocated "$file"
     done
 else
-    for folder in "$units/hirsel-.service.d" "$examples" "$manual"; do
+    for folder in "$units/hirsel-.service.d" "$examples" "$manual/images" "$manual"; do
         [ ! -d "$stage$folder" ] || rmdir --ignore-fail-on-non-empty "$stage$folder"
     done
     echo "The settings in $settings, and any data in /var/lib/hirsel, were left."
