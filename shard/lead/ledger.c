@@ -113,10 +113,15 @@ void ledger_scores(const Ledger *ledger, Scores *scores) {
     }
 }
 
+/* Equal scores go by name, as they do for the host and in the exports. */
+static bool beats(uint32_t score, const char *name, const Standing *other) {
+    return score != other->score ? score > other->score : strcmp(name, other->who.name) < 0;
+}
+
 /* The place in the table for a score, with those below moved down; or null. */
-static Standing *rank(Standings *standings, uint32_t score) {
+static Standing *rank(Standings *standings, uint32_t score, const char *name) {
     unsigned place = standings->count;
-    while (place > 0 && standings->best[place - 1].score < score)
+    while (place > 0 && beats(score, name, &standings->best[place - 1]))
         place--;
     if (score == 0 || place == STANDINGS_MAX)
         return NULL;
@@ -130,12 +135,12 @@ void ledger_standings(const Ledger *ledger, Standings *standings) {
     *standings = (Standings){.day = ledger->day.number};
     LIST_EACH (entry, &ledger->seats) {
         standings->dogs += entry->taken;
-        Standing *standing = rank(standings, entry->score);
+        Standing *standing = rank(standings, entry->score, entry->join.name);
         if (standing)
             *standing = (Standing){join_nameplate(&entry->join), entry->score};
     }
     LIST_EACH (left, &ledger->departed) {
-        Standing *standing = rank(standings, left->score);
+        Standing *standing = rank(standings, left->score, left->name);
         if (standing) {
             *standing = (Standing){.who.kind = left->kind, .score = left->score};
             text_copy(standing->who.name, sizeof standing->who.name, left->name);
