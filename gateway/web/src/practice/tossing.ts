@@ -27,6 +27,7 @@ export class Tossing implements Exercise {
   private trail: Trail | null = null;
   private swing: Point | null = null;
   private sheepSeed = -1;
+  private liftedSeeds: number[] = [];
   private last: { seconds: number; hand: Point; sheep: Point | null } | null = null;
 
   constructor(private readonly stage: Stage) {
@@ -98,12 +99,15 @@ export class Tossing implements Exercise {
     setText(byId("home"), `${run.game.score} home`);
   }
 
-  /** The one that is held, or was last, for as long as it is off the ground. */
+  /** The last to be lifted, for as long as it is off the ground. A slow page may never see it held. */
   private followSheep({ lifted }: Scene): Point | null {
     let place: Point | null = null;
+    const before = this.liftedSeeds;
+    this.liftedSeeds = [];
     for (let at = 0; at < lifted.length; at += LIFTED_STRIDE) {
       const seed = lifted[at + Sheep.seed];
-      if (lifted[at + Lifted.held]) this.sheepSeed = seed;
+      this.liftedSeeds.push(seed);
+      if (lifted[at + Lifted.held] || !before.includes(seed)) this.sheepSeed = seed;
       if (seed === this.sheepSeed) place = { x: lifted[at + Sheep.x], y: lifted[at + Sheep.y] };
     }
     return place;
