@@ -8,6 +8,6 @@ quietly shows ".tick > $(cat /var/tmp/tick)"
 echo "the valley goes on after a reboot"
 
 quietly apt-get purge -y hirsel
-eventually eval '! pgrep --exact hirsel'
+refuses '^0$' pgrep --count --exact hirsel
 test -s /var/lib/hirsel/secret
 echo "purging the package stops it, and keeps its data"

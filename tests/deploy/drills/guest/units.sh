@@ -78,7 +78,7 @@ echo "a backup is restored, and the valley goes on from it"
 
 systemctl stop hirsel.target
 for unit in "${units[@]}"; do
-    eventually has "$unit" SubState dead
+    has "$unit" SubState dead
     has "$unit" Result success
 done
-echo "the target stops every unit cleanly"
+echo "stopping the target waits for every unit to stop cleanly"
