@@ -59,6 +59,13 @@ passes_over_the_cut_off() {
     on server systemctl start hirsel-gateway@8080
 }
 
+serves_the_page_without_a_lead() {
+    on server systemctl stop hirsel-lead
+    eventually answers 503 server "${handshake[@]}" --max-time 1 http://127.0.0.1:8081/ws
+    answers 200 guest2 "$1"
+    on server systemctl start hirsel-lead
+}
+
 # usage: try_out PROXY PATH
 try_out() {
     local url=$site$2
@@ -71,6 +78,7 @@ try_out() {
     on guest2 env CHROMIUM="$(command -v chromium)" NODE_PATH=gateway/web/node_modules \
         node "$drills/keep_dog.mjs" "$url" nsenter --target "${holders[server]}" --net "$hirsel" status --json
     passes_over_the_cut_off "$url"
+    serves_the_page_without_a_lead "$url"
     tells_guests_apart "$url"
     echo "$1 at $2: Chromium played, and kept its dog when its gateway was killed"
 }
