@@ -180,8 +180,10 @@ static bool read_entry(void *context, const IniEntry *entry, Problem *problem) {
     const Setting *row = row_named(usage, name);
     if (!is_setting(row)) {
         const char *nearest = settings_near(usage, name).nearest;
-        return nearest ? FAIL(problem, "unknown setting '%s'; did you mean '%s'?", name, nearest)
-                       : FAIL(problem, "unknown setting '%s'", name);
+        problem_set(problem, row ? "'%s' can only be a flag" : "unknown setting '%s'", name);
+        if (nearest)
+            problem_set(problem, "%s; did you mean '%s'?", problem->text, nearest);
+        return false;
     }
     int *line = &reading->sources.lines[row - usage->table];
     if (*line && row->type != SETTING_TEXTS)

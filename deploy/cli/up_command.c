@@ -107,8 +107,12 @@ static void open_to_lan(const Usage *usage, ServerSettings *settings) {
     const char *host = settings->listen.host;
     Ip ip;
     bool is_loopback =
-        ip_parse(host, strlen(host), &ip) ? ip_is_loopback(ip) : strcmp(host, "localhost") == 0;
-    settings->lan &= settings_source(usage, "lan") <= settings_source(usage, "listen");
+        ip_parse(host, strlen(host), &ip) ? ip_is_loopback(ip) : strcasecmp(host, "localhost") == 0;
+    if (settings->lan && settings_source(usage, "listen") < settings_source(usage, "lan")) {
+        log_line(LOG_WARNING, "ignoring lan, since listen was given as %s",
+                 address_text(&settings->listen).text);
+        settings->lan = false;
+    }
     if (settings->lan && is_loopback)
         text_copy(settings->listen.host, sizeof settings->listen.host, "0.0.0.0");
 }

@@ -157,7 +157,7 @@ static void nothing_in_a_file_is_silently_passed_over(void **state) {
     (void)state;
     Path directory = scratch_create();
     setenv("HIRSEL_CONFIG", scratch_write(&directory, "a.ini", "paces = 5\n").text, 1);
-    assert_refused("", "a.ini:1: unknown setting 'paces'; did you mean 'pace'?");
+    assert_refused("", "a.ini:1: 'paces' can only be a flag; did you mean 'pace'?");
     scratch_write(&directory, "a.ini", "others = many\n");
     assert_refused("", "a.ini:1: others: 'many' is not a whole number");
     unsetenv("HIRSEL_CONFIG");
