@@ -71,6 +71,12 @@ groups:
         annotations:
           summary: Players are told that the valley is full. Raise --max-players, or add a shard.
 
+      - alert: HirselAddressFull
+        expr: increase(hirsel_refused_seats_total{reason="address_seats"}[5m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: An address has all the seats that it may. See --max-per-address and --trusted-proxy.
+
       - alert: HirselDescriptorsLow
         expr: process_open_fds / process_max_fds > 0.8 and on (job, instance) hirsel_build_info
         for: 1m

@@ -120,7 +120,15 @@ tests:
     input_series:
       - {series: 'hirsel_refused_seats_total{reason="full"}', values: 0x10 1+1x9}
       - {series: 'hirsel_refused_seats_total{reason="banned"}', values: 0+1x20}
+      - {series: 'hirsel_refused_seats_total{reason="address_seats"}', values: 0x12 1+1x7}
     alert_rule_test:
+      - {alertname: HirselAddressFull, eval_time: 12m}
+      - alertname: HirselAddressFull
+        eval_time: 18m
+        exp_alerts:
+          - exp_labels: {severity: warning, reason: "address_seats"}
+            exp_annotations:
+              summary: "An address has all the seats that it may. See --max-per-address and --trusted-proxy."
       - {alertname: HirselTurningPlayersAway, eval_time: 10m}
       - alertname: HirselTurningPlayersAway
         eval_time: 18m
