@@ -180,9 +180,11 @@ static bool check_whole(const Reader *reader, const char *file, Problem *problem
     if (reader->valley->shape == SHAPE_PASTURE)
         reader->valley->folds = reader->valley->ring_count = 1;
     const char *fault = valley_fault(reader->valley);
-    for (unsigned hedge = 1; fault && hedge < reader->valley->ring_count; hedge++)
-        if (valley_ring_fault(reader->valley, &reader->valley->rings[hedge]) == fault)
+    for (unsigned hedge = 1; fault && hedge < reader->valley->ring_count; hedge++) {
+        const char *own = valley_ring_fault(reader->valley, &reader->valley->rings[hedge]);
+        if (own && strcmp(own, fault) == 0)
             return FAIL(problem, "%s: %s; see [hedge %u]", file, fault, hedge);
+    }
     return !fault || FAIL(problem, "%s: %s", file, fault);
 }
 
