@@ -112,12 +112,17 @@ test("the dog runs to the pointer, and your time stands beside the dog's", async
   await page.mouse.move(dog.x + 5, dog.y - 30);
   await page.waitForFunction(`(${readField})().dog.y < ${dog.y - 25}`);
 
-  // The rest of a good run would take a minute by mouse, so the dog is handed to a pilot.
-  await page.evaluate(() => {
+  // A good run would take a minute by mouse, so a pilot drives. It takes a fresh run, which is the
+  // same every time: from wherever the mouse left off, it may get stuck.
+  await restart(() => pupil.press("You drive"));
+  const [before, done] = await page.evaluate(() => {
     const { run } = window.hirsel.exercise;
+    const { seconds } = run;
     run.game.fly({ method: "standoff", standoff: 0.55 });
     while (!run.done && run.seconds < 500) run.advance(1000);
+    return [seconds, run.done];
   });
+  assert.deepEqual([before, done], [0, true]);
   await pupil.reads("your-time", TIME);
   await pupil.reads("verdict", /You beat the dog by|The dog was quicker by/);
 });
