@@ -16,7 +16,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(J
 # Without -ffp-contract=off, compilers fuse multiplies and adds, and the valley's bits differ.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -ffp-contract=off -fno-math-errno
 WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
-AVX2 := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),-mavx2)
+ON_X86 := $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null))
 LIBRARIES := -luv -lnng -lwslay -lsodium -lmd -ljansson -linih -lutf8proc -lsqlite3 \
              -lcurl -lssl -lcrypto -lm -pthread
 
@@ -91,7 +91,8 @@ $(BUILD)/%.a:
 	@$(AR) qcs $@ $^
 
 $(BUILD)/tests/%.o: HARDENING :=
-$(BUILD)/%_avx2.o $(BUILD)/%_avx2.tidy: LANGUAGE += $(AVX2)
+$(BUILD)/%_avx2.o $(BUILD)/%_avx2.tidy: LANGUAGE += $(if $(ON_X86),-mavx2)
+$(BUILD)/%_avx512.o $(BUILD)/%_avx512.tidy: LANGUAGE += $(if $(ON_X86),-mavx512dq -mavx512vl)
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@

@@ -58,19 +58,24 @@ typedef struct {
     void (*move)(const World *world, Motion *motion, Input input);
 } GameRules;
 
+/* One of `count` equal parts of the ground, each in one piece; or all of it, if count is below 2.
+ */
+typedef struct {
+    uint8_t index, count;
+} GroundShare;
+
 /* Where a new avatar should start. */
 typedef struct {
-    const Vec *near; /* what its player asked for, or null */
-    float within_m;  /* if not 0, of the goal */
-    bool is_person;  /* and not a bot or a house player */
+    const Vec *near;   /* what its player asked for, or null */
+    float within_m;    /* if not 0, of the goal */
+    bool is_person;    /* and not a bot or a house player */
+    GroundShare share; /* its gateway's, which mirrors less if its players start together */
 } Placement;
 
 typedef struct {
     /* What a checkpoint holds. A run can go on under a new config if its ground is the same. */
     void (*wire_config)(Wire *wire, GameConfig *config);
     bool (*same_ground)(const GameConfig *stored, const GameConfig *wanted);
-    /* The oldest format of checkpoint whose readers all know this config; null for 1. */
-    uint16_t (*store_format)(const GameConfig *config);
     void (*make_world)(const GameConfig *config, uint32_t seed, World *world);
     void (*wire_state)(Wire *wire, Ledger *ledger); /* its game_state */
     void (*free_state)(Ledger *ledger);             /* may be null */
@@ -107,7 +112,8 @@ typedef struct {
     void *(*create)(Region *region);
     void (*destroy)(void *entities);
 
-    /* A tick, in this order. Entities see avatars as they were last tick: region_nearby_avatars. */
+    /* A tick, in this order. Entities see avatars as they were last tick: region_nearby_avatars.
+     * The frame's steps include those avatars', and may leave out the rest. */
     void (*step)(void *entities, const Frame *frame, Span from_lead);
     void (*act)(const World *world, Avatar *avatar, Input input, Tick tick); /* may be null */
     /* Sorts them by their new places. The region has its new map, if the map changes. */
@@ -153,6 +159,7 @@ typedef struct {
     char name[NAME_CAPACITY];
     float size_m;
     char goals[32]; /* how many there are and what they are called, for the log */
+    uint32_t room;  /* the players that it suits, if more ground would suit more; or 0 */
 } ValleyInfo;
 
 /* A count of the game's own, which `status` and `bench` show beside the engine's. */
@@ -161,6 +168,16 @@ typedef struct {
     uint64_t (*read)(const Ledger *ledger);
 } GameFigure;
 enum { GAME_FIGURES_MAX = 8 };
+
+/* Something worth seeing. A recording marks the largest few of each kind. */
+typedef struct {
+    Tick from;        /* when to start watching */
+    Seat seat, other; /* whose it is, and who else is named; either may be none */
+    uint8_t kind;     /* the game's, from 0. A player is taken to their own of the lowest kind */
+    uint32_t size;
+    char text[64]; /* makes a sentence between those two players' names */
+} GameMoment;
+typedef LIST(GameMoment) GameMoments;
 
 /* For hosts' commands and pages. Browsers do not link it, so it needs a file of its own. */
 typedef struct {
@@ -182,6 +199,9 @@ typedef struct {
     void (*describe_ground)(const World *world, const Ledger *ledger, struct json_t *map);
     /* Writes the ground as a whole SVG, with common/text/svg.h. */
     void (*draw)(const World *world, const char *title, FILE *out);
+    /* After each tick of a day that is being recorded, up to its `last`. It may keep what it likes
+     * in `memory`, which starts empty. It may be null. */
+    void (*find_moments)(const Ledger *ledger, bool last, Bytes *memory, GameMoments *found);
 } GameTools;
 
 /* By GameId. */

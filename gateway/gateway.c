@@ -3,6 +3,7 @@
 #include "gateway/sessions/client_messages.h"
 #include "gateway/sessions/join_replies.h"
 #include "gateway/sessions/snapshot_builder.h"
+#include "proto/base/hosted.h"
 
 #define PAUSED_AFTER MILLISECONDS(500)
 #define SWEEP_GAP MILLISECONDS(100)
@@ -19,6 +20,7 @@ struct Gateway {
     TickAssembler assembler;
     Sessions sessions;
     SnapshotBuilder builder;
+    Profile profile;
 
     Micros paused_at; /* when the valley counts as paused, if no tick is published first */
     Micros next_sweep_at;
@@ -61,6 +63,16 @@ static bool read_update(Gateway *gateway, Wire *wire) {
     return true;
 }
 
+static bool read_profile(Gateway *gateway, Wire *wire) {
+    Profile profile = {0};
+    profile_wire(wire, &profile);
+    if (!wire_done(wire))
+        return false;
+    gateway->profile = profile;
+    broadcast_cache_set_rules(&gateway->broadcasts, profile.rules);
+    return true;
+}
+
 static bool receive(void *core, NodeId from, ClusterType type, Wire *wire) {
     Gateway *gateway = core;
     if (type == CLUSTER_FEED)
@@ -78,6 +90,12 @@ static bool receive(void *core, NodeId from, ClusterType type, Wire *wire) {
         return broadcast_cache_read_standings(&gateway->broadcasts, wire);
     case CLUSTER_ANNOUNCEMENT:
         return broadcast_cache_read_announcement(&gateway->broadcasts, wire);
+    case CLUSTER_ANSWER:
+        return IS_HOSTED && mesh_pass_query(gateway->mesh, from, wire);
+    case CLUSTER_PROFILE:
+        return read_profile(gateway, wire);
+    case CLUSTER_WATCH_RULES:
+        return IS_HOSTED && sessions_read_watch_rules(&gateway->sessions, wire);
     default:
         return false;
     }
@@ -160,7 +178,7 @@ Gateway *gateway_create(const GatewayConfig *config) {
     gateway->builder = (SnapshotBuilder){.sessions = &gateway->sessions,
                                          .assembler = &gateway->assembler,
                                          .crowd_writer = {.crowd = &gateway->builder.crowd,
-                                                          .chunk_cache = &gateway->chunk_cache,
+                                                          .assembler = &gateway->assembler,
                                                           .broadcasts = &gateway->broadcasts}};
     return gateway;
 }
@@ -186,6 +204,21 @@ bool gateway_ready(const Gateway *gateway) {
 
 GameId gateway_game(const Gateway *gateway) {
     return gateway->broadcasts.world.game;
+}
+
+const Profile *gateway_profile(const Gateway *gateway) {
+    return gateway->sessions.has_lead ? &gateway->profile : NULL;
+}
+
+bool gateway_day(const Gateway *gateway, Day *day, Tick *tick) {
+    *day = gateway->broadcasts.update.day;
+    *tick = gateway->broadcasts.update.tick;
+    return gateway->broadcasts.has_update;
+}
+
+bool gateway_lets_watch(Gateway *gateway, const char *address, const char *code, Micros now,
+                        Farewell *why) {
+    return sessions_let_watch(&gateway->sessions, (Key){{0}}, address, code, now, why);
 }
 
 GatewayCounts gateway_counts(const Gateway *gateway) {

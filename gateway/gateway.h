@@ -19,6 +19,16 @@ bool gateway_ready(const Gateway *gateway);
 /* The first game's, until the lead has said. */
 GameId gateway_game(const Gateway *gateway);
 
+/* Null while there is no lead. */
+const Profile *gateway_profile(const Gateway *gateway);
+
+/* As of the latest census. False until the lead has told of one. */
+bool gateway_day(const Gateway *gateway, Day *day, Tick *tick);
+
+/* Whether a watcher with no identity would be let in, by the rules that the lead last gave. */
+bool gateway_lets_watch(Gateway *gateway, const char *address, const char *code, Micros now,
+                        Farewell *why);
+
 GatewayCounts gateway_counts(const Gateway *gateway);
 
 /* Tells the core of thread CPU that its shell has just spent, for the lead to judge its load by. */

@@ -1,15 +1,18 @@
 #include "gateway/shell.h"
 
 #include "common/cluster/mesh_shell.h"
-#include "common/observe/monitor.h"
 #include "common/os/clock.h"
 #include "common/os/log.h"
 #include "gateway/gateway_metrics.h"
 #include "gateway/system_hooks.h"
+#include "gateway/transport/lead_queries.h"
 #include "gateway/transport/origin.h"
+#include "gateway/transport/public_port.h"
+#include "gateway/transport/results_route.h"
 #include "gateway/transport/static_files.h"
 #include "gateway/transport/websocket.h"
 #include "gateway/transport/websocket_frame.h"
+#include "gateway/visitors.h"
 #include "proto/player/player.h"
 
 #include <wslay/wslay.h>
@@ -20,9 +23,7 @@ enum {
     BYTES_PER_S = 8192,
     READING_REST_MS = 2, /* clients must send this much sooner to be sure of their frame */
     CUT_OFF_MS = 5000,   /* longer than a recovery, or a restart of the lead */
-    WAITING_MAX = 4096,
     FILES_ENOUGH = 4096,
-    FILES_RESERVED = 256, /* from players, for links and the monitor */
 };
 
 typedef struct Shell Shell;
@@ -37,11 +38,10 @@ struct Shell {
     MeshShell mesh;
     Gateway *gateway;
     const GatewayShellConfig *config;
-    AddressLimits *address_limits;
+    PublicPort port;
+    LeadQueries queries;
     ReadBatcher *read_batcher; /* reads the players */
-    Refusals refusals;
-    Monitor monitor;
-    HttpServer *server, *monitor_server;
+    HttpServer *monitor_server;
     LIST(Connection *) connections; /* by id; null where there is none */
     Bytes frames;                   /* for one connection, gathered into one write */
     uint64_t ready_at_ms;           /* when it last had a valley, or else when it started */
@@ -107,25 +107,6 @@ static void open_connection(Shell *shell, HttpRequest *request, Ip client) {
     mesh_shell_run_effects(&shell->mesh);
 }
 
-static bool admit(Shell *shell, HttpRequest *request, Ip client, AdmissionKind kind) {
-    Refusal refusal =
-        address_limits_enter(shell->address_limits, client, kind, clock_now(), &request->pass);
-    if (refusal)
-        http_refuse(request, refusal);
-    return !refusal;
-}
-
-/* What a proxy brings is counted later, when its request says whose it is. */
-static void on_arrived(void *context, HttpRequest *request) {
-    Shell *shell = context;
-    if (!address_limits_trusts(shell->address_limits, request->peer))
-        admit(shell, request, request->peer, ADMIT_ANY);
-}
-
-static void on_left(void *context, HttpRequest *request) {
-    address_limits_leave(((Shell *)context)->address_limits, request->pass);
-}
-
 /* Newcomers wait through a short pause. After that a proxy must be told to try another gateway, as
  * it favours the emptiest. */
 static bool is_cut_off(const Shell *shell) {
@@ -133,25 +114,47 @@ static bool is_cut_off(const Shell *shell) {
            uv_now(&shell->mesh.loop) - shell->ready_at_ms > CUT_OFF_MS;
 }
 
-static void on_request(void *context, HttpRequest *request) {
+/* A host who lets nobody watch has shown nobody's name, and the results keep to that. */
+static void ask_for_results(Shell *shell, HttpRequest *request, Ip client,
+                            bool (*read_query)(HttpRequest *request, Query *query)) {
+    Query query = {0};
+    if (shell->config->watchers_most == 0) {
+        http_respond(
+            request, 403, HTTP_PLAIN_TEXT, "Hirsel-Refusal: watchers\r\n",
+            span_of_text("This valley lets nobody watch, so its results are not public.\n"));
+    } else if (visitors_may_see_names(shell->gateway, request, client) &&
+               read_query(request, &query)) {
+        if (query.code[0])
+            text_copy(query.address, sizeof query.address, ip_group_text(client).text);
+        lead_queries_ask(&shell->queries, gateway_mesh(shell->gateway), request, &query,
+                         clock_now());
+    }
+}
+
+static void on_request(void *context, HttpRequest *request, Ip client) {
     Shell *shell = context;
     const HttpMessage *message = &request->message;
-    Ip client = address_limits_client(shell->address_limits, request->peer, message);
-    if (address_limits_trusts(shell->address_limits, request->peer) &&
-        !admit(shell, request, client, ADMIT_ANY))
+    if (shell->config->path && !visitors_strip_path(shell->config->path, request))
         return;
     if (http_path_is(message, "/ws")) {
         if (!origins_allow(&shell->config->address_limits.origins, message))
             http_refuse(request, REFUSAL_ORIGIN);
         else if (is_cut_off(shell))
             http_refuse(request, REFUSAL_NO_VALLEY);
-        else if (admit(shell, request, client, ADMIT_WEBSOCKET))
+        else if (public_port_admit(&shell->port, request, client, ADMIT_WEBSOCKET))
             open_connection(shell, request, client);
-    } else if (http_path_is(message, "/metrics") &&
-               !address_limits_is_local(request->peer, message)) {
-        http_refuse(request, REFUSAL_PRIVATE);
-    } else if (!monitor_answer(&shell->monitor, request)) {
-        static_files_serve(request, game_tools[gateway_game(shell->gateway)]->name);
+    } else if (http_path_is(message, "/info")) {
+        if (is_cut_off(shell))
+            http_refuse(request, REFUSAL_NO_VALLEY);
+        else
+            visitors_answer_info(shell->gateway, &shell->config->lobby, request);
+    } else if (http_path_is(message, "/results.json")) {
+        ask_for_results(shell, request, client, results_route_query);
+    } else if (recording_route_day(message)) {
+        ask_for_results(shell, request, client, recording_route_query);
+    } else {
+        static_files_serve(request, game_tools[gateway_game(shell->gateway)]->name,
+                           site_url_origin(site_link_for(&shell->config->lobby, message)).text);
     }
 }
 
@@ -163,8 +166,8 @@ static const char *unready(void *context) {
 static void measure(void *context, Metrics *metrics) {
     Shell *shell = context;
     GatewayCounts counts = gateway_counts(shell->gateway);
-    gateway_metrics_put(metrics, &counts, &shell->refusals,
-                        shell->server ? http_server_connections(shell->server) : 0);
+    gateway_metrics_put(metrics, &counts, &shell->port.refusals,
+                        shell->port.server ? http_server_connections(shell->port.server) : 0);
 }
 
 static void on_player_effect(void *context, EffectKind kind, ConnectionId id, Span bytes,
@@ -187,13 +190,20 @@ static void on_player_effect(void *context, EffectKind kind, ConnectionId id, Sp
         gateway_backed_up(shell->gateway, id, true);
 }
 
+static void on_query_effect(void *context, NodeId lead, Span bytes) {
+    (void)lead;
+    lead_queries_receive(&((Shell *)context)->queries, bytes, clock_now());
+}
+
 static void on_polled(void *context) {
     Shell *shell = context;
+    lead_queries_expire(&shell->queries, gateway_profile(shell->gateway) ? clock_now() : NEVER);
     if (!gateway_ready(shell->gateway))
         return;
     shell->ready_at_ms = uv_now(&shell->mesh.loop);
-    if (!shell->announced)
-        process_notify("READY=1");
+    if (shell->announced || !gateway_day(shell->gateway, &(Day){0}, &(Tick){0}))
+        return; /* a lobby would find no /info yet */
+    process_notify("READY=1");
     shell->announced = true;
 }
 
@@ -210,18 +220,19 @@ static void stop_listening(HttpServer **server) {
 
 static void on_drain(void *context) {
     Shell *shell = context;
-    stop_listening(&shell->server);
+    stop_listening(&shell->port.server);
     gateway_drain(shell->gateway);
 }
 
 static void on_stop(void *context) {
     Shell *shell = context;
-    stop_listening(&shell->server);
+    stop_listening(&shell->port.server);
     stop_listening(&shell->monitor_server);
     LIST_EACH (connection, &shell->connections) {
         if (*connection)
             close_connection(*connection, WEBSOCKET_GOING_AWAY, "the gateway is stopping");
     }
+    lead_queries_expire(&shell->queries, NEVER);
     read_batcher_close(shell->read_batcher);
 }
 
@@ -238,8 +249,13 @@ static int serve(Shell *shell, const Address *listen, const Address *monitor) {
     shell->gateway = gateway_create(&config);
     shell->ready_at_ms = uv_now(&shell->mesh.loop);
     shell->read_batcher = read_batcher_create(&shell->mesh.loop, READING_REST_MS);
-    MeshShellHooks hooks = {
-        shell, on_drain, on_stop, on_player_effect, .polled = on_polled, .worked = on_worked};
+    MeshShellHooks hooks = {shell,
+                            on_drain,
+                            on_stop,
+                            on_player_effect,
+                            .query_effect = on_query_effect,
+                            .polled = on_polled,
+                            .worked = on_worked};
     int status = mesh_shell_run(&shell->mesh, gateway_mesh(shell->gateway), hooks);
     gateway_destroy(shell->gateway);
     LIST_FREE(&shell->connections);
@@ -249,16 +265,12 @@ static int serve(Shell *shell, const Address *listen, const Address *monitor) {
 
 static bool open_ports(Shell *shell, Address *listen, Address *monitor, Error *error) {
     size_t files = process_raise_file_limit();
-    shell->server = http_server_start(&shell->mesh.loop, listen, on_request, shell, error);
-    if (!shell->server)
+    shell->port.monitor = (Monitor){.context = shell, .unready = unready, .measure = measure};
+    if (!public_port_open(&shell->port, &shell->mesh.loop, listen, files, error))
         return false;
-    http_server_guard(shell->server,
-                      (HttpGuard){WAITING_MAX, files - MIN(FILES_RESERVED, files / 2),
-                                  &shell->refusals, on_arrived, on_left});
-    shell->monitor = (Monitor){.context = shell, .unready = unready, .measure = measure};
-    shell->monitor_server = monitor_start(&shell->monitor, &shell->mesh.loop, monitor, error);
+    shell->monitor_server = monitor_start(&shell->port.monitor, &shell->mesh.loop, monitor, error);
     if (!shell->monitor_server) {
-        stop_listening(&shell->server);
+        stop_listening(&shell->port.server);
         return false;
     }
     log_line(LOG_INFO, "listening_for_players_on", "listening for players on %s",
@@ -271,9 +283,10 @@ static bool open_ports(Shell *shell, Address *listen, Address *monitor, Error *e
 
 int gateway_shell_run(const GatewayShellConfig *config) {
     Error error;
-    Shell shell = {.config = config,
-                   .address_limits = address_limits_create(&config->address_limits, &error)};
-    if (!shell.address_limits) {
+    Shell shell = {
+        .config = config,
+        .port = {address_limits_create(&config->address_limits, &error), .handle = on_request}};
+    if (!shell.port.address_limits) {
         complain("%s", error.text);
         return EXIT_USAGE;
     }
@@ -285,6 +298,6 @@ int gateway_shell_run(const GatewayShellConfig *config) {
     else
         complain("%s", error.text);
     mesh_shell_close(&shell.mesh);
-    address_limits_destroy(shell.address_limits);
+    address_limits_destroy(shell.port.address_limits);
     return status;
 }

@@ -1,6 +1,6 @@
 #include "gateway/system_hooks.h"
 
-#include "common/text/name.h"
+#include "shard/moderation/unicode.h"
 
 #include <sodium.h>
 
@@ -18,5 +18,8 @@ static Key digest(Key secret) {
 }
 
 GatewayHooks gateway_system_hooks(void) {
-    return (GatewayHooks){.new_token = new_token, .digest = digest, .clean_name = name_clean};
+    return (GatewayHooks){.new_token = new_token,
+                          .digest = digest,
+                          .clean_name = name_clean,
+                          .normalize_code = code_normalize};
 }

@@ -1,9 +1,14 @@
 #include "shard/node.h"
 
+#include "proto/base/hosted.h"
 #include "shard/lead/lead_state.h"
 
+static bool is_candidate(const Node *node) {
+    return IS_HOSTED && node->candidate;
+}
+
 static bool stands_by(const Node *node) {
-    return node->candidate && !node->lead;
+    return is_candidate(node) && !node->lead;
 }
 
 static void peer_up(void *core, const NodeInfo *peer) {
@@ -47,7 +52,7 @@ static Micros poll_cores(void *core, Micros now) {
         wake = lead_poll(node->lead, now);
         stopwatch_lap(&node->stopwatch, PHASE_LEAD);
     }
-    if (!node->candidate)
+    if (!is_candidate(node))
         return wake;
     node->candidate->stopping |= node->lead && node->lead->stopping;
     Micros candidate_wake = candidate_poll(node->candidate, now);
@@ -69,7 +74,9 @@ static Node *assemble(const NodeConfig *config) {
 static void finish_old_run(Simd simd, LeadConfig *next) {
     Recovery *recovery = next->recovery;
     Node *node = assemble(&(NodeConfig){.simd = simd});
-    node->lead = lead_create(&(LeadConfig){.recovery = recovery, .playback = true}, node->mesh);
+    node->lead = lead_create(
+        &(LeadConfig){.recovery = recovery, .autopilot = next->autopilot, .playback = true},
+        node->mesh, shard_watchers(node->shard));
     while (!lead_caught_up(node->lead)) {
         mesh_poll(node->mesh, 0);
         outbox_clear(mesh_outbox(node->mesh));
@@ -79,7 +86,8 @@ static void finish_old_run(Simd simd, LeadConfig *next) {
     next->days_before = MAX(next->days_before, ledger->day.number);
     outbox_log(
         &recovery->notes, LOG_WARNING, "the_valley_its_size_or_its",
-        "the valley, its size or its seed has changed, so day %u ends here, with its scores kept",
+        "the valley, its size or its seed has changed, so day %u ends here, with its scores kept. "
+        "Days up to it can still be recorded, until --data-cap needs the room",
         ledger->day.number);
     recovery->found = false;
     node_destroy(node);
@@ -87,13 +95,14 @@ static void finish_old_run(Simd simd, LeadConfig *next) {
 
 static void start_lead(Node *node, LeadConfig config) {
     Recovery *recovery = config.recovery;
-    bool goes_on = recovery && !config.playback;
+    bool goes_on = IS_HOSTED && recovery && !config.playback;
+    lead_config_suit(&config, recovery);
     if (goes_on && recovery->found && !setup_fits(&recovery->setup, &config.game, config.seed))
         finish_old_run(node->simd, &config);
     /* What a lone lead plays is no part of any record's cluster, which must not overwrite it. */
     if (goes_on && recovery->has_membership && !config.candidate)
         disk_effect(&recovery->notes, DISK_REMOVE, MEMBERSHIP_FILE);
-    node->lead = lead_create(&config, node->mesh);
+    node->lead = lead_create(&config, node->mesh, shard_watchers(node->shard));
 }
 
 static void take_over(void *context) {
@@ -105,12 +114,16 @@ static void take_over(void *context) {
 
 Node *node_create(const NodeConfig *config) {
     Node *node = assemble(config);
-    if (config->lead && config->lead->candidate)
+    if (IS_HOSTED && config->lead && config->lead->candidate)
         node->candidate =
             candidate_create(config->lead, node->mesh, config->mesh.boot, take_over, node);
     else if (config->lead)
         start_lead(node, *config->lead);
     return node;
+}
+
+CheckpointWriter *node_storage(const Node *node) {
+    return node->lead ? node->lead->storage : node->candidate->config.storage;
 }
 
 void node_disk_result(Node *node, DiskOperation operation, Bytes *answer, const char *error) {
@@ -119,14 +132,13 @@ void node_disk_result(Node *node, DiskOperation operation, Bytes *answer, const 
     else if (operation == DISK_COPY_SCORES)
         replicator_store(&node->lead->replicator, answer, error);
     else
-        checkpoint_writer_result(node->lead ? node->lead->storage : node->candidate->config.storage,
-                                 operation, error, mesh_now(node->mesh));
+        checkpoint_writer_result(node_storage(node), operation, error, mesh_now(node->mesh));
 }
 
 void node_destroy(Node *node) {
     if (node->lead)
         lead_destroy(node->lead);
-    if (node->candidate)
+    if (is_candidate(node))
         candidate_destroy(node->candidate);
     shard_destroy(node->shard);
     mesh_destroy(node->mesh);
@@ -136,7 +148,7 @@ void node_destroy(Node *node) {
 void node_drain(Node *node) {
     if (node->lead)
         lead_drain(node->lead, LEAD_NODE);
-    else if (node->candidate)
+    else if (is_candidate(node))
         candidate_drain(node->candidate);
     else
         shard_drain(node->shard);

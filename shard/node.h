@@ -27,6 +27,8 @@ typedef struct {
 Node *node_create(const NodeConfig *config);
 void node_destroy(Node *node);
 
+/* Whose EFFECT_DISKs they are, in a lead or a standby. */
+CheckpointWriter *node_storage(const Node *node);
 /* How an EFFECT_DISK went: null, or why it failed. `answer` is what DISK_COPY_SCORES has read, and
  * may be taken. Not while the outbox is being read. */
 void node_disk_result(Node *node, DiskOperation operation, Bytes *answer, const char *error);

@@ -3,7 +3,6 @@
 #include "proto/base/prefetch.h"
 
 enum { FEEDS_PER_CHECKSUM = 16 };
-_Static_assert((int)GATEWAYS_MAX == (int)SHARDS_MAX, "gateways stand in slots, as shards do");
 
 static void stream_clear(ChunkStream *stream) {
     chunk_state_free(&stream->state);
@@ -20,29 +19,21 @@ void publisher_forget(Publisher *publisher) {
 }
 
 void publisher_free(Publisher *publisher) {
-    SLOTS_EACH (slot, publisher->present)
-        publisher_remove(publisher, publisher->subscribers[slot].node);
+    SLOTS_EACH (slot, publisher->watchers.present)
+        publisher_remove(publisher, publisher->watchers.gateways[slot]);
     publisher_forget(publisher);
+    watchers_free(&publisher->watchers);
     LIST_FREE(&publisher->chunks);
     LIST_FREE(&publisher->body);
-    LIST_FREE(&publisher->feed.avatars);
+    watch_free(&publisher->watch);
     chunk_state_free(&publisher->next);
 }
 
-static unsigned slot_of(const Publisher *publisher, NodeId gateway) {
-    SLOTS_EACH (slot, publisher->present) {
-        if (publisher->subscribers[slot].node == gateway)
-            return slot;
-    }
-    return GATEWAYS_MAX;
-}
-
 void publisher_add(Publisher *publisher, NodeId gateway) {
-    unsigned slot = slot_from(~publisher->present, 0);
+    unsigned slot = watchers_add(&publisher->watchers, gateway);
     if (slot == GATEWAYS_MAX)
         return;
-    publisher->present |= slot_bit(slot);
-    publisher->subscribers[slot] = (Subscriber){.node = gateway};
+    publisher->subscribers[slot] = (Subscriber){0};
     LIST_EACH (chunk, &publisher->chunks) {
         ChunkStream *stream = &publisher->streams[*chunk];
         stream->told |= slot_bit(slot); /* over an earlier link */
@@ -51,19 +42,21 @@ void publisher_add(Publisher *publisher, NodeId gateway) {
 }
 
 void publisher_remove(Publisher *publisher, NodeId gateway) {
-    unsigned slot = slot_of(publisher, gateway);
+    unsigned slot = watchers_remove(&publisher->watchers, gateway);
     if (slot == GATEWAYS_MAX)
         return;
-    publisher->present &= ~slot_bit(slot);
-    watch_free(&publisher->subscribers[slot].watch);
+    LIST_FREE(&publisher->subscribers[slot].avatars);
     LIST_FREE(&publisher->subscribers[slot].records);
 }
 
 bool publisher_watch(Publisher *publisher, NodeId gateway, Wire *watch) {
-    unsigned slot = slot_of(publisher, gateway);
+    watch_wire(watch, &publisher->watch);
+    if (!wire_done(watch))
+        return false;
+    unsigned slot = watchers_change(&publisher->watchers, gateway, &publisher->watch);
     if (slot < GATEWAYS_MAX)
-        watch_wire(watch, &publisher->subscribers[slot].watch);
-    return wire_done(watch);
+        publisher->subscribers[slot].feeds_seen = publisher->watch.feeds_seen;
+    return true;
 }
 
 static void add_record(Publisher *publisher, SlotSet gateways, ChunkId chunk, RecordAction action) {
@@ -86,10 +79,7 @@ static void count_delta(Publisher *publisher, TrackDelta delta) {
 static void encode_chunk(Publisher *publisher, const Region *region, ChunkId chunk, SlotSet fed,
                          Tick tick) {
     ChunkStream *stream = &publisher->streams[chunk];
-    SlotSet watching = 0;
-    SLOTS_EACH (slot, fed)
-        watching |=
-            bit_test(&publisher->subscribers[slot].watch.chunks, chunk) ? slot_bit(slot) : 0;
+    SlotSet watching = watchers_of_chunk(&publisher->watchers, chunk) & fed;
     add_record(publisher, stream->told & fed & ~watching, chunk, RECORD_DROP);
     stream->told = (stream->told & ~fed) | watching;
     SlotSet following = watching & stream->current;
@@ -139,45 +129,43 @@ PREFETCHER prefetch_stream(const ChunkStream *stream) {
     LIST_PREFETCH(&stream->avatars);
 }
 
-static void send_feed(Publisher *publisher, Subscriber *subscriber, const Region *region,
-                      Stamp stamp) {
-    Feed *feed = &publisher->feed;
-    feed->epoch = stamp.epoch;
-    feed->tick = stamp.tick;
-    feed->parts = (uint8_t)__builtin_popcountll(map_members(&region->map));
-    feed->avatars.count = 0;
-    LIST_EACH (avatar, &region->avatars) {
-        if (bit_test(&subscriber->watch.seats, avatar->seat))
-            *LIST_PUSH(&feed->avatars) =
-                (AvatarState){avatar->seat, avatar->applied, avatar->motion};
-    }
-    Wire wire = mesh_send(publisher->mesh, subscriber->node, CLUSTER_FEED);
-    feed_wire(&wire, feed);
+static void add_avatar(Publisher *publisher, const Region *region, const Avatar *avatar,
+                       SlotSet fed) {
+    ChunkStream *stream = &publisher->streams[chunk_at(region->map.side, avatar->motion.place)];
+    detail_track_set(LIST_PUSH(&stream->avatars), avatar->seat, avatar->motion.place,
+                     avatar->signal, avatar->tenancy);
+    SlotSet watching = watchers_of_seat(&publisher->watchers, avatar->seat) & fed;
+    SLOTS_EACH (slot, watching)
+        *LIST_PUSH(&publisher->subscribers[slot].avatars) =
+            (AvatarState){avatar->seat, avatar->applied, avatar->motion};
+}
+
+static void send_feed(Publisher *publisher, unsigned slot, Feed heading) {
+    Subscriber *subscriber = &publisher->subscribers[slot];
+    heading.avatars = subscriber->avatars;
+    Wire wire = mesh_send(publisher->mesh, publisher->watchers.gateways[slot], CLUSTER_FEED);
+    feed_wire(&wire, &heading);
     wire_bytes(&wire, subscriber->records.items, subscriber->records.count);
-    subscriber->records.count = 0;
+    subscriber->records.count = subscriber->avatars.count = 0;
     subscriber->feeds_sent++;
 }
 
 void publisher_feed(Publisher *publisher, const Region *region, Stamp stamp, Span bulletin) {
-    publisher->feed.bulletin = bulletin;
     SlotSet fed = 0;
-    SLOTS_EACH (slot, publisher->present) {
+    SLOTS_EACH (slot, publisher->watchers.present) {
         const Subscriber *subscriber = &publisher->subscribers[slot];
-        fed |= subscriber->feeds_sent - subscriber->watch.feeds_seen < FEEDS_UNACKED_MAX
-                   ? slot_bit(slot)
-                   : 0;
+        if (subscriber->feeds_sent - subscriber->feeds_seen < FEEDS_UNACKED_MAX)
+            fed |= slot_bit(slot);
     }
     follow_map(publisher, region);
-    LIST_EACH (avatar, &region->avatars) {
-        ChunkStream *stream = &publisher->streams[chunk_at(region->map.side, avatar->motion.place)];
-        detail_track_set(LIST_PUSH(&stream->avatars), avatar->seat, avatar->motion.place,
-                         avatar->signal, avatar->tenancy);
-    }
+    LIST_EACH (avatar, &region->avatars)
+        add_avatar(publisher, region, avatar, fed);
     LIST_EACH (chunk, &region->chunks) {
         ChunkId next = *LIST_AHEAD(&region->chunks, chunk, 1);
         prefetch_stream(&publisher->streams[next]);
         encode_chunk(publisher, region, *chunk, fed, stamp.tick);
     }
+    uint8_t parts = (uint8_t)__builtin_popcountll(map_members(&region->map));
     SLOTS_EACH (slot, fed)
-        send_feed(publisher, &publisher->subscribers[slot], region, stamp);
+        send_feed(publisher, slot, (Feed){stamp.epoch, stamp.tick, parts, .bulletin = bulletin});
 }

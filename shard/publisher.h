@@ -4,9 +4,9 @@
 #pragma once
 
 #include "common/cluster/mesh.h"
-#include "proto/cluster/feed.h"
 #include "proto/cluster/tick.h"
 #include "shard/region/region_step.h"
+#include "shard/watchers.h"
 
 typedef struct {
     uint64_t bytes, plain_bytes; /* of deltas, in our format and in the plain one */
@@ -14,9 +14,8 @@ typedef struct {
 } FeedCounts;
 
 typedef struct {
-    NodeId node;
-    Watch watch;
-    uint32_t feeds_sent;
+    uint32_t feeds_sent, feeds_seen;
+    AvatarStates avatars;
     Bytes records;
 } Subscriber;
 
@@ -31,13 +30,13 @@ typedef struct {
 /* It starts zeroed, but for its mesh. */
 typedef struct {
     Mesh *mesh;
-    SlotSet present;
+    Watchers watchers;
     Subscriber subscribers[GATEWAYS_MAX];
     ChunkStream *streams; /* by chunk */
     ChunkIds chunks;      /* at the last feed */
     ChunkState next;
     Bytes body;
-    Feed feed;
+    Watch watch;
     FeedCounts counts;
 } Publisher;
 

@@ -1,9 +1,10 @@
 #include "shard/shard.h"
 
+#include "proto/base/seat_set.h"
 #include "shard/region/borders.h"
 
-/* A checkpoint goes out over at most this many ticks, so that it delays none of them. */
-enum { CHECKPOINT_PIECES_MAX = 20, CHECKPOINT_PIECE_BYTES = 64 * 1024 };
+/* A checkpoint goes out in at most this many pieces, one a tick, so that it delays no tick. */
+enum { CHECKPOINT_PIECES_MAX = 24, CHECKPOINT_PIECE_BYTES = 64 * 1024 };
 
 /* Shorter than the lead's deadline for a tick, since only this shard knows whom it waits for. */
 #define BORDER_WAIT SECONDS(4)
@@ -36,10 +37,11 @@ struct Shard {
     SlotSet unheard;
     Micros borders_due_at;
     Report report;
+    SeatSet needed; /* whose inputs the lead is to send, as last reported */
 
     Stamp saved_at;
     Bytes saved;
-    size_t saved_sent;
+    Span unsent; /* of that */
     bool saving;
 };
 
@@ -47,6 +49,7 @@ static void drop_region(Shard *shard) {
     region_destroy(shard->region);
     publisher_forget(&shard->publisher);
     shard->region = NULL;
+    shard->needed = (SeatSet){0};
     shard->stage = AWAIT_ASSIGNMENT;
     shard->saving = false;
 }
@@ -135,12 +138,27 @@ static bool keep_border(Shard *shard, NodeId from, Stamp stamp, Wire *wire) {
     return true;
 }
 
+static void list_toggled(Shard *shard, Seats *toggled) {
+    SeatSet changed = shard->needed;
+    shard->needed = (SeatSet){0};
+    LIST_EACH (avatar, &shard->region->avatars)
+        seat_set_add(&shard->needed, avatar->seat);
+    LIST_EACH (ghost, region_nearby_avatars(shard->region))
+        seat_set_add(&shard->needed, ghost->seat);
+    for (size_t at = 0; at < SEAT_SET_WORDS; at++)
+        changed.words[at] ^= shard->needed.words[at];
+    toggled->count = 0;
+    SEATS_EACH (seat, &changed)
+        *LIST_PUSH(toggled) = seat;
+}
+
 static void send_report(Shard *shard) {
     Region *region = shard->region;
     Report *report = &shard->report;
     report->entities = region_entity_count(region);
     report->avatars = (uint32_t)region->avatars.count;
     report->hash = shard->begin.hashed ? region_hash(region) : 0;
+    list_toggled(shard, &report->toggled);
     report->work.count = 0;
     for (size_t i = 0; shard->stamp.tick % TICKS_PER_CENSUS == 0 && i < region->chunks.count; i++) {
         ChunkId chunk = region->chunks.items[i];
@@ -154,36 +172,25 @@ static void send_report(Shard *shard) {
 }
 
 /* Whole blobs, so that the lead can put every shard's together as they come. */
-static size_t piece_size(const Shard *shard) {
-    size_t least = MAX(shard->saved.count / CHECKPOINT_PIECES_MAX + 1, CHECKPOINT_PIECE_BYTES);
-    size_t unsent = shard->saved.count - shard->saved_sent;
-    if (unsent <= least)
-        return unsent;
-    Wire blobs = wire_reader((Span){shard->saved.items + shard->saved_sent, unsent});
-    while (wire_has_more(&blobs) && unsent - blobs.in.size < least)
-        chunk_blob_wire(&blobs, &(ChunkBlob){0});
-    return unsent - blobs.in.size;
-}
-
 static void send_piece(Shard *shard) {
-    size_t size = piece_size(shard);
-    bool last = shard->saved_sent + size == shard->saved.count;
+    size_t least = MAX(shard->saved.count / CHECKPOINT_PIECES_MAX + 1, CHECKPOINT_PIECE_BYTES);
+    Span piece = chunk_blobs_take(&shard->unsent, least);
+    shard->saving = shard->unsent.size > 0;
     Wire wire = mesh_send_stamped(shard->mesh, LEAD_NODE, CLUSTER_CHECKPOINT, shard->saved_at);
-    wire_bool(&wire, &last);
-    if (size > 0)
-        wire_bytes(&wire, shard->saved.items + shard->saved_sent, size);
-    shard->saved_sent += size;
-    shard->saving = !last;
+    wire_bool(&wire, &(bool){!shard->saving});
+    bytes_append(wire.out, piece.data, piece.size);
 }
 
 static void send_checkpoint(Shard *shard) {
     if (shard->begin.checkpoint) {
-        shard->saved.count = shard->saved_sent = 0;
+        shard->saved.count = 0;
         shard->saved_at = shard->stamp;
         shard->saving = true;
         borders_save(shard->region, &shard->saved);
+        shard->unsent = span_of(&shard->saved);
     }
-    if (shard->saving)
+    bool lead_is_busy = shard->begin.hashed || shard->stamp.tick % TICKS_PER_CENSUS == 0;
+    if (shard->saving && !lead_is_busy)
         send_piece(shard);
     while (shard->saving && shard->begin.last)
         send_piece(shard);
@@ -326,6 +333,10 @@ void shard_note_cost(Shard *shard, Micros cpu, Micros wall) {
 
 const Region *shard_region(const Shard *shard) {
     return shard->region;
+}
+
+const Watchers *shard_watchers(const Shard *shard) {
+    return &shard->publisher.watchers;
 }
 
 FeedCounts shard_feed_counts(const Shard *shard) {

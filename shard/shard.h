@@ -22,4 +22,5 @@ void shard_drain(Shard *shard);
 
 /* Null until it has been given a region. */
 const Region *shard_region(const Shard *shard);
+const Watchers *shard_watchers(const Shard *shard);
 FeedCounts shard_feed_counts(const Shard *shard);

@@ -1,5 +1,7 @@
 #include "shard/shard_metrics.h"
 
+#include "shard/lead/lead_state.h"
+
 #include <stdio.h>
 
 static void measure_region(const Shard *shard, Metrics *metrics) {
@@ -35,6 +37,8 @@ static void measure_valley(const Status *status, Metrics *metrics) {
         {METRIC_GAUGE, "hirsel_paused", "1 while no ticks are played.", status->paused},
         {METRIC_GAUGE, "hirsel_saving", "1 while the valley is being saved.", status->saving},
         {METRIC_GAUGE, "hirsel_day", "The number of this day.", status->day},
+        {METRIC_GAUGE, "hirsel_day_paused", "1 while the host or a moderator has paused the day.",
+         status->day_paused},
         {METRIC_GAUGE, "hirsel_day_remaining_seconds", "Until the next dawn.",
          status->day_remaining_s},
         {METRIC_COUNTER, "hirsel_recoveries_total", "Times that play went back to a checkpoint.",
@@ -89,6 +93,20 @@ static void measure_members(const Status *status, Metrics *metrics) {
         add_for_node(metrics, "gateway", &status->gateways[i].info, status->gateways[i].load);
 }
 
+static void measure_backups(const BackupStatus *backups, Metrics *metrics) {
+    metrics_put(metrics, METRIC_COUNTER, "hirsel_backups_total", "Backups written to --backup-to.",
+                backups->written);
+    metrics_put(metrics, METRIC_COUNTER, "hirsel_backup_failures_total",
+                "Backups to --backup-to that failed.", backups->failures);
+    metrics_put(metrics, METRIC_GAUGE, "hirsel_backup_last_success_timestamp_seconds",
+                "When the newest backup in --backup-to was made; 0 if there is none.",
+                (double)backups->last_unix_s);
+    metrics_put(metrics, METRIC_GAUGE, "hirsel_backup_failing", "1 if the last backup failed.",
+                backups->failing);
+    metrics_put(metrics, METRIC_GAUGE, "hirsel_backup_late",
+                "1 while a backup is overdue by a whole --backup-every.", backups->late);
+}
+
 void shard_metrics_measure(Node *node, Metrics *metrics) {
     measure_region(node->shard, metrics);
     if (!node->lead)
@@ -97,4 +115,5 @@ void shard_metrics_measure(Node *node, Metrics *metrics) {
     lead_status(node->lead, &status);
     measure_valley(&status, metrics);
     measure_members(&status, metrics);
+    measure_backups(&node->lead->stats.backups, metrics);
 }

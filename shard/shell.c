@@ -2,8 +2,11 @@
 
 #include "common/cluster/mesh_shell.h"
 #include "common/observe/monitor.h"
+#include "common/os/clock.h"
 #include "common/os/log.h"
 #include "shard/admin/routes.h"
+#include "shard/disk_io/query_reader.h"
+#include "shard/lead/lead_state.h"
 #include "shard/shard_metrics.h"
 
 typedef struct {
@@ -13,6 +16,8 @@ typedef struct {
     Monitor monitor;
     Micros busy;
     IoWorker *io_worker;
+    SeatViews *seat_views;
+    QueryReader query_reader;
     RecordStore *record;
     LeadConfig lead;
     bool announced;
@@ -39,7 +44,7 @@ static void on_admin_request(void *context, HttpRequest *request) {
     Shell *shell = context;
     if (!monitor_answer(&shell->monitor, request))
         admin_answer(&(Admin){shell->node->lead, shell->node->candidate, shell->io_worker,
-                              &shell->mesh.secret},
+                              shell->seat_views, &shell->mesh.secret},
                      request);
 }
 
@@ -61,6 +66,7 @@ static void on_record_answer(void *context, const RecordAnswer *answer) {
 static bool prepare_lead(Shell *shell, const ShardShellConfig *config, Address *admin,
                          Error *error) {
     shell->lead = *config->lead;
+    shell->lead.unix_ms = clock_unix_ms;
     shell->lead.candidate = record_is_configured(&config->record);
     if (shell->lead.candidate) {
         shell->record =
@@ -73,6 +79,7 @@ static bool prepare_lead(Shell *shell, const ShardShellConfig *config, Address *
     if (!shell->io_worker || (config->makes_secret && !secret_make(config->secret_path, error)) ||
         !secret_read(config->secret_path, &shell->mesh.secret, error))
         return false;
+    lead_config_suit(&shell->lead, shell->lead.recovery);
     shell->admin = http_server_start(&shell->mesh.loop, admin, on_admin_request, shell, error);
     return shell->admin != NULL;
 }
@@ -88,6 +95,7 @@ static Address advertised(const char *advertise, Address cluster, const char *ho
 }
 
 static void introduce_lead(const LeadConfig *lead, Address cluster, Address admin) {
+    game_tools[lead->game.id]->check_room(&lead->game, lead->max_players);
     ValleyInfo valley = game_tools[lead->game.id]->describe(&lead->game);
     log_line(LOG_INFO, "valley_m_fold_seats_seed_cluster",
              "valley %s, %.0f m, %s, %u seats, seed %u; cluster on %s, admin on %s", valley.name,
@@ -114,15 +122,19 @@ static bool start(Shell *shell, const ShardShellConfig *config, Error *error) {
     text_copy(node.mesh.monitor, sizeof node.mesh.monitor,
               monitor_published(monitor, config->lead ? &own : &config->join.items[0]).text);
     if (config->lead)
-        introduce_lead(config->lead, cluster, admin);
+        introduce_lead(&shell->lead, cluster, admin);
     else
         text_copy(node.mesh.lead, sizeof node.mesh.lead, address_text(&config->join.items[0]).text);
     if (address_is_wildcard(&admin))
         text_copy(admin.host, sizeof admin.host, own.host);
     text_copy(shell->lead.admin, sizeof shell->lead.admin, address_text(&admin).text);
     shell->node = node_create(&node);
-    if (shell->io_worker)
+    if (shell->io_worker) {
         io_worker_serve(shell->io_worker, shell->node);
+        shell->seat_views = seat_views_start(&shell->mesh.loop, shell->node, shell->io_worker);
+        shell->query_reader =
+            (QueryReader){config->data, worker_start(&shell->mesh.loop), .mesh = shell->node->mesh};
+    }
     return true;
 }
 
@@ -138,6 +150,9 @@ static void on_stop(void *context) {
     if (shell->monitor_server)
         http_server_stop(shell->monitor_server);
     shell->admin = shell->monitor_server = NULL;
+    if (shell->seat_views)
+        seat_views_stop(shell->seat_views);
+    shell->query_reader.stopping = true;
     if (shell->record)
         record_store_stop(shell->record);
     if (shell->io_worker)
@@ -147,6 +162,12 @@ static void on_stop(void *context) {
 static void on_disk_effect(void *context, unsigned operation, Span bytes) {
     Shell *shell = context;
     io_worker_post(shell->io_worker, operation, bytes);
+}
+
+static void on_query_effect(void *context, NodeId gateway, Span bytes) {
+    Shell *shell = context;
+    if (shell->node->lead)
+        query_reader_add(&shell->query_reader, shell->node->lead->moderation, gateway, bytes);
 }
 
 static void on_polled(void *context) {
@@ -172,6 +193,7 @@ static int run_once(const ShardShellConfig *config) {
                             on_stop,
                             .disk_effect = on_disk_effect,
                             .record_effect = on_record_effect,
+                            .query_effect = on_query_effect,
                             .polled = on_polled,
                             .worked = on_worked};
     mesh_shell_open(&shell.mesh, config->secret_path, &config->join);
@@ -186,8 +208,12 @@ static int run_once(const ShardShellConfig *config) {
         on_stop(&shell);
     }
     mesh_shell_close(&shell.mesh);
+    if (shell.query_reader.worker)
+        worker_free(shell.query_reader.worker);
     if (shell.io_worker)
         io_worker_close(shell.io_worker);
+    if (shell.seat_views)
+        seat_views_free(shell.seat_views);
     if (shell.record)
         record_store_free(shell.record);
     return status == EXIT_DEPOSED && shell.mesh.draining ? EXIT_SUCCESS : status;

@@ -92,6 +92,9 @@ Received client_receive(Client *client, Span message) {
         return wire.failed ? RECEIVED_MALFORMED : RECEIVED_STANDINGS;
     case SERVER_FAREWELL:
         farewell_wire(&wire, &client->farewell);
+        client->place_in_line = 0;
+        if (client->farewell.reason == FAREWELL_FULL && wire_has_more(&wire))
+            wire_varint(&wire, &client->place_in_line);
         return wire.failed ? RECEIVED_MALFORMED : RECEIVED_FAREWELL;
     case SERVER_PAUSED:
         client->paused = true;

@@ -31,6 +31,7 @@ typedef struct {
     Arrival arrival;
     Standings standings;
     Farewell farewell;
+    uint32_t place_in_line; /* that came with it; or 0 */
     bool paused;
 
     Mirror mirror;

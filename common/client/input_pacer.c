@@ -5,6 +5,7 @@ enum {
     SLEW_MOST_US = TICK_US / 20, /* in one step */
     SPARE_US = 2000,
     RESERVE_INPUTS = 2,
+    FIRST_RESERVE_INPUTS = RESERVE_INPUTS + TICKS_PER_SNAPSHOT,
 };
 
 /* The same moment of a tick, by the shorter way. */
@@ -32,14 +33,27 @@ static void steer(InputPacer *pacer, Arrival arrival) {
     pacer->shift_us = pacer->shift_us % (2 * (int64_t)TICK_US);
 }
 
+/* The first reserve is given. To save it up, the clock would run slow for two seconds, and pass
+ * three times through the moments that just miss a frame. */
+static void note_snapshot(InputPacer *pacer, Client *client) {
+    if (client_inputs_due(client) == 0)
+        return;
+    if (!pacer->has_reserve)
+        prediction_allow(&client->prediction, FIRST_RESERVE_INPUTS);
+    pacer->has_reserve = true;
+    client_acknowledge_with_next_input(client);
+}
+
 void input_pacer_receive(InputPacer *pacer, Client *client, Received received) {
-    if (received == RECEIVED_WELCOME)
+    if (received == RECEIVED_WELCOME) {
         pacer->samples = 0;
-    else if (received == RECEIVED_SNAPSHOT && client_inputs_due(client) > 0)
-        client_acknowledge_with_next_input(client);
-    else if (received == RECEIVED_ARRIVAL &&
-             client->prediction.inputs.newest - client->arrival.input < SENT_TIMES)
+        pacer->has_reserve = false;
+    } else if (received == RECEIVED_SNAPSHOT) {
+        note_snapshot(pacer, client);
+    } else if (received == RECEIVED_ARRIVAL &&
+               client->prediction.inputs.newest - client->arrival.input < SENT_TIMES) {
         steer(pacer, client->arrival);
+    }
 }
 
 /* The time that was lost is not made up. */

@@ -11,6 +11,7 @@ enum { DEADLINE_SAMPLES = 15, SENT_TIMES = 2 * INPUT_RING_SIZE };
 /* Starts zeroed. The caller may read any field. */
 typedef struct {
     bool running;               /* or else it waits for a snapshot to allow an input */
+    bool has_reserve;           /* it has been given its first, since the last welcome */
     Micros next_at, period;     /* when the next input should leave, and how long after the last */
     int64_t shift_us;           /* by which the clock has yet to be put back */
     Micros sent_at[SENT_TIMES]; /* by number */

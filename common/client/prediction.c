@@ -57,7 +57,7 @@ static void review_delay(Prediction *prediction) {
     *delay = (InputDelay){.least = INPUTS_UNACKED_MAX, .usual = usual, .to_skip = rise};
 }
 
-static void add_due(Prediction *prediction, uint32_t ticks) {
+void prediction_allow(Prediction *prediction, uint32_t ticks) {
     if (ticks > 0 && prediction->delay.to_skip > 0) {
         prediction->delay.to_skip--;
         ticks--;
@@ -84,7 +84,7 @@ void prediction_confirm(Prediction *prediction, const World *world, const Snapsh
 
     if (advanced)
         review_delay(prediction);
-    add_due(prediction, ticks);
+    prediction_allow(prediction, ticks);
 }
 
 void prediction_step(Prediction *prediction, const World *world, Input input) {

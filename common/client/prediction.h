@@ -30,6 +30,9 @@ bool prediction_welcome(Prediction *prediction, const Welcome *welcome);
 void prediction_confirm(Prediction *prediction, const World *world, const Snapshot *snapshot,
                         uint32_t ticks);
 
+/* Lets that many more inputs be made, as far as there is room for them. */
+void prediction_allow(Prediction *prediction, uint32_t ticks);
+
 /* Makes one that is due. */
 void prediction_step(Prediction *prediction, const World *world, Input input);
 

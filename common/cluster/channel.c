@@ -42,6 +42,7 @@ void channel_open(Channel *channel, nng_stream *stream, uv_async_t *wake) {
     channel->stream = stream;
     operation_open(&channel->send, wake);
     operation_open(&channel->receive, wake);
+    REQUIRE(nng_aio_alloc(&channel->attempt, NULL, NULL) == 0);
 }
 
 void channel_close(Channel *channel) {
@@ -50,6 +51,7 @@ void channel_close(Channel *channel) {
     nng_stream_close(channel->stream);
     operation_close(&channel->send);
     operation_close(&channel->receive);
+    nng_aio_free(channel->attempt);
     nng_stream_free(channel->stream);
     LIST_FREE(&channel->sending);
     LIST_FREE(&channel->received);
@@ -73,9 +75,21 @@ bool channel_flush(Channel *channel) {
     return unsent == 0;
 }
 
+/* Returns how much the socket took without waiting, which is nearly always all. Being told so by a
+ * callback would wake two threads, and cost more than the write. An error is left for the next
+ * send to find. */
+static size_t send_at_once(Channel *channel, Span bytes) {
+    REQUIRE(nng_aio_set_iov(channel->attempt, 1, &(nng_iov){(void *)bytes.data, bytes.size}) == 0);
+    nng_stream_send(channel->stream, channel->attempt);
+    nng_aio_cancel(channel->attempt);
+    nng_aio_wait(channel->attempt);
+    return nng_aio_count(channel->attempt);
+}
+
 void channel_send(Channel *channel, Span bytes) {
+    size_t taken = send_at_once(channel, bytes);
     channel->sent = channel->sending.count = 0;
-    bytes_append(&channel->sending, bytes.data, bytes.size);
+    bytes_append(&channel->sending, bytes.data + taken, bytes.size - taken);
     channel_flush(channel);
 }
 

@@ -27,6 +27,7 @@ bool operation_finished(Operation *operation);
 typedef struct {
     nng_stream *stream;
     Operation send, receive;
+    nng_aio *attempt; /* a send that nobody is woken for */
     Bytes sending, received;
     size_t sent;      /* of `sending` */
     bool send_failed; /* receiving will too, once it has had all that did arrive */
@@ -38,6 +39,7 @@ void channel_close(Channel *channel);
 
 /* Carries the last send on, and says whether another may start. Call it after each wake. */
 bool channel_flush(Channel *channel);
+/* No wake follows if the socket takes it all at once. */
 void channel_send(Channel *channel, Span bytes);
 
 /* Gives what has arrived, which lasts until the next call. After false, more is on its way unless

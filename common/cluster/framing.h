@@ -37,7 +37,7 @@ bool framing_refused(const Framing *framing);
 /* Only once the peer is proved. */
 void framing_queue(Framing *framing, Span message);
 size_t framing_queued(const Framing *framing);
-/* The next bytes for the wire, if any. They last until the next call for any framing. */
+/* The next bytes for the wire, if any. They last until the next call. */
 Span framing_output(Framing *framing);
 
 void framing_input(Framing *framing, Span wire);

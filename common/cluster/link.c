@@ -116,6 +116,8 @@ static void flush(Links *links, Link *link) {
     if (bytes.size == 0)
         return;
     channel_send(&link->channel, bytes);
+    if (framing_queued(&link->framing) > 0)
+        uv_async_send(&links->wake);
     if (link->state == LINK_CLOSING)
         link->deadline_ms = now_ms(links) + LINK_LINGER_MS;
 }

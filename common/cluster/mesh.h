@@ -3,23 +3,11 @@
  * The mesh does that, keeps the links alive and notices silence. It is a core: its shell reports
  * what the links do and carries out what lands in the outbox.
  *
- * Where several processes may lead, it keeps a probe link to each, on which that one says whether
- * it leads and in which term. It joins the highest term as soon as it hears of it.
- *
  * A shell's loop is: pass on link events, then call mesh_poll and empty the outbox, again and
  * again until mesh_poll returns a time in the future. */
 #pragma once
 
-#include "proto/base/outbox.h"
-#include "proto/cluster/control.h"
-#include "proto/cluster/tick.h"
-
-enum {
-    LEADS_MAX = 16,
-    GATEWAY_KEY_LINKS_MAX = 3 * GATEWAYS_MAX, /* a link and a probe each, and some going stale */
-};
-
-typedef uint32_t LinkId; /* never 0, and never used twice */
+#include "common/cluster/mesh_probes.h"
 
 typedef struct {
     char lead[ADDRESS_CAPACITY];    /* where to dial; empty in a lead or a standby */
@@ -30,12 +18,7 @@ typedef struct {
     uint64_t boot; /* in the lead: random, not 0, and new at each start */
 } MeshConfig;
 
-typedef struct Mesh Mesh;
-
 /* For the shell. */
-
-/* Replaces the addresses at which the lead may be. Those past LEADS_MAX are ignored. */
-void mesh_set_leads(Mesh *mesh, const char *const *addresses, size_t count);
 
 /* Names a link that another process opened. Report it up once it is. */
 LinkId mesh_accept(Mesh *mesh, Micros now);
@@ -52,16 +35,6 @@ Outbox *mesh_outbox(Mesh *mesh);
 
 /* For the core that owns the mesh. */
 
-typedef struct {
-    void *core;
-    void (*peer_up)(void *core, const NodeInfo *peer);
-    /* When it is the lead that is lost, every other peer goes first. */
-    void (*peer_down)(void *core, const NodeInfo *peer);
-    /* Returns false for a malformed message, which costs the sender its link. */
-    bool (*receive)(void *core, NodeId from, ClusterType type, Wire *wire);
-    Micros (*poll)(void *core, Micros now);
-} MeshOwner;
-
 Mesh *mesh_create(const MeshConfig *config, Role role, MeshOwner owner);
 void mesh_destroy(Mesh *mesh);
 
@@ -75,10 +48,6 @@ uint64_t mesh_boot(const Mesh *mesh);
 uint32_t mesh_term(const Mesh *mesh);
 Micros mesh_now(const Mesh *mesh);
 
-/* In a standby: leaves its lead for the one at that address, which may be empty. */
-void mesh_follow(Mesh *mesh, const char *address);
-/* Makes a standby the lead, or raises a lead's term, and says so on every probe link. */
-void mesh_lead(Mesh *mesh, uint32_t term);
 /* While it is set, the owner's messages to gateways wait. Clearing it sends them, in order. */
 void mesh_hold(Mesh *mesh, bool holding);
 
@@ -86,7 +55,14 @@ void mesh_hold(Mesh *mesh, bool holding);
  * link is dropped, and the owner has been or will be told that the peer is down. */
 Wire mesh_send(Mesh *mesh, NodeId to, ClusterType type);
 
-/* Likewise, for a message of tick.h. */
+/* Hands the rest of a message of query.h to the shell. It is true. */
+static inline bool mesh_pass_query(Mesh *mesh, NodeId from, const Wire *wire) {
+    bytes_append(outbox_add(mesh_outbox(mesh), EFFECT_QUERY, from).out, wire->in.data,
+                 wire->in.size);
+    return true;
+}
+
+/* As mesh_send, for a message of tick.h. */
 static inline Wire mesh_send_stamped(Mesh *mesh, NodeId to, ClusterType type, Stamp stamp) {
     Wire wire = mesh_send(mesh, to, type);
     stamp_wire(&wire, &stamp);

@@ -1,5 +1,6 @@
 #include "common/cluster/mesh_shell.h"
 
+#include "common/cluster/mesh_admission.h"
 #include "common/os/clock.h"
 #include "common/os/log.h"
 
@@ -74,6 +75,9 @@ static void run_effect(MeshShell *shell, Outbox *outbox, size_t index) {
     case EFFECT_RECORD:
         shell->hooks.record_effect(shell->hooks.context, bytes);
         break;
+    case EFFECT_QUERY:
+        shell->hooks.query_effect(shell->hooks.context, effect.to, bytes);
+        break;
     case EFFECT_LOG:
         log_effect((LogLevel)effect.to, bytes);
         break;
@@ -118,17 +122,16 @@ static void on_message(void *context, LinkId link, Span message) {
  * holding players. */
 static void on_down(void *context, LinkId link, const char *why) {
     MeshShell *shell = context;
-    bool wrong_secret = strcmp(why, LINK_WRONG_SECRET) == 0;
-    if (!shell->ever_linked && (wrong_secret || strcmp(why, LINK_OLD_RELEASE) == 0)) {
-        if (wrong_secret)
-            complain("cannot join: %s; %s must %s the lead's", why, shell->secret_path,
-                     shell->secret.gateway[0] ? "be made from" : "hold the same as");
-        else
-            log_line(LOG_ERROR, "cannot_join", "cannot join the lead: %s", why);
+    if (!shell->ever_linked && strcmp(why, LINK_WRONG_SECRET) == 0) {
+        complain("cannot join: %s; %s must %s the lead's", why, shell->secret_path,
+                 shell->secret.gateway[0] ? "be made from" : "hold the same as");
         exit_soon(shell, EXIT_FAILURE);
         return;
     }
-    mesh_link_down(shell->mesh, link, why, begin_work(shell));
+    if (!shell->ever_linked && strcmp(why, LINK_OLD_RELEASE) == 0)
+        mesh_link_refused(shell->mesh, link, why);
+    else
+        mesh_link_down(shell->mesh, link, why, begin_work(shell));
     mesh_shell_run_effects(shell);
 }
 

@@ -21,6 +21,7 @@ typedef struct {
                           bool more);
     void (*disk_effect)(void *context, unsigned operation, Span bytes); /* likewise */
     void (*record_effect)(void *context, Span bytes);                   /* likewise */
+    void (*query_effect)(void *context, NodeId from, Span bytes);       /* likewise */
     void (*polled)(void *context); /* the outbox is empty, and the loop is about to wait */
     void (*worked)(void *context, Micros cpu, Micros wall);
 } MeshShellHooks;

@@ -131,6 +131,10 @@ static void store_number(const Setting *setting, double number, void *field) {
 }
 
 static bool parse_number(const Setting *setting, const char *text, void *field, Error *error) {
+    if (setting->may_be_auto && strcasecmp(text, "auto") == 0) {
+        store_number(setting, 0, field);
+        return true;
+    }
     bool whole = setting->type == SETTING_NUMBER || setting->type == SETTING_COUNT;
     bool in_form = setting->type != SETTING_NUMBER || !text[strspn(text, "0123456789")];
     double number = NAN;
@@ -142,8 +146,8 @@ static bool parse_number(const Setting *setting, const char *text, void *field, 
         store_number(setting, number, field);
         return true;
     }
-    error_set(error, "a %snumber from %.10g to %.10g", whole ? "whole " : "", setting->least,
-              setting->most);
+    error_set(error, "a %snumber from %.10g to %.10g%s", whole ? "whole " : "", setting->least,
+              setting->most, setting->may_be_auto ? ", or auto" : "");
     if (setting->section)
         return FAIL(error, "%s must be %s, not \"%s\"", setting->name, error->text, text);
     return FAIL(error, "'%s' is not %s", text, error->text);
@@ -232,6 +236,8 @@ static char *format_number(const Setting *setting, const void *field) {
     double number = real ? (double)*(const float *)field : *(const uint32_t *)field;
     char text[32];
     (void)snprintf(text, sizeof text, real ? "%.7g" : "%.0f", number);
+    if (number == 0 && setting->may_be_auto)
+        return strdup("auto");
     return number == 0 && setting->least > 0 ? NULL : strdup(text);
 }
 

@@ -40,7 +40,9 @@ typedef struct {
     size_t size;         /* of the field; needed only where a whole number is a uint16_t */
     bool optional;       /* a valley's file may leave it out */
     bool flag_only;      /* it is for one run of a command, so no variable or file gives it */
+    bool may_be_auto;    /* a number may be given as "auto", which is kept as 0 */
     bool free_text;      /* it may hold a #, as may a path: a text whose shape has DIR or FILE */
+    bool for_all;        /* one of several valleys cannot have a value of its own */
     bool (*is_built_in)(const char *name);     /* if not null, knows the values that are no paths */
     void (*store)(double number, void *field); /* if not null, keeps a number in another form */
 } Setting;

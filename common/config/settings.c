@@ -11,6 +11,8 @@
 typedef struct {
     Usage *usage;
     void *values;
+    bool has_valleys;   /* so that headings may matter */
+    const char *valley; /* whose own settings are being read; null while the rest are */
 } SettingsReader;
 
 typedef struct {
@@ -194,6 +196,27 @@ static bool assign_entry(SettingsReader *reader, const Setting *row, const IniEn
     return (setting_is_path(row) && find_path(reader, row)) || ini_text_is_whole(entry, error);
 }
 
+const char *settings_section_valley(const char *section) {
+    return strncmp(section, "valley ", strlen("valley ")) == 0 ? section + strlen("valley ") : NULL;
+}
+
+static int name_letter(char letter) {
+    return letter == ' ' || letter == '_' ? '-' : tolower((unsigned char)letter);
+}
+
+bool settings_names_match(const char *one, const char *other) {
+    while (*one && name_letter(*one) == name_letter(*other))
+        one++, other++;
+    return *one == *other;
+}
+
+/* Whether this reading of the file is the one for that entry. */
+static bool is_due(const SettingsReader *reader, const IniEntry *entry) {
+    const char *valley = reader->has_valleys ? settings_section_valley(entry->section) : NULL;
+    return valley ? reader->valley && settings_names_match(valley, reader->valley)
+                  : !reader->valley;
+}
+
 /* One file may serve every command, so a key that only others take is checked and skipped. */
 static bool read_entry(void *context, const IniEntry *entry, Error *error) {
     SettingsReader *reader = context;
@@ -208,6 +231,13 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error) {
             error_set(error, "%s; did you mean '%s'?", error->text, nearest);
         return false;
     }
+    bool *for_one = &reader->usage->sources.for_one[row - usage->table.rows];
+    if (!is_due(reader, entry) || (*for_one && !reader->valley))
+        return true;
+    if (reader->valley && row->for_all)
+        return FAIL(error, "'%s' is the same for all valleys, so it cannot be under [%s]", name,
+                    entry->section);
+    *for_one = reader->valley != NULL;
     int *line = &reader->usage->sources.lines[row - usage->table.rows];
     if (*line && row->type != SETTING_TEXTS)
         return FAIL(error, "'%s' was already set on line %d", name, *line);
@@ -218,15 +248,38 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error) {
     return is_valid(reader, error);
 }
 
+static bool note_valleys(void *context, const IniEntry *entry, Error *error) {
+    (void)error;
+    ((SettingsReader *)context)->has_valleys |= strcmp(entry->key, "valleys") == 0;
+    return true;
+}
+
+static bool read_file(SettingsReader *reader, Error *error) {
+    const Usage *usage = reader->usage;
+    const char *path = usage->sources.path;
+    Bytes text = {0};
+    bool read = ini_file_text(path, &text, error);
+    if (read && usage->valley_picked) {
+        reader->has_valleys = usage_source(usage, "valleys") != SOURCE_NONE;
+        ini_file_parse(path, span_of(&text), note_valleys, reader, &(Error){""});
+        reader->valley = usage->valley_picked(reader->values);
+        read = !reader->valley || ini_file_parse(path, span_of(&text), read_entry, reader, error);
+        reader->valley = NULL;
+    }
+    read = read && ini_file_parse(path, span_of(&text), read_entry, reader, error);
+    LIST_FREE(&text);
+    return read;
+}
+
 bool settings_parse(Usage *usage, int argc, char **argv, void *values, Error *error) {
     REQUIRE(usage->table.count <= SETTING_ROWS_MAX);
     usage->sources = (SettingSources){0};
-    SettingsReader reader = {usage, values};
+    SettingsReader reader = {usage, .values = values};
     if (!read_arguments(&reader, argc, argv, error))
         return false;
     if (usage->layered && !read_variables(&reader, error))
         return false;
-    if (usage->sources.path && !ini_file_read(usage->sources.path, read_entry, &reader, error))
+    if (usage->sources.path && !read_file(&reader, error))
         return false;
     SETTINGS_EACH (row, usage->table) {
         if (row->fallback && row == usage_find(usage, row->name))

@@ -22,6 +22,7 @@ typedef struct {
     SettingSource of[SETTING_ROWS_MAX];
     int lines[SETTING_ROWS_MAX];      /* where the file gave each */
     bool cut_short[SETTING_ROWS_MAX]; /* perhaps, by a doubtful comment there */
+    bool for_one[SETTING_ROWS_MAX];   /* the file gave it under this valley's own heading */
 } SettingSources;
 
 typedef struct {
@@ -33,6 +34,8 @@ typedef struct {
     /* If not null, checks what a row's type cannot. It is asked again after each variable and each
      * line of the file, before any default is in, so that the one at fault is named. */
     bool (*validate)(const void *values, Error *error);
+    /* If not null, gives the one of several valleys that the flags have picked, or null. */
+    const char *(*valley_picked)(const void *values);
     SettingSources sources; /* filled in as the settings are read */
 } Usage;
 

@@ -58,6 +58,13 @@ void http_deferred_respond(HttpDeferred *deferred, int status, const char *type,
     free(deferred);
 }
 
+HttpRequest http_resume(HttpDeferred *deferred) {
+    HttpRequest request = {.message.parser.method = deferred->head_only ? HTTP_HEAD : HTTP_GET,
+                           .tcp = deferred->tcp};
+    free(deferred);
+    return request;
+}
+
 void http_deferred_begin(HttpDeferred *deferred, const char *type, uint64_t size, HttpSent *sent,
                          void *context) {
     deferred->sent = sent;

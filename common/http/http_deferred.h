@@ -10,6 +10,8 @@ typedef struct HttpDeferred HttpDeferred;
 /* Takes over the request's connection. Only responding frees it, even if the client has gone. */
 HttpDeferred *http_defer(HttpRequest *request);
 void http_deferred_respond(HttpDeferred *deferred, int status, const char *type, Span body);
+/* Or free it, and respond at once to this. It has no connection if the client has gone. */
+HttpRequest http_resume(HttpDeferred *deferred);
 
 /* Or respond with a 200 of any size, in pieces. After each piece `sent` is called once, perhaps at
  * once: when it has gone out, or when the client has gone or taken nothing for HTTP_DEFERRED_MS.

@@ -1,5 +1,6 @@
 #include "common/http/http_message.h"
 
+#include <curl/curl.h>
 #include <strings.h>
 
 static int append(Bytes *bytes, const char *text, size_t size) {
@@ -73,6 +74,22 @@ bool http_path_is(const HttpMessage *message, const char *path) {
     const char *target = (const char *)message->target.items;
     size_t length = strcspn(target, "?");
     return length == strlen(path) && memcmp(target, path, length) == 0;
+}
+
+void http_query(const HttpMessage *message, const char *name, char *value, size_t capacity) {
+    size_t length = strlen(name);
+    const char *pair = strchr((const char *)message->target.items, '?');
+    while (pair && !(strncmp(pair + 1, name, length) == 0 && pair[1 + length] == '='))
+        pair = strchr(pair + 1, '&');
+    char *written = pair ? strndup(pair + 2 + length, strcspn(pair + 2 + length, "&")) : strdup("");
+    REQUIRE(written != NULL);
+    for (char *plus = written; (plus = strchr(plus, '+'));)
+        *plus = ' ';
+    char *decoded = curl_easy_unescape(NULL, written, 0, NULL);
+    REQUIRE(decoded != NULL);
+    text_copy(value, capacity, decoded);
+    curl_free(decoded);
+    free(written);
 }
 
 static const char *next_text(const HttpMessage *message, size_t *place) {

@@ -24,6 +24,8 @@ void http_message_free(HttpMessage *message);
 
 /* Whether a request is for that path, whatever its query. */
 bool http_path_is(const HttpMessage *message, const char *path);
+/* The first value of that name in the query, decoded and cut to fit; empty if there is none. */
+void http_query(const HttpMessage *message, const char *name, char *value, size_t capacity);
 /* The first header of that name; empty if there is none. */
 const char *http_header(const HttpMessage *message, const char *name);
 /* Walks the comma-separated lists in all headers of one name. Start it at place 0, with no rest. */

@@ -11,6 +11,9 @@ static const char *status_phrase(int status) {
         const char *phrase;
     } phrases[] = {
         {200, "OK"},
+        {202, "Accepted"},
+        {206, "Partial Content"},
+        {302, "Found"},
         {304, "Not Modified"},
         {400, "Bad Request"},
         {403, "Forbidden"},
@@ -18,6 +21,7 @@ static const char *status_phrase(int status) {
         {405, "Method Not Allowed"},
         {408, "Request Timeout"},
         {409, "Conflict"},
+        {416, "Range Not Satisfiable"},
         {426, "Upgrade Required"},
         {429, "Too Many Requests"},
         {431, "Request Header Fields Too Large"},
@@ -82,6 +86,25 @@ void http_refuse(HttpRequest *request, Refusal refusal) {
 
 void http_respond_text(HttpRequest *request, int status, const char *text) {
     http_respond(request, status, HTTP_PLAIN_TEXT, "", span_of_text(text));
+}
+
+void http_redirect(HttpRequest *request, const char *location) {
+    char *headers;
+    REQUIRE(asprintf(&headers, "Location: %s\r\nCache-Control: no-store\r\n", location) > 0);
+    http_respond(request, 302, HTTP_PLAIN_TEXT, headers, span_of_text("Go to Location.\n"));
+    free(headers);
+}
+
+/* Relative, since a proxy may have taken a prefix off. */
+void http_redirect_to_folder(HttpRequest *request) {
+    const char *target = (const char *)request->message.target.items;
+    const char *query = strchrnul(target, '?'), *name = query;
+    while (name > target && name[-1] != '/')
+        name--;
+    char *location;
+    REQUIRE(asprintf(&location, "./%.*s/%s", (int)(query - name), name, query) > 0);
+    http_redirect(request, location);
+    free(location);
 }
 
 bool http_expect_get(HttpRequest *request) {

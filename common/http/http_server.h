@@ -64,6 +64,10 @@ void http_respond_static(HttpRequest *request, int status, const char *type, con
 void http_refuse(HttpRequest *request, Refusal refusal);
 void http_send_head(Tcp *tcp, int status, const char *type, const char *headers, size_t size);
 void http_respond_text(HttpRequest *request, int status, const char *text);
+/* For this once: the answer is not to be kept. */
+void http_redirect(HttpRequest *request, const char *location);
+/* To the same path with a final slash, and the same query. */
+void http_redirect_to_folder(HttpRequest *request);
 
 /* Answers 405 and returns false, unless the method is GET or HEAD. */
 bool http_expect_get(HttpRequest *request);

@@ -1,4 +1,4 @@
-/* lanes.h: the thin type that the step is written over. Define LANES as 1, 4 or 8 first.
+/* lanes.h: the thin type that the step is written over. Define LANES as 1, 4, 8 or 16 first.
  * With one lane these are plain numbers; with more they are the compiler's vectors, which take the
  * same operators. Each lane gets the same bits at any width, but for the sign of a zero. */
 #pragma once
@@ -25,7 +25,10 @@ typedef uint32_t Words __attribute__((vector_size(4 * LANES), aligned(4)));
 #define CONVERT(lanes, type) __builtin_convertvector(lanes, type)
 #endif
 
-#if LANES == 8
+#if LANES == 16
+#include <immintrin.h>
+#define NATIVE(operation) _mm512_##operation
+#elif LANES == 8
 #include <immintrin.h>
 #define NATIVE(operation) _mm256_##operation
 #elif LANES == 4 && defined(__SSE2__)
@@ -39,12 +42,16 @@ typedef uint32_t Words __attribute__((vector_size(4 * LANES), aligned(4)));
 
 /* Of two vectors, four lanes at a time, which is how processors shuffle quickest. */
 #define SHUFFLE __builtin_shufflevector
+#define FOUR(n) 4 * (n), 4 * (n) + 1, 4 * (n) + 2, 4 * (n) + 3
 #if LANES == 4
 #define EVEN_LANES 0, 2, 4, 6
 #define ODD_LANES 1, 3, 5, 7
 #elif LANES == 8
 #define EVEN_LANES 0, 2, 8, 10, 4, 6, 12, 14
 #define ODD_LANES 1, 3, 9, 11, 5, 7, 13, 15
+#elif LANES == 16
+#define EVEN_LANES 0, 2, 16, 18, 4, 6, 20, 22, 8, 10, 24, 26, 12, 14, 28, 30
+#define ODD_LANES 1, 3, 17, 19, 5, 7, 21, 23, 9, 11, 25, 27, 13, 15, 29, 31
 #endif
 
 /* What a comparison gives. Combine masks with & and |, and never use one as a number. */
@@ -73,7 +80,7 @@ INLINE Ints to_ints(Floats value) {
 }
 
 INLINE Ints lane_numbers(void) {
-    static const int32_t NUMBERS[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    static const int32_t NUMBERS[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return *(const Ints *)NUMBERS;
 }
 
@@ -84,7 +91,9 @@ INLINE Mask first_lanes(size_t count) {
 
 /* A bit for each lane that is set. */
 INLINE unsigned mask_bits(Mask mask) {
-#ifdef NATIVE
+#if LANES == 16
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif defined NATIVE
     return (unsigned)NATIVE(movemask_ps)((Floats)mask);
 #else
     unsigned bits = 0;
@@ -163,7 +172,9 @@ INLINE Floats most(Floats a, Floats b) {
 }
 
 INLINE Ints most_ints(Ints a, Ints b) {
-#if LANES == 8
+#if LANES == 16
+    return (Ints)_mm512_max_epi32((__m512i)a, (__m512i)b);
+#elif LANES == 8
     return (Ints)_mm256_max_epi32((__m256i)a, (__m256i)b);
 #else
     return pick_ints(a > b, a, b);
@@ -189,6 +200,18 @@ INLINE Floats root(Floats value) {
 #endif
 }
 
+#if LANES >= 8
+/* Adds each four lanes to the next four, first of `a` and then of `b`. */
+INLINE Words fold_fours(Words a, Words b) {
+#if LANES == 8
+    return SHUFFLE(a, b, FOUR(0), FOUR(2)) + SHUFFLE(a, b, FOUR(1), FOUR(3));
+#else
+    return SHUFFLE(a, b, FOUR(0), FOUR(2), FOUR(4), FOUR(6)) +
+           SHUFFLE(a, b, FOUR(1), FOUR(3), FOUR(5), FOUR(7));
+#endif
+}
+#endif
+
 /* Lane i of the result is the sum of all the lanes of each[i]. */
 INLINE Ints sums_across(const Words each[LANES]) {
 #define FOLD(a, b)                                                                                 \
@@ -197,15 +220,18 @@ INLINE Ints sums_across(const Words each[LANES]) {
 #if LANES == 1
     return (Ints)each[0];
 #else
-    Words low = FOLD(each[0], each[1]), high = FOLD(each[2], each[3]), first = FOLD(low, high);
+    Words fours[LANES / 4]; /* each four lanes hold the sums of those four in four vectors */
+#pragma GCC unroll 4
+    for (int four = 0; four < LANES / 4; four++, each += 4) {
+        Words low = FOLD(each[0], each[1]), high = FOLD(each[2], each[3]);
+        fours[four] = FOLD(low, high);
+    }
 #if LANES == 4
-    return (Ints)first;
+    return (Ints)fours[0];
+#elif LANES == 8
+    return (Ints)fold_fours(fours[0], fours[1]);
 #else
-    low = FOLD(each[4], each[5]);
-    high = FOLD(each[6], each[7]);
-    Words second = FOLD(low, high);
-    return (Ints)(SHUFFLE(first, second, 0, 1, 2, 3, 8, 9, 10, 11) +
-                  SHUFFLE(first, second, 4, 5, 6, 7, 12, 13, 14, 15));
+    return (Ints)fold_fours(fold_fours(fours[0], fours[1]), fold_fours(fours[2], fours[3]));
 #endif
 #endif
 #undef FOLD
@@ -220,6 +246,13 @@ INLINE Words running_sums(Words words) {
     words += (Words)_mm256_slli_si256((__m256i)words, 4);
     words += (Words)_mm256_slli_si256((__m256i)words, 8);
     words += SHUFFLE(words, (Words){0}, 8, 8, 8, 8, 3, 3, 3, 3);
+#elif LANES == 16
+#define MOVED_UP(by) (Words) _mm512_alignr_epi32((__m512i)words, (__m512i){0}, LANES - (by))
+    words += MOVED_UP(1);
+    words += MOVED_UP(2);
+    words += MOVED_UP(4);
+    words += MOVED_UP(8);
+#undef MOVED_UP
 #endif
     return words;
 }
@@ -303,6 +336,11 @@ INLINE Vecs gather_pairs(const float *table, Ints index) {
 #define PAIR(lane) (*(const Pair *)&table[(uint32_t)index[lane]])
 #if LANES == 4
     Floats a = (Floats)(Pairs){PAIR(0), PAIR(1)}, b = (Floats)(Pairs){PAIR(2), PAIR(3)};
+#elif LANES == 16
+    Floats a =
+        (Floats)(Pairs){PAIR(0), PAIR(1), PAIR(4), PAIR(5), PAIR(8), PAIR(9), PAIR(12), PAIR(13)};
+    Floats b =
+        (Floats)(Pairs){PAIR(2), PAIR(3), PAIR(6), PAIR(7), PAIR(10), PAIR(11), PAIR(14), PAIR(15)};
 #else
     Floats a = (Floats)(Pairs){PAIR(0), PAIR(1), PAIR(4), PAIR(5)};
     Floats b = (Floats)(Pairs){PAIR(2), PAIR(3), PAIR(6), PAIR(7)};

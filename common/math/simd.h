@@ -7,18 +7,23 @@ typedef enum {
     SIMD_AUTO,     /* the widest that this processor has */
     SIMD_OFF,      /* one entity at a time: the reference */
     SIMD_PORTABLE, /* four at a time, on any processor */
+    SIMD_AVX2,     /* at most eight at a time */
 } Simd;
 
-static inline bool simd_uses_avx2(Simd simd) {
+/* How many at a time that choice comes to here. */
+static inline int simd_lanes(Simd simd) {
 #ifdef __x86_64__
-    return simd == SIMD_AUTO && __builtin_cpu_supports("avx2");
-#else
-    (void)simd;
-    return false;
+    /* The processors before VBMI2 slow their clocks for wide vectors. */
+    if (simd == SIMD_AUTO && __builtin_cpu_supports("avx512vbmi2"))
+        return 16;
+    if ((simd == SIMD_AUTO || simd == SIMD_AVX2) && __builtin_cpu_supports("avx2"))
+        return 8;
 #endif
+    return simd == SIMD_OFF ? 1 : 4;
 }
 
-/* The path that runs for that choice here. */
 static inline const char *simd_name(Simd simd) {
-    return simd_uses_avx2(simd) ? "avx2" : simd == SIMD_OFF ? "scalar" : "portable";
+    static const char *const names[] = {
+        [1] = "scalar", [4] = "portable", [8] = "avx2", [16] = "avx512"};
+    return names[simd_lanes(simd)];
 }

@@ -270,8 +270,9 @@ int address_listen(Address *address, int backlog, Error *error) {
 }
 
 bool address_try(Address *address, Error *error) {
+    bool is_chosen_here = address->port == 0;
     int probe = address_listen(address, 0, error);
-    if (probe >= 0)
+    if (probe >= 0 && !is_chosen_here)
         close(probe);
     return probe >= 0;
 }

@@ -73,7 +73,8 @@ Address address_towards(const Address *peer);
 
 /* A listening socket, or -1. A port of 0 is replaced by the one taken. */
 int address_listen(Address *address, int backlog, Error *error);
-/* Whether a listener could have that address now. A port of 0 is replaced by a free one. */
+/* Whether a listener could have that address now. A port of 0 is replaced by a free one, which
+ * stays bound until this process ends: a listener may still take it, but it is given to nobody. */
 bool address_try(Address *address, Error *error);
 
 typedef struct {

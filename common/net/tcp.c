@@ -1,6 +1,7 @@
 #include "common/net/tcp.h"
 
 #include "common/net/refusal.h"
+#include "proto/base/prefetch.h"
 
 #include <errno.h>
 #include <netinet/tcp.h>
@@ -21,6 +22,7 @@ struct Tcp {
     Tls *tls;
     const TcpEvents *events; /* null once the owner has closed it */
     void *owner;
+    uv_loop_t *loop;
     size_t in_flight; /* the size of `writing`, or of static bytes that libuv has instead */
     Bytes waiting;    /* behind that */
     Bytes writing;    /* which libuv has */
@@ -135,6 +137,7 @@ static ssize_t as_uv_result(ssize_t size) {
 
 static bool read_in_batch(void *owner) {
     Tcp *tcp = owner;
+    prefetch(tcp->owner, 2 * (size_t)CACHE_LINE_BYTES);
     ssize_t size = recv(tcp->descriptor, shared_buffer, READ_BYTES, 0);
     handle_read(tcp, size == 0 ? UV_EOF : as_uv_result(size));
     return size == READ_BYTES;
@@ -241,13 +244,14 @@ bool tcp_overflowed(const Tcp *tcp) {
 }
 
 uint64_t tcp_now_ms(const Tcp *tcp) {
-    return uv_now(tcp->handle.loop);
+    return uv_now(tcp->loop);
 }
 
 static Tcp *create(uv_loop_t *loop, const TcpEvents *events, void *owner) {
     Tcp *tcp = NEW(Tcp, 1);
     REQUIRE(uv_tcp_init(loop, &tcp->handle) == 0);
     uv_timer_init(loop, &tcp->timer);
+    tcp->loop = loop;
     tcp->batched.descriptor = -1;
     tcp->handle.data = tcp->timer.data = tcp;
     tcp_set_owner(tcp, events, owner);

@@ -8,12 +8,15 @@ enum { RECORD_BYTES = 16384 };
 
 struct TlsTrust {
     SSL_CTX *context;
+    BIO_METHOD *wire;
 };
 
 struct Tls {
     SSL *ssl;
     bool established, key_is_wrong;
-    Bytes held; /* until it is established */
+    Span unread;    /* of the wire, during tls_read */
+    Bytes outgoing; /* for the wire */
+    Bytes held;     /* until it is established */
     TlsKey key;
     TlsKeyFinder *find_key;
     const void *find_context;
@@ -28,11 +31,44 @@ static const char *last_error(void) {
     return reason ? reason : "the other end closed the connection";
 }
 
+static int read_wire(BIO *wire, char *to, int room) {
+    Span *unread = &((Tls *)BIO_get_data(wire))->unread;
+    size_t size = MIN(unread->size, (size_t)room);
+    if (size == 0) {
+        BIO_set_retry_read(wire);
+        return -1;
+    }
+    memcpy(to, unread->data, size);
+    *unread = (Span){unread->data + size, unread->size - size};
+    return (int)size;
+}
+
+static int write_wire(BIO *wire, const char *bytes, int size) {
+    bytes_append(&((Tls *)BIO_get_data(wire))->outgoing, bytes, (size_t)size);
+    return size;
+}
+
+static long control_wire(BIO *wire, int command, long number, void *pointer) {
+    (void)wire;
+    (void)number;
+    (void)pointer;
+    return command == BIO_CTRL_FLUSH;
+}
+
+/* OpenSSL's own memory BIOs would copy and wipe every byte once more each way. */
+static TlsTrust *create_trust(const SSL_METHOD *method) {
+    TlsTrust *trust = NEW(TlsTrust, 1);
+    *trust = (TlsTrust){SSL_CTX_new(method), BIO_meth_new(BIO_TYPE_SOURCE_SINK, "wire")};
+    REQUIRE(trust->context && trust->wire);
+    BIO_meth_set_read(trust->wire, read_wire);
+    BIO_meth_set_write(trust->wire, write_wire);
+    BIO_meth_set_ctrl(trust->wire, control_wire);
+    return trust;
+}
+
 TlsTrust *tls_trust_create(const char *ca_file, bool skip_check, Error *error) {
     ERR_clear_error();
-    TlsTrust *trust = NEW(TlsTrust, 1);
-    trust->context = SSL_CTX_new(TLS_client_method());
-    REQUIRE(trust->context);
+    TlsTrust *trust = create_trust(TLS_client_method());
     SSL_CTX_set_min_proto_version(trust->context, TLS1_2_VERSION);
     SSL_CTX_set_mode(trust->context, SSL_MODE_RELEASE_BUFFERS);
     SSL_CTX_set_options(trust->context, SSL_OP_NO_RENEGOTIATION);
@@ -69,9 +105,9 @@ static unsigned look_up_key(SSL *ssl, const char *name, unsigned char *bytes, un
 }
 
 TlsTrust *tls_trust_keys(void) {
-    TlsTrust *trust = NEW(TlsTrust, 1);
-    SSL_CTX *context = trust->context = SSL_CTX_new(TLS_method());
-    REQUIRE(context && SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) &&
+    TlsTrust *trust = create_trust(TLS_method());
+    SSL_CTX *context = trust->context;
+    REQUIRE(SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) &&
             SSL_CTX_set_ciphersuites(context, "TLS_AES_128_GCM_SHA256") &&
             SSL_CTX_set_num_tickets(context, 0));
     SSL_CTX_clear_options(context, SSL_OP_ENABLE_MIDDLEBOX_COMPAT);
@@ -81,16 +117,21 @@ TlsTrust *tls_trust_keys(void) {
 }
 
 void tls_trust_free(TlsTrust *trust) {
-    if (trust)
-        SSL_CTX_free(trust->context);
+    if (!trust)
+        return;
+    SSL_CTX_free(trust->context);
+    BIO_meth_free(trust->wire);
     free(trust);
 }
 
 static Tls *create(const TlsTrust *trust) {
     Tls *tls = NEW(Tls, 1);
     tls->ssl = SSL_new(trust->context);
-    REQUIRE(tls->ssl);
-    SSL_set_bio(tls->ssl, BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
+    BIO *wire = BIO_new(trust->wire);
+    REQUIRE(tls->ssl && wire);
+    BIO_set_data(wire, tls);
+    BIO_set_init(wire, 1);
+    SSL_set_bio(tls->ssl, wire, wire);
     SSL_set_app_data(tls->ssl, tls);
     return tls;
 }
@@ -138,6 +179,7 @@ void tls_free(Tls *tls) {
     if (!tls)
         return;
     SSL_free(tls->ssl);
+    LIST_FREE(&tls->outgoing);
     LIST_FREE(&tls->held);
     free(tls);
 }
@@ -167,7 +209,7 @@ static const char *describe_failure(Tls *tls) {
 const char *tls_read(Tls *tls, Span wire, Span *plain) {
     static _Thread_local Bytes decrypted;
     ERR_clear_error();
-    (void)BIO_write(SSL_get_rbio(tls->ssl), wire.data, (int)wire.size);
+    tls->unread = wire;
     /* On its own, so that a bad record just behind the handshake is not blamed on that. */
     int size = tls->established ? 1 : SSL_do_handshake(tls->ssl);
     if (size == 1 && !tls->established) {
@@ -176,20 +218,19 @@ const char *tls_read(Tls *tls, Span wire, Span *plain) {
         LIST_FREE(&tls->held);
     }
     decrypted.count = 0;
-    while (size > 0) {
+    while (size > 0 && tls->unread.size > 0) { /* each read gives a whole record */
         LIST_RESERVE(&decrypted, decrypted.count + RECORD_BYTES);
         size = SSL_read(tls->ssl, decrypted.items + decrypted.count, RECORD_BYTES);
         decrypted.count += (size_t)MAX(size, 0);
     }
     *plain = span_of(&decrypted);
-    return SSL_get_error(tls->ssl, size) == SSL_ERROR_WANT_READ ? NULL : describe_failure(tls);
+    tls->unread = (Span){0};
+    bool well = size > 0 || SSL_get_error(tls->ssl, size) == SSL_ERROR_WANT_READ;
+    return well ? NULL : describe_failure(tls);
 }
 
 Span tls_outgoing(Tls *tls) {
-    static _Thread_local Bytes encrypted;
-    BIO *out = SSL_get_wbio(tls->ssl);
-    size_t size = BIO_ctrl_pending(out);
-    LIST_RESIZE(&encrypted, size);
-    (void)BIO_read(out, encrypted.items, (int)size);
-    return span_of(&encrypted);
+    Span encrypted = span_of(&tls->outgoing);
+    tls->outgoing.count = 0;
+    return encrypted;
 }

@@ -37,7 +37,8 @@ bool tls_is_established(const Tls *tls);
 
 /* Nothing of it goes out before the other end has proved itself. */
 void tls_write(Tls *tls, Span plain);
-/* Null if all is well, or else why the connection is over; `plain` holds what came before that. */
+/* Null if all is well, or else why the connection is over. `plain` holds what came before that,
+ * until this thread's next read. */
 const char *tls_read(Tls *tls, Span wire, Span *plain);
-/* What to put on the wire, after either. Like `plain`, it lasts until this thread's next call. */
+/* What to put on the wire, after either. It lasts until the next call for this Tls. */
 Span tls_outgoing(Tls *tls);

@@ -19,3 +19,7 @@ static inline Micros clock_now(void) {
 static inline uint64_t clock_thread_cpu_ns(void) {
     return clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
 }
+
+static inline uint64_t clock_unix_ms(void) {
+    return clock_read_ns(CLOCK_REALTIME) / 1000000;
+}

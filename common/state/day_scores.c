@@ -2,7 +2,10 @@
 
 void score_wire(Wire *wire, Score *score) {
     key_wire(wire, &score->player);
-    WIRE_ENUM(wire, &score->kind, KIND_COUNT);
+    /* They share a byte, so that a ledger with no assisted score is as it always was. */
+    unsigned both = wire_choice(wire, score->kind + KIND_COUNT * score->assisted, 2 * KIND_COUNT);
+    score->kind = both % KIND_COUNT;
+    score->assisted = both >= KIND_COUNT;
     wire_varint(wire, &score->score);
     wire_text(wire, score->name, sizeof score->name);
 }
@@ -14,7 +17,7 @@ Key join_player(const Join *join) {
 }
 
 Score score_for(const Join *join, uint32_t score) {
-    Score made = {join_player(join), join->kind, score, ""};
+    Score made = {.player = join_player(join), .kind = join->kind, .score = score};
     text_copy(made.name, sizeof made.name, join->name);
     return made;
 }
@@ -24,5 +27,6 @@ void day_scores_wire(Wire *wire, DayScores *day) {
     wire_u32(wire, &day->day);
     wire_u32(wire, &day->ticks);
     wire_u32(wire, &day->peak_players);
+    wire_bool(wire, &day->ranks_assisted);
     WIRE_LIST(wire, &day->scores, SEATS_MAX + DEPARTED_MAX, score_wire);
 }

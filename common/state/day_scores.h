@@ -10,6 +10,7 @@ typedef struct {
     Kind kind;
     uint32_t score;
     char name[NAME_CAPACITY];
+    bool assisted; /* the autopilot played some of that day */
 } Score;
 typedef LIST(Score) Scores;
 void score_wire(Wire *wire, Score *score);
@@ -23,5 +24,6 @@ typedef struct {
     uint32_t day;
     Scores scores; /* none is 0 */
     uint32_t ticks, peak_players;
+    bool ranks_assisted; /* or else an assisted score has no rank, and adds to no total */
 } DayScores;
 void day_scores_wire(Wire *wire, DayScores *day);

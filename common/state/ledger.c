@@ -7,33 +7,60 @@ static void begin_day(Ledger *ledger, const Frame *frame) {
     ledger->dawn_at = frame->tick;
     ledger->next_entity = ledger->spawned = ledger->home = ledger->peak_players = 0;
     ledger->departed.count = 0;
-    LIST_EACH (entry, &ledger->seats)
+    index_map_clear(&ledger->have_left);
+    LIST_EACH (entry, &ledger->seats) {
         entry->score = 0;
+        entry->assisted = false;
+    }
+}
+
+static Score score_of(const SeatEntry *entry) {
+    Score score = score_for(&entry->join, entry->score);
+    score.assisted = entry->assisted;
+    return score;
+}
+
+static uint64_t player_hash(Key player) {
+    return hash_span((Span){player.bytes, sizeof player.bytes});
+}
+
+static bool has_player(const SeatEntry *entry) {
+    return entry->taken && entry->join.kind != KIND_HOUSE;
 }
 
 static void leave_seat(Ledger *ledger, Seat seat) {
     SeatEntry *entry = ledger_seat(ledger, seat);
     if (!entry)
         return;
-    if (entry->score > 0 && ledger->departed.count < DEPARTED_MAX)
-        *LIST_PUSH(&ledger->departed) = score_for(&entry->join, entry->score);
+    if (entry->score > 0 && ledger->departed.count < DEPARTED_MAX) {
+        *LIST_PUSH(&ledger->departed) = score_of(entry);
+        index_map_add(&ledger->have_left, player_hash(join_player(&entry->join)));
+    }
+    ledger->players -= has_player(entry);
     *entry = (SeatEntry){.join.tenancy = entry->join.tenancy};
 }
 
-static uint32_t take_back_score(Ledger *ledger, const Join *join) {
-    for (size_t i = 0; !key_is_blank(join->identity) && i < ledger->departed.count; i++) {
+static Score take_back_score(Ledger *ledger, const Join *join) {
+    bool has_left = !key_is_blank(join->identity) &&
+                    index_map_find(&ledger->have_left, player_hash(join->identity)) != NO_INDEX;
+    for (size_t i = 0; has_left && i < ledger->departed.count; i++) {
         Score left = ledger->departed.items[i];
         if (left.kind == join->kind && key_equal(left.player, join->identity)) {
             LIST_REMOVE(&ledger->departed, i);
-            return left.score;
+            return left;
         }
     }
-    return 0;
+    return (Score){0};
 }
 
 static void take_seat(Ledger *ledger, const Join *join) {
-    *LIST_AT(&ledger->seats, join->seat) = (SeatEntry){
-        .taken = true, .join = *join, .score = take_back_score(ledger, join), .place = join->place};
+    Score before = take_back_score(ledger, join);
+    ledger->players += (join->kind != KIND_HOUSE) - has_player(LIST_AT(&ledger->seats, join->seat));
+    *LIST_AT(&ledger->seats, join->seat) = (SeatEntry){.taken = true,
+                                                       .join = *join,
+                                                       .score = before.score,
+                                                       .assisted = before.assisted,
+                                                       .place = join->place};
 }
 
 static void apply_edit(const PlayerEdit *edit, char name[NAME_CAPACITY], uint32_t *score) {
@@ -59,30 +86,30 @@ void ledger_edit_players(Ledger *ledger, const Frame *frame) {
     }
 }
 
-static void note_peak(Ledger *ledger) {
-    uint32_t players = 0;
-    LIST_EACH (entry, &ledger->seats)
-        players += entry->taken && entry->join.kind != KIND_HOUSE;
-    ledger->peak_players = MAX(ledger->peak_players, players);
-}
-
 void ledger_apply(Ledger *ledger, const Frame *frame) {
     ledger->tick = frame->tick;
     if (frame->dawn)
         begin_day(ledger, frame);
+    ledger->paused = frame->paused;
+    ledger->dawn_at += frame->paused;
+    ledger->day.ends_at += frame->paused;
     if (frame->has_plan)
         ledger->plan = frame->plan;
+    if (ledger->plan.schedule.due)
+        ledger->day.ends_at = ledger->plan.schedule.due;
     LIST_EACH (seat, &frame->leaves)
         leave_seat(ledger, *seat);
     LIST_EACH (step, &frame->steps) {
         SeatEntry *entry = ledger_seat(ledger, step->seat);
-        if (entry)
-            entry->applied++;
+        if (!entry)
+            continue;
+        entry->applied++;
+        entry->assisted |= step->input.buttons & BUTTON_AUTOPILOT && ledger_in_play(ledger);
     }
     LIST_EACH (join, &frame->joins)
         take_seat(ledger, join);
     if (frame->dawn || frame->joins.count > 0)
-        note_peak(ledger);
+        ledger->peak_players = MAX(ledger->peak_players, ledger->players);
     LIST_EACH (spawn, &frame->spawns) {
         ledger->spawned += spawn->count;
         ledger->next_entity = spawn->first_id + spawn->count;
@@ -95,14 +122,22 @@ void ledger_add_score(Ledger *ledger, Seat seat, uint32_t points) {
         entry->score += points;
 }
 
+/* One shard's seats lie far apart, so each is asked for a batch ahead of its turn. */
 void ledger_read_sightings(Ledger *ledger, Wire *census) {
-    for (size_t left = wire_count(census, 0, SEATS_MAX); left > 0; left--) {
-        AvatarSighting sighting = {0};
-        avatar_sighting_wire(census, &sighting);
-        SeatEntry *entry = ledger_seat(ledger, sighting.seat);
-        if (entry && !census->failed) {
-            entry->place = sighting.place;
-            entry->avatar_state = sighting.game_state;
+    AvatarSighting batch[32] = {0};
+    for (size_t left = wire_count(census, 0, SEATS_MAX), size; left > 0; left -= size) {
+        size = MIN(left, COUNT_OF(batch));
+        for (size_t i = 0; i < size; i++) {
+            avatar_sighting_wire(census, &batch[i]);
+            if (batch[i].seat < ledger->seats.count)
+                __builtin_prefetch(&ledger->seats.items[batch[i].seat]);
+        }
+        for (size_t i = 0; i < size && !census->failed; i++) {
+            SeatEntry *entry = ledger_seat(ledger, batch[i].seat);
+            if (entry) {
+                entry->place = batch[i].place;
+                entry->avatar_state = batch[i].game_state;
+            }
         }
     }
 }
@@ -118,24 +153,28 @@ void ledger_scores(const Ledger *ledger, Scores *scores) {
     LIST_COPY(scores, &ledger->departed);
     LIST_EACH (entry, &ledger->seats) {
         if (entry->score > 0)
-            *LIST_PUSH(scores) = score_for(&entry->join, entry->score);
+            *LIST_PUSH(scores) = score_of(entry);
     }
 }
 
-void ledger_rank(const Ledger *ledger, Ranking *ranking) {
+void ledger_rank(const Ledger *ledger, bool ranks_assisted, Ranking *ranking) {
     ranking_clear(ranking);
     LIST_EACH (left, &ledger->departed)
-        ranking_add(ranking, left->player, left->kind, left->name, left->score);
+        ranking_add(ranking, left->player, left->kind, left->name, left->score, left->assisted);
     LIST_EACH (entry, &ledger->seats) {
         const Join *join = &entry->join;
         if (entry->score > 0)
-            ranking_add(ranking, join_player(join), join->kind, join->name, entry->score);
+            ranking_add(ranking, join_player(join), join->kind, join->name, entry->score,
+                        entry->assisted);
     }
-    ranking_finish(ranking);
+    ranking_finish(ranking, ranks_assisted);
 }
 
 static void seat_entry_wire(Wire *wire, SeatEntry *entry) {
-    wire_bool(wire, &entry->taken);
+    enum { FREE, TAKEN, ASSISTED, USES };
+    unsigned use = wire_choice(wire, entry->assisted ? ASSISTED : entry->taken, USES);
+    entry->taken = use != FREE;
+    entry->assisted = use == ASSISTED;
     if (!entry->taken) {
         wire_u8(wire, &entry->join.tenancy);
         return;
@@ -148,6 +187,20 @@ static void seat_entry_wire(Wire *wire, SeatEntry *entry) {
     wire_u32(wire, &entry->game_state);
 }
 
+/* Works out what is not stored. False if a seat is out of its place. */
+static bool take_stock(Ledger *ledger) {
+    index_map_clear(&ledger->have_left);
+    LIST_EACH (left, &ledger->departed)
+        index_map_add(&ledger->have_left, player_hash(left->player));
+    ledger->players = 0;
+    LIST_EACH (entry, &ledger->seats) {
+        if (entry->taken && entry->join.seat != entry - ledger->seats.items)
+            return false;
+        ledger->players += has_player(entry);
+    }
+    return true;
+}
+
 void ledger_wire(Wire *wire, Ledger *ledger) {
     wire_u32(wire, &ledger->tick);
     day_wire(wire, &ledger->day);
@@ -158,11 +211,9 @@ void ledger_wire(Wire *wire, Ledger *ledger) {
     wire_u32(wire, &ledger->home);
     wire_u32(wire, &ledger->peak_players);
     WIRE_LIST(wire, &ledger->seats, SEATS_MAX + 1, seat_entry_wire);
-    for (size_t seat = 0; seat < ledger->seats.count; seat++) {
-        const SeatEntry *entry = &ledger->seats.items[seat];
-        wire_check(wire, !entry->taken || entry->join.seat == seat);
-    }
     WIRE_LIST(wire, &ledger->departed, DEPARTED_MAX, score_wire);
+    if (wire_reading(wire))
+        wire_check(wire, take_stock(ledger));
     game_leads[ledger->game]->wire_state(wire, ledger);
 }
 
@@ -178,6 +229,7 @@ uint64_t ledger_hash(Ledger *ledger) {
 void ledger_free(Ledger *ledger) {
     LIST_FREE(&ledger->seats);
     LIST_FREE(&ledger->departed);
+    index_map_free(&ledger->have_left);
     if (game_leads[ledger->game]->free_state)
         game_leads[ledger->game]->free_state(ledger);
 }

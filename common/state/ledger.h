@@ -5,14 +5,16 @@
 #include "common/game.h"
 #include "common/state/ranking.h"
 
+/* What every tick reads comes first, in one line of the cache. */
 typedef struct {
     bool taken;
-    Join join;        /* who took it */
+    bool assisted;    /* the autopilot has made one of its inputs today */
     uint32_t applied; /* inputs */
     uint32_t score;
     Vec place;             /* its avatar's, at the last census */
     uint32_t avatar_state; /* its avatar's game_state, likewise */
     uint32_t game_state;   /* the game's; 0 at first */
+    Join join;             /* who took it */
 } SeatEntry;
 
 struct Ledger {
@@ -20,13 +22,18 @@ struct Ledger {
     Tick tick;
     Day day;
     DayPlan plan;
-    Tick dawn_at;
+    Tick dawn_at; /* a pause puts this off, as it does the day's end */
+    bool paused;  /* as its latest frame was; it is not stored */
     uint32_t next_entity;
     uint32_t spawned, home; /* entities since dawn; the game counts those that have gone home */
     uint32_t peak_players;  /* seats of players and bots at once, likewise */
     LIST(SeatEntry) seats;  /* by Seat; the first is never taken */
     Scores departed;        /* of those who left today; each gets it back on returning */
     GAME_STORAGE(256) game_state;
+
+    /* These follow from the rest, and spare a join a search. */
+    uint32_t players;
+    IndexMap have_left; /* a hash of everyone in `departed`, and of some who have come back */
 };
 
 /* A frame goes in by these two in turn. Between them, a day that it ends has its final scores. */
@@ -51,7 +58,7 @@ uint32_t ledger_seats_taken(const Ledger *ledger);
 /* Everyone who has scored today, here or gone. Replaces what the list held. */
 void ledger_scores(const Ledger *ledger, Scores *scores);
 /* The same, ranked. */
-void ledger_rank(const Ledger *ledger, Ranking *ranking);
+void ledger_rank(const Ledger *ledger, bool ranks_assisted, Ranking *ranking);
 
 void ledger_wire(Wire *wire, Ledger *ledger);
 uint64_t ledger_hash(Ledger *ledger);

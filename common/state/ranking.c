@@ -3,7 +3,7 @@
 #include "proto/base/hash.h"
 
 void ranking_clear(Ranking *ranking) {
-    ranking->rows.count = ranking->leaders = 0;
+    ranking->rows.count = ranking->scorers = ranking->leaders = 0;
     index_map_clear(&ranking->players);
 }
 
@@ -17,12 +17,14 @@ static uint64_t key_for(const Ranking *ranking, Key player, Kind kind) {
     }
 }
 
-void ranking_add(Ranking *ranking, Key player, Kind kind, const char *name, uint64_t score) {
+void ranking_add(Ranking *ranking, Key player, Kind kind, const char *name, uint64_t score,
+                 bool assisted) {
     uint32_t index = index_map_add(&ranking->players, key_for(ranking, player, kind));
     if (index == ranking->rows.count)
         *LIST_PUSH(&ranking->rows) = (RankedRow){.player = player, .kind = kind};
     RankedRow *row = &ranking->rows.items[index];
     row->score += score;
+    row->assisted |= assisted;
     text_copy(row->name, sizeof row->name, name);
 }
 
@@ -47,24 +49,29 @@ static IndexMap number_scores(const RankedRows *rows) {
     return sorted;
 }
 
-void ranking_finish(Ranking *ranking) {
+void ranking_finish(Ranking *ranking, bool ranks_assisted) {
     IndexMap scores = number_scores(&ranking->rows);
-    /* How many players have more than each score, and last, how many there are in all. */
+    /* How many ranked players have more than each score, and last, how many there are in all. */
     uint32_t *ahead = NEW(uint32_t, scores.keys.count + 1);
     LIST_EACH (row, &ranking->rows)
-        ahead[index_map_find(&scores, row->score) + 1]++;
+        ahead[index_map_find(&scores, row->score) + 1] += ranks_assisted || !row->assisted;
     for (size_t i = 0; i < scores.keys.count; i++)
         ahead[i + 1] += ahead[i];
-    LIST_EACH (row, &ranking->rows)
-        row->rank = ahead[index_map_find(&scores, row->score)] + 1;
-    ranking->leaders = scores.keys.count ? ahead[1] : 0;
+    ranking->scorers = ahead[scores.keys.count];
+    ranking->leaders = 0;
+    LIST_EACH (row, &ranking->rows) {
+        bool ranked = ranks_assisted || !row->assisted;
+        row->rank = ranked ? ahead[index_map_find(&scores, row->score)] + 1 : 0;
+        ranking->leaders += row->rank == 1;
+    }
     free(ahead);
     index_map_free(&scores);
 }
 
 static int in_table_order(const void *a, const void *b) {
     const RankedRow *one = a, *other = b;
-    int order = ORDER(one->rank, other->rank);
+    int order = ORDER(one->rank == 0, other->rank == 0);
+    order = order ? order : ORDER(other->score, one->score);
     order = order ? order : strcmp(one->name, other->name);
     order = order ? order : memcmp(&one->player, &other->player, sizeof(Key));
     return order ? order : ORDER(one->kind, other->kind);
@@ -73,7 +80,7 @@ static int in_table_order(const void *a, const void *b) {
 RankedRows ranking_list(const Ranking *ranking, size_t most) {
     RankedRows rows = {0};
     LIST_EACH (row, &ranking->rows) {
-        if (row->rank <= most)
+        if (row->rank ? row->rank <= most : ranking->scorers < most)
             *LIST_PUSH(&rows) = *row;
     }
     LIST_SORT(&rows, in_table_order);

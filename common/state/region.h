@@ -31,7 +31,7 @@ struct Region {
     Map map;
     Slot slot;
     ChunkIds chunks;      /* that it owns */
-    SlotSet *owners_near; /* by chunk */
+    SlotSet *owners_near; /* by chunk; 0 for those that it does not own */
     SlotSet neighbours;
     SlotSet send_to, receive_from; /* this tick; more than the neighbours if the map changes */
     AvatarOutbox outboxes[SHARDS_MAX];

@@ -1,6 +1,7 @@
 #include "common/text/json.h"
 
 #include "common/text/escape.h"
+#include <time.h>
 
 #include <math.h>
 
@@ -29,6 +30,14 @@ void json_put_text(json_t *object, const char *key, const char *text) {
     char escaped[1024];
     text_escape(escaped, sizeof escaped, text);
     json_put(object, key, json_string(escaped));
+}
+
+json_t *json_time(uint64_t unix_s) {
+    char text[32] = "";
+    struct tm parts;
+    if (gmtime_r(&(time_t){(time_t)unix_s}, &parts))
+        (void)strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return json_string(text);
 }
 
 char *json_line(const json_t *value) {

@@ -20,6 +20,9 @@ void json_put_flag(json_t *object, const char *key, bool flag);
 /* Escaped as in a log, so any bytes will do. */
 void json_put_text(json_t *object, const char *key, const char *text);
 
+/* As 2026-03-14T19:30:00Z. */
+json_t *json_time(uint64_t unix_s);
+
 /* The whole value and a newline, for the caller to free. */
 char *json_line(const json_t *value);
 /* Prints that on standard output. */

@@ -13,7 +13,7 @@
 
 #define DEFAULT_CLUSTER "127.0.0.1:7400"
 #define DEFAULT_DATA "./hirsel-data"
-#define SIMD_CHOICES "auto|off|portable" /* in the order of Simd */
+#define SIMD_CHOICES "auto|off|portable|avx2" /* in the order of Simd */
 
 enum {
     FOR_UP = 1 << 0,
@@ -39,14 +39,23 @@ enum {
     FOR_STRIKE = 1 << 20,
     FOR_EXPORT = 1 << 21,
     FOR_GATEWAY_KEY = 1 << 22,
+    FOR_PAUSE = 1 << 23,
+    FOR_MODERATOR = 1 << 24,
+    FOR_LOBBY = 1 << 25,
+    FOR_KEEP = 1 << 27,
+    FOR_SEASON = 1 << 28,
+    FOR_EVENT = 1 << 29,
 };
 
 /* The flags of the commands that run an event. */
 typedef struct {
     bool hold, after_day, cancel, clear;
     Micros countdown, length, lasting;
-    const char *reason;
+    const char *reason, *pass;
     uint32_t day;
+    bool end;
+    const char *at;
+    uint32_t last_day;
     ExportTable table;
 } HostSettings;
 
@@ -62,10 +71,18 @@ typedef struct {
     const char *advertise, *data, *secret_file, *gateway_key_file, *valley;
     uint32_t seed, size_m, sheep, max_players, house_dogs, data_cap_mb, days;
     Texts operands;
-    Micros day, grace;
+    Micros day, grace, idle;
     HouseRules house;
-    bool start_held;
+    Autopilot autopilot;
+    bool one_seat, start_held;
     const char *join_code;
+    bool guard_watchers;
+    const char *title, *welcome, *contact, *path, *lobby;
+    BackupPlan backups;
+    bool record_days;
+    uint32_t recordings_cap_mb;
+    Texts valleys;
+    const char *only;
     HostSettings host;
     Simd simd;
     LogLevel log_level;

@@ -16,6 +16,7 @@ COPY --from=build /source/build/hirsel_*.deb /tmp/
 RUN useradd --uid 10001 --user-group --home-dir /var/lib/hirsel --shell /usr/sbin/nologin --no-log-init hirsel \
     && apt-get update \
     && apt-get install -y --no-install-recommends /tmp/hirsel_*.deb \
+    && install -d -m 700 -o hirsel -g hirsel /var/backups/hirsel \
     && rm -rf /var/lib/apt/lists/* /tmp/hirsel_*.deb
 
 USER 10001:10001

@@ -55,7 +55,7 @@ services:
       dockerfile: deploy/container/Dockerfile
     pull_policy: build
     command: [shard, --lead, "--cluster=0.0.0.0:7400", "--monitor=0.0.0.0:7402"]
-    volumes: [*settings, "data:/var/lib/hirsel"]
+    volumes: [*settings, "data:/var/lib/hirsel", "backups:/var/backups/hirsel"]
     healthcheck:
       test: [CMD, hirsel, status]
       interval: 5s
@@ -97,5 +97,6 @@ services:
 
 volumes:
   data:
+  backups:
   gateway-key:
   certificates:

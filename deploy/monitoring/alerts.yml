@@ -51,6 +51,18 @@ groups:
         annotations:
           summary: The lead cannot reach etcd or its Lease, so nobody can take over. Read its log.
 
+      - alert: HirselBackupFailed
+        expr: hirsel_backup_failing == 1
+        labels: {severity: warning}
+        annotations:
+          summary: The last backup failed. The lead's log says why.
+
+      - alert: HirselBackupLate
+        expr: hirsel_backup_late == 1
+        labels: {severity: warning}
+        annotations:
+          summary: A backup is overdue. Check the directory that --backup-to names.
+
       # Each lead has a series of its own, and only while it leads.
       - alert: HirselTakingOverOften
         expr: max(hirsel_term) - min(min_over_time(hirsel_term[10m])) > 3

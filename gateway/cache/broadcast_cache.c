@@ -1,7 +1,5 @@
 #include "gateway/cache/broadcast_cache.h"
 
-#include "gateway/cache/crowd.h"
-
 enum { RENAMED_KEPT = 2 * WHO_MAX };
 
 void broadcast_cache_free(BroadcastCache *cache) {
@@ -12,10 +10,10 @@ void broadcast_cache_free(BroadcastCache *cache) {
     LIST_FREE(&cache->seats);
     world_update_free(&cache->update);
     world_update_free(&cache->incoming);
-    overview_free(&cache->overview);
+    LIST_FREE(&cache->seat_numbers);
     LIST_FREE(&cache->board.seats);
     for (Period period = 0; period < PERIOD_COUNT; period++)
-        LIST_FREE(&cache->tables[period].by_seat);
+        LIST_FREE(&cache->tables[period].seats);
     for (int kind = 0; kind < CACHED_COUNT; kind++)
         LIST_FREE(&cache->messages[kind].message);
 }
@@ -38,31 +36,55 @@ bool broadcast_cache_read_world(BroadcastCache *cache, Wire *wire, bool *changed
     if (valid) {
         /* It opens a link, perhaps to a lead that has started over. */
         cache->has_update = false;
-        cache->names.count = cache->renamed.count = cache->seats.count = 0;
+        cache->names.count = cache->renamed.count = cache->seat_numbers.count = 0;
         cache->tables[PERIOD_TODAY].known = cache->tables[PERIOD_LAST_DAY].known = false;
         cache->messages[CACHED_OVERVIEW].message.count = 0;
+        cache->messages[CACHED_SMALL_MAP].message.count = 0;
     }
     world_free(&world);
     return valid;
 }
 
+static CachedSeat *find_seat(const BroadcastCache *cache, Seat seat) {
+    unsigned number = seat < cache->seat_numbers.count ? cache->seat_numbers.items[seat] : 0;
+    return number ? &cache->seats.items[number - 1] : NULL;
+}
+
+static void add_owned(CachedSeat *seat, MapDot dot) {
+    for (size_t i = 0; i < OWNED_DOTS_MAX; i++) {
+        if (dot.count > seat->owned[i].count)
+            SWAP(dot, seat->owned[i]);
+    }
+}
+
 static void index_seats(BroadcastCache *cache) {
     const WorldUpdate *update = &cache->update;
-    cache->seats.count = 0;
-    LIST_EACH (entry, &update->seats)
-        *LIST_AT(&cache->seats, entry->seat) = (CachedSeat){.present = true,
-                                                            .score = entry->score,
-                                                            .place = entry->place,
-                                                            .arrival = entry->arrival};
-
-    LIST_EACH (alert, &update->alerts) {
-        if (alert->seat >= cache->seats.count)
-            continue;
-        CachedSeat *seat = &cache->seats.items[alert->seat];
-        if (!seat->has_alert || alert->alert.progress > seat->alert.progress)
-            seat->alert = alert->alert;
-        seat->has_alert = true;
+    cache->seats.count = cache->seat_numbers.count = 0;
+    LIST_EACH (entry, &update->seats) {
+        *LIST_PUSH(&cache->seats) = (CachedSeat){.score = entry->score, .arrival = entry->arrival};
+        *LIST_AT(&cache->seat_numbers, entry->seat) = (uint16_t)cache->seats.count;
     }
+    LIST_EACH (alert, &update->alerts) {
+        CachedSeat *seat = find_seat(cache, alert->seat);
+        if (seat && (!seat->has_alert || alert->alert.progress > seat->alert.progress)) {
+            seat->alert = alert->alert;
+            seat->has_alert = true;
+        }
+    }
+    LIST_EACH (summary, &update->summaries) {
+        CachedSeat *seat = find_seat(cache, summary->owner);
+        if (seat)
+            add_owned(seat, map_dot(cache->world.side, summary->place, summary->count));
+    }
+}
+
+/* Takes it out of the update, whose bytes will not last. */
+static void take_message(CachedMessage *cached, Span *message) {
+    if (message->size == 0)
+        return;
+    cached->edition++;
+    bytes_set(&cached->message, *message);
+    *message = (Span){0};
 }
 
 bool broadcast_cache_read_update(BroadcastCache *cache, Wire *wire) {
@@ -72,6 +94,8 @@ bool broadcast_cache_read_update(BroadcastCache *cache, Wire *wire) {
         wire_check(wire, update->summaries.items[i - 1].id < update->summaries.items[i].id);
     if (!wire_done(wire))
         return false;
+    take_message(&cache->messages[CACHED_OVERVIEW], &update->overview);
+    take_message(&cache->messages[CACHED_SMALL_MAP], &update->small_map);
     SWAP(cache->update, *update);
     cache->has_update = true;
     index_seats(cache);
@@ -93,10 +117,7 @@ bool broadcast_cache_read_standings(BroadcastCache *cache, Wire *wire) {
     cached->edition++;
     cached->known = true;
     cached->table = board->table;
-    cached->by_seat.count = 0;
-    LIST_EACH (rank, &board->seats) {
-        *LIST_AT(&cached->by_seat, rank->seat) = *rank;
-    }
+    LIST_COPY(&cached->seats, &board->seats);
     cache->days_ended += board->just_ended;
     return true;
 }
@@ -110,9 +131,20 @@ bool broadcast_cache_read_announcement(BroadcastCache *cache, Wire *wire) {
         return false;
     Wire last = wire_reader(span_of(&cached->message));
     message_type(&last);
-    if ((announcement.number > 0 || cached->message.count > 0) && !same_bytes(bytes, last.in))
+    if ((announcement.number > 0 || announcement.day_paused || cached->message.count > 0) &&
+        !same_bytes(bytes, last.in))
         bytes_append(new_edition(cached, SERVER_ANNOUNCEMENT).out, bytes.data, bytes.size);
     return true;
+}
+
+void broadcast_cache_set_rules(BroadcastCache *cache, DayRules rules) {
+    CachedMessage *cached = &cache->messages[CACHED_DAY_RULES];
+    if (cached->edition > 0 && rules.autopilot == cache->rules.autopilot &&
+        rules.starts_unix_s == cache->rules.starts_unix_s)
+        return;
+    cache->rules = rules;
+    Wire wire = new_edition(cached, SERVER_DAY_RULES);
+    day_rules_wire(&wire, &rules);
 }
 
 void broadcast_cache_add_names(BroadcastCache *cache, const SeatNames *names) {
@@ -143,9 +175,7 @@ const SeatName *broadcast_cache_name(const BroadcastCache *cache, Seat seat) {
 }
 
 const CachedSeat *broadcast_cache_seat(const BroadcastCache *cache, Seat seat, Tick since) {
-    bool known = seat < cache->seats.count && cache->seats.items[seat].present &&
-                 cache->update.tick >= since;
-    return known ? &cache->seats.items[seat] : NULL;
+    return cache->update.tick >= since ? find_seat(cache, seat) : NULL;
 }
 
 static bool is_tenant(const BroadcastCache *cache, Seat seat, uint8_t tenancy) {
@@ -153,15 +183,26 @@ static bool is_tenant(const BroadcastCache *cache, Seat seat, uint8_t tenancy) {
     return seat_name && seat_name->tenancy == tenancy;
 }
 
+static int by_seat(const void *seat, const void *rank) {
+    return ORDER(*(const Seat *)seat, ((const SeatRank *)rank)->seat);
+}
+
+static SeatRank find_rank(const CachedTable *cached, Seat seat) {
+    const SeatRank *rank =
+        bsearch(&seat, cached->seats.items, cached->seats.count, sizeof *rank, by_seat);
+    return rank ? *rank : (SeatRank){0};
+}
+
 RankedTable broadcast_cache_table(const BroadcastCache *cache, Period period, Seat reader) {
     const CachedTable *cached = &cache->tables[period];
     RankedTable table = cached->table;
-    SeatRank own = reader < cached->by_seat.count ? cached->by_seat.items[reader] : (SeatRank){0};
+    SeatRank own = cached->seats.count > 0 ? find_rank(cached, reader) : (SeatRank){0};
     if (!is_tenant(cache, own.seat, own.tenancy))
         own = (SeatRank){.row = STANDINGS_MAX};
     table.own_rank = own.rank;
     table.own_score = own.score;
-    for (uint8_t row = 0; row < table.standings.count; row++) {
+    table.assisted |= (uint32_t)own.assisted << OWN_ROW;
+    for (uint8_t row = 0; row < table.standings.count + table.unranked; row++) {
         SeatName *who = &table.standings.best[row].who;
         if (row == own.row) {
             who->seat = own.seat;
@@ -171,46 +212,4 @@ RankedTable broadcast_cache_table(const BroadcastCache *cache, Period period, Se
         }
     }
     return table;
-}
-
-static uint16_t whole_metres(float metres) {
-    return (uint16_t)CLAMP(metres, 0, VALLEY_MAX_M);
-}
-
-static bool is_sampled(uint32_t id, size_t taken, size_t most, size_t all) {
-    return taken < most && crowd_turn(id) * (float)all <= (float)most;
-}
-
-static void draw_overview(BroadcastCache *cache) {
-    Overview *overview = &cache->overview;
-    overview->tick = cache->update.tick;
-    overview->summaries.count = overview->avatars.count = 0;
-    LIST_EACH (summary, &cache->update.summaries)
-        if (is_sampled(summary->id, overview->summaries.count, OVERVIEW_SUMMARIES_MAX,
-                       cache->update.summaries.count))
-            *LIST_PUSH(&overview->summaries) =
-                (SummaryDot){summary->id, whole_metres(summary->place.x),
-                             whole_metres(summary->place.y), summary->count, summary->owner};
-    LIST_EACH (avatar, &cache->update.seats)
-        if (is_sampled(avatar->seat, overview->avatars.count, OVERVIEW_AVATARS_MAX,
-                       cache->update.seats.count))
-            *LIST_PUSH(&overview->avatars) = (AvatarDot){
-                avatar->seat, whole_metres(avatar->place.x), whole_metres(avatar->place.y)};
-    Wire wire = new_edition(&cache->messages[CACHED_OVERVIEW], SERVER_OVERVIEW);
-    overview_wire(&wire, overview);
-}
-
-const CachedMessage *broadcast_cache_message(BroadcastCache *cache, CachedKind kind) {
-    const CachedMessage *cached = &cache->messages[kind];
-    if (kind != CACHED_OVERVIEW || !cache->has_update)
-        return cached;
-    Tick second = cache->update.tick / TICKS_PER_S;
-    uint32_t day = cache->update.day.number;
-    if (cached->message.count == 0 || day != cache->overview_day ||
-        second - cache->overview_second > cached->message.count / OVERVIEW_BYTES_PER_S) {
-        cache->overview_second = second;
-        cache->overview_day = day;
-        draw_overview(cache);
-    }
-    return cached;
 }

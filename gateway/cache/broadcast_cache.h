@@ -11,14 +11,23 @@ typedef struct {
     Bytes message; /* empty while there is none */
 } CachedMessage;
 
-typedef enum { CACHED_OVERVIEW, CACHED_RENAMED, CACHED_ANNOUNCEMENT, CACHED_COUNT } CachedKind;
+typedef enum {
+    CACHED_OVERVIEW,
+    CACHED_SMALL_MAP,
+    CACHED_RENAMED,
+    CACHED_ANNOUNCEMENT,
+    CACHED_DAY_RULES,
+    CACHED_COUNT
+} CachedKind;
+
+enum { OWNED_DOTS_MAX = 4 };
 
 typedef struct {
-    bool present, has_alert;
+    bool has_alert;
     uint32_t score;
-    Vec place;
     Alert alert;
     Arrival arrival;
+    MapDot owned[OWNED_DOTS_MAX]; /* its largest summaries first; the rest have no count */
 } CachedSeat;
 
 /* The latest table of one period. Each reader's copy differs, so it is not kept as a message. */
@@ -26,7 +35,7 @@ typedef struct {
     uint32_t edition; /* changes whenever one comes, even the same again */
     bool known;
     RankedTable table;
-    LIST(SeatRank) by_seat;
+    LIST(SeatRank) seats; /* in order */
 } CachedTable;
 
 typedef struct {
@@ -37,17 +46,16 @@ typedef struct {
 
     bool has_update;
     WorldUpdate update;
-    LIST(CachedSeat) seats;
+    LIST(CachedSeat) seats;      /* as the update lists them */
+    LIST(uint16_t) seat_numbers; /* by seat: its place among those, from 1 */
 
     CachedTable tables[PERIOD_COUNT];
     uint32_t days_ended; /* while this gateway was there to hear */
 
+    DayRules rules;
     CachedMessage messages[CACHED_COUNT];
-    Tick overview_second;  /* of the update that the overview was made from */
-    uint32_t overview_day; /* likewise */
-    Overview overview;     /* scratch */
-    WorldUpdate incoming;  /* scratch */
-    Leaderboard board;     /* scratch */
+    WorldUpdate incoming; /* scratch */
+    Leaderboard board;    /* scratch */
 } BroadcastCache;
 
 void broadcast_cache_free(BroadcastCache *cache);
@@ -58,6 +66,8 @@ bool broadcast_cache_read_update(BroadcastCache *cache, Wire *wire);
 bool broadcast_cache_read_standings(BroadcastCache *cache, Wire *wire);
 bool broadcast_cache_read_announcement(BroadcastCache *cache, Wire *wire);
 
+void broadcast_cache_set_rules(BroadcastCache *cache, DayRules rules);
+
 void broadcast_cache_add_names(BroadcastCache *cache, const SeatNames *names);
 /* Likewise, and everyone is to be told. */
 void broadcast_cache_rename(BroadcastCache *cache, const SeatNames *names);
@@ -65,13 +75,9 @@ void broadcast_cache_rename(BroadcastCache *cache, const SeatNames *names);
 /* Null for a seat that nobody has had. */
 const SeatName *broadcast_cache_name(const BroadcastCache *cache, Seat seat);
 
-/* Null unless the seat was in a census at or after `since`. */
+/* Null unless the lead told of the seat at a census at or after `since`. */
 const CachedSeat *broadcast_cache_seat(const BroadcastCache *cache, Seat seat, Tick since);
 
 /* A table as the player in that seat is shown it, or with no seat, a watcher. A row has a seat only
  * while its player holds that, and the reader's own row has the reader's. */
 RankedTable broadcast_cache_table(const BroadcastCache *cache, Period period, Seat reader);
-
-/* The overview is encoded when it is first asked for in each second. A full valley's holds a
- * sample, and lasts longer, to stay within OVERVIEW_BYTES_PER_S, but never past dawn. */
-const CachedMessage *broadcast_cache_message(BroadcastCache *cache, CachedKind kind);

@@ -21,20 +21,23 @@ static void free_chunks(ChunkCache *cache) {
             free_state(&chunk->layers[layer]);
         free_state(&chunk->thinned);
     }
+    LIST_FREE(&cache->chunks);
 }
 
 void chunk_cache_reset(ChunkCache *cache, int side) {
     free_chunks(cache);
     cache->side = side;
     cache->round = UNWATCHED_ROUNDS;
-    cache->watched.count = 0;
-    LIST_ZERO(&cache->chunks, (size_t)side * (size_t)side);
+    cache->watched.count = cache->in_use.count = 0;
+    /* Pages that are never written take no memory. */
+    cache->chunks.count = cache->chunks.capacity = (size_t)side * (size_t)side;
+    cache->chunks.items = NEW(CachedChunk, cache->chunks.count);
     summary_index_update(&cache->summaries, side, &(WorldUpdate){0});
 }
 
 void chunk_cache_free(ChunkCache *cache) {
     free_chunks(cache);
-    LIST_FREE(&cache->chunks);
+    LIST_FREE(&cache->in_use);
     LIST_FREE(&cache->watched);
     LIST_FREE(&cache->body);
     summary_index_free(&cache->summaries);
@@ -48,8 +51,8 @@ static void set_watched(const ChunkCache *cache, CachedChunk *chunk, bool watche
 }
 
 void chunk_cache_forget_sources(ChunkCache *cache) {
-    LIST_EACH (chunk, &cache->chunks)
-        set_watched(cache, chunk, chunk->watched);
+    LIST_EACH (id, &cache->in_use)
+        set_watched(cache, &cache->chunks.items[*id], cache->chunks.items[*id].watched);
 }
 
 /* A shard starts a chunk afresh for a new watcher, so stop watching for a moment. */
@@ -124,13 +127,18 @@ static void advance(ChunkCache *cache, ChunkId id, ChunkLayer layer, CachedState
 const CachedChunk *chunk_cache_want(ChunkCache *cache, ChunkId id) {
     CachedChunk *chunk = &cache->chunks.items[id];
     chunk->wanted_until = cache->round + LINGER_ROUNDS;
+    if (!chunk->in_use)
+        *LIST_PUSH(&cache->in_use) = id;
+    chunk->in_use = true;
     uint32_t skips = chunk->is_thinned ? cache->thinned_summary_skips : 0;
     if (cache->summaries.edition - chunk->summary_edition > skips) {
         chunk->summary_edition = cache->summaries.edition;
         CachedState *cached = &chunk->layers[CHUNK_SUMMARIES];
-        summary_index_draw(&cache->summaries, id, &cached->state.summaries,
-                           &cache->drawing.summaries);
-        advance(cache, id, CHUNK_SUMMARIES, cached, &cache->drawing);
+        /* A summary moves in hops, and a delta just to say that one is over would double them. */
+        if (summary_index_draw(&cache->summaries, id, &cached->state.summaries,
+                               &cache->drawing.summaries) ||
+            cached->version == 0)
+            advance(cache, id, CHUNK_SUMMARIES, cached, &cache->drawing);
     }
     return chunk;
 }
@@ -169,7 +177,9 @@ Span chunk_cache_record(ChunkCache *cache, ChunkId chunk, ChunkLayer layer, uint
 
 void chunk_cache_end_round(ChunkCache *cache) {
     cache->watched.count = 0;
-    for (ChunkId id = 0; id < cache->chunks.count; id++) {
+    size_t kept = 0;
+    for (size_t i = 0; i < cache->in_use.count; i++) {
+        ChunkId id = cache->in_use.items[i];
         CachedChunk *chunk = &cache->chunks.items[id];
         bool wanted = cache->round < chunk->wanted_until;
         uint32_t rounds = cache->round - chunk->switched_in;
@@ -183,6 +193,10 @@ void chunk_cache_end_round(ChunkCache *cache) {
         for (int layer = 0; layer < CHUNK_LAYER_COUNT; layer++)
             chunk->layers[layer].delta.count = 0;
         chunk->thinned.delta.count = 0;
+        chunk->in_use = wanted || chunk->watched || chunk->is_thinned;
+        if (chunk->in_use)
+            cache->in_use.items[kept++] = id;
     }
+    cache->in_use.count = kept;
     cache->round++;
 }

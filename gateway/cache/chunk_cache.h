@@ -20,6 +20,7 @@ typedef struct {
     CachedState thinned;      /* what players are sent in place of its detail, */
     bool is_thinned;          /* while this is set */
     NodeId source;            /* the shard that its entities came from; 0 while there are none */
+    bool in_use;              /* it is in the cache's list */
     bool watched;             /* the shards have been asked for it */
     uint32_t switched_in;     /* the round when that last changed, or its entities were lost */
     uint32_t wanted_until;    /* the first round in which it need not be watched */
@@ -32,7 +33,8 @@ typedef struct {
     uint32_t round;
     uint64_t repairs;
     LIST(CachedChunk) chunks;
-    Bytes watched; /* a bit for each chunk */
+    ChunkIds in_use; /* wanted, watched or thinned; a round visits no others */
+    Bytes watched;   /* a bit for each chunk */
     SummaryIndex summaries;
     uint32_t thinned_summary_skips; /* censuses that a thinned chunk's summaries sit out in a row */
     ChunkState drawing;             /* scratch */

@@ -46,13 +46,15 @@ static void choose_avatars(Crowd *crowd, ChunkId id, const Tracks *avatars, floa
 
 static void find_crowds(Crowd *crowd, ChunkCache *cache, float shown) {
     LIST_ZERO(&crowd->counts, cache->chunks.count);
-    for (ChunkId id = 0; id < cache->chunks.count; id++) {
+    for (size_t i = 0; i < cache->in_use.count; i++) {
+        ChunkId id = cache->in_use.items[i];
         const CachedChunk *chunk = &cache->chunks.items[id];
         if (chunk->source != 0)
             crowd->counts.items[id] = (uint32_t)chunk->layers[CHUNK_DETAIL].state.avatars.count;
     }
     crowd->crowded.count = 0;
-    for (ChunkId id = 0; id < cache->chunks.count; id++) {
+    for (size_t i = 0; i < cache->in_use.count; i++) {
+        ChunkId id = cache->in_use.items[i];
         const CachedChunk *chunk = &cache->chunks.items[id];
         float around = chunk->source != 0 ? (float)avatars_around(crowd, cache->side, id) : 0;
         if (around > (chunk->is_thinned ? shown : shown * SLACK)) {

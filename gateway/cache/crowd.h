@@ -43,11 +43,4 @@ static inline uint32_t crowd_shown(const World *world) {
     return world->grabbing ? CROWD_SHOWN_GRABBING : CROWD_SHOWN;
 }
 
-/* From 0 to 1: a sample of that share or more has this id in it. Ids in a row are spread evenly,
- * by steps of the square root of 2. Games spread seats by the golden ratio, so a sample taken by
- * that would all stand together. */
-static inline float crowd_turn(uint32_t id) {
-    return (float)(id * 0x6A09E667u >> 8) * 0x1p-24f;
-}
-
 void crowd_free(Crowd *crowd);

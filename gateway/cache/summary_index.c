@@ -42,21 +42,28 @@ static void keep_if_close(Track *track, const Track *old, Vec corner, Vec true_p
         track->traits[SUMMARY_RADIUS] = old->traits[SUMMARY_RADIUS];
 }
 
-void summary_index_draw(const SummaryIndex *index, ChunkId chunk, const Tracks *before,
+static bool looks_the_same(const Track *a, const Track *b) {
+    return a->x == b->x && a->y == b->y && memcmp(a->traits, b->traits, sizeof a->traits) == 0;
+}
+
+bool summary_index_draw(const SummaryIndex *index, ChunkId chunk, const Tracks *before,
                         Tracks *after) {
     after->count = 0;
     Vec corner = chunk_corner(index->side, chunk);
-    size_t old = 0;
+    size_t old = 0, unchanged = 0;
     for (uint32_t number = index->first.items[chunk]; number != 0;) {
         const SummaryEntry *entry = &index->entries.items[number - 1];
         Track track = track_of(&entry->summary);
         while (old < before->count && before->items[old].id < track.id)
             old++;
-        if (old < before->count && before->items[old].id == track.id)
+        if (old < before->count && before->items[old].id == track.id) {
             keep_if_close(&track, &before->items[old], corner, entry->summary.place);
+            unchanged += looks_the_same(&track, &before->items[old]);
+        }
         *LIST_PUSH(after) = track;
         number = entry->next;
     }
+    return unchanged != before->count || unchanged != after->count;
 }
 
 void summary_index_free(SummaryIndex *index) {

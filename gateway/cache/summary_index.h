@@ -21,8 +21,9 @@ typedef struct {
 /* Sorts the summaries into the chunks that hold their centres. */
 void summary_index_update(SummaryIndex *index, int side, const WorldUpdate *update);
 
-/* Replaces `after` with the chunk's summaries, as like `before` as is still true. */
-void summary_index_draw(const SummaryIndex *index, ChunkId chunk, const Tracks *before,
+/* Replaces `after` with the chunk's summaries, as like `before` as is still true. Returns
+ * whether they look any different. */
+bool summary_index_draw(const SummaryIndex *index, ChunkId chunk, const Tracks *before,
                         Tracks *after);
 
 void summary_index_free(SummaryIndex *index);

@@ -10,7 +10,13 @@ void tick_assembler_free(TickAssembler *assembler) {
     LIST_FREE(&assembler->avatars);
     LIST_FREE(&assembler->bulletin);
     LIST_FREE(&assembler->feed.avatars);
-    watch_free(&assembler->watch);
+    LIST_FREE(&assembler->avatar_numbers);
+    LIST_FREE(&assembler->wanted.chunks);
+    LIST_FREE(&assembler->wanted.seats);
+    LIST_FREE(&assembler->told.chunks);
+    LIST_FREE(&assembler->told.seats);
+    watch_free(&assembler->changes);
+    watch_free(&assembler->whole);
 }
 
 static void begin_epoch(TickAssembler *assembler, uint32_t epoch) {
@@ -28,7 +34,7 @@ static FeedSource *find_source(TickAssembler *assembler, NodeId shard) {
 }
 
 void tick_assembler_shard_up(TickAssembler *assembler, NodeId shard) {
-    *LIST_PUSH(&assembler->sources) = (FeedSource){.shard = shard, .stale = true};
+    *LIST_PUSH(&assembler->sources) = (FeedSource){.shard = shard};
 }
 
 void tick_assembler_shard_down(TickAssembler *assembler, NodeId shard) {
@@ -57,7 +63,10 @@ static void apply_feed(TickAssembler *assembler, NodeId from, Span message) {
     feed_wire(&wire, &assembler->feed);
     bytes_set(&assembler->bulletin, assembler->feed.bulletin);
     LIST_EACH (state, &assembler->feed.avatars) {
-        *LIST_AT(&assembler->avatars, state->seat) = (FeedAvatar){assembler->serial, *state};
+        uint16_t *number = LIST_AT(&assembler->avatar_numbers, state->seat);
+        if (*number == 0)
+            *number = (uint16_t)(assembler->avatars.count + 1);
+        *LIST_AT(&assembler->avatars, *number - 1) = *state;
     }
     ChunkRecord record;
     Span bytes;
@@ -74,7 +83,7 @@ static bool apply_oldest(TickAssembler *assembler) {
 
     assembler->any_applied = true;
     assembler->tick = oldest.tick;
-    assembler->serial++;
+    assembler->avatars.count = assembler->avatar_numbers.count = 0;
     for (Wire wire = wire_reader(span_of(&oldest.feeds)); wire_has_more(&wire);) {
         NodeId from = 0;
         Span message = {0};
@@ -150,25 +159,51 @@ void tick_assembler_advance(TickAssembler *assembler) {
 }
 
 const AvatarState *tick_assembler_avatar(const TickAssembler *assembler, Seat seat) {
-    bool fresh = seat < assembler->avatars.count &&
-                 assembler->avatars.items[seat].serial == assembler->serial;
-    return fresh ? &assembler->avatars.items[seat].state : NULL;
+    unsigned number =
+        seat < assembler->avatar_numbers.count ? assembler->avatar_numbers.items[seat] : 0;
+    return number ? &assembler->avatars.items[number - 1] : NULL;
 }
 
 void tick_assembler_watch(TickAssembler *assembler, const Bytes *seats) {
-    LIST_COPY(&assembler->watch.chunks, &assembler->chunk_cache->watched);
-    LIST_COPY(&assembler->watch.seats, seats);
-    LIST_EACH (source, &assembler->sources)
-        source->stale = true;
+    LIST_COPY(&assembler->wanted.chunks, &assembler->chunk_cache->watched);
+    LIST_COPY(&assembler->wanted.seats, seats);
+    assembler->stale = true;
+}
+
+static unsigned byte_at(const Bytes *bits, size_t index) {
+    return index < bits->count ? bits->items[index] : 0;
+}
+
+static void list_changes(WatchChanges *changes, const Bytes *before, const Bytes *after) {
+    changes->count = 0;
+    for (size_t index = 0; index < MAX(before->count, after->count); index++) {
+        for (unsigned bits = byte_at(before, index) ^ byte_at(after, index); bits; bits &= bits - 1)
+            *LIST_PUSH(changes) = (uint32_t)(8 * index) + (uint32_t)__builtin_ctz(bits);
+    }
+}
+
+static void compare(Watch *watch, const Watched *before, const Watched *after) {
+    list_changes(&watch->chunks, &before->chunks, &after->chunks);
+    list_changes(&watch->seats, &before->seats, &after->seats);
 }
 
 void tick_assembler_flush(TickAssembler *assembler) {
-    LIST_EACH (source, &assembler->sources) {
-        if (!source->stale && source->seen - source->acknowledged < FEEDS_PER_ACKNOWLEDGEMENT)
-            continue;
-        source->stale = false;
-        assembler->watch.feeds_seen = source->acknowledged = source->seen;
-        Wire wire = mesh_send(assembler->mesh, source->shard, CLUSTER_WATCH);
-        watch_wire(&wire, &assembler->watch);
+    assembler->changes.chunks.count = assembler->changes.seats.count = 0;
+    if (assembler->stale) {
+        compare(&assembler->changes, &assembler->told, &assembler->wanted);
+        SWAP(assembler->told, assembler->wanted);
     }
+    LIST_EACH (source, &assembler->sources) {
+        if (!source->told)
+            compare(&assembler->whole, &(Watched){0}, &assembler->told);
+        else if (!assembler->stale &&
+                 source->seen - source->acknowledged < FEEDS_PER_ACKNOWLEDGEMENT)
+            continue;
+        Watch *watch = source->told ? &assembler->changes : &assembler->whole;
+        source->told = true;
+        watch->feeds_seen = source->acknowledged = source->seen;
+        Wire wire = mesh_send(assembler->mesh, source->shard, CLUSTER_WATCH);
+        watch_wire(&wire, watch);
+    }
+    assembler->stale = false;
 }

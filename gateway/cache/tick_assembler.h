@@ -17,30 +17,33 @@ typedef struct {
 typedef struct {
     NodeId shard;
     uint32_t seen, acknowledged; /* feeds */
-    bool stale;                  /* it has not been sent the latest watch */
+    bool told;                   /* it has been sent a watch */
 } FeedSource;
 
+/* A bit for each. */
 typedef struct {
-    uint64_t serial; /* of the applied tick that told of it */
-    AvatarState state;
-} FeedAvatar;
+    Bytes chunks, seats;
+} Watched;
 
 typedef struct {
     Mesh *mesh;
     ChunkCache *chunk_cache;
     LIST(FeedSource) sources;
-    Watch watch;
+    Watched told;   /* as of the last flush */
+    Watched wanted; /* since then, */
+    bool stale;     /* if this is set */
 
     uint32_t epoch;
     HeldTick held[HELD_TICKS_MAX]; /* oldest first */
     size_t held_count;
 
-    bool any_applied;         /* in this epoch */
-    Tick tick;                /* the last that was applied */
-    uint64_t serial;          /* counts applied ticks, whose numbers may repeat in a new epoch */
-    LIST(FeedAvatar) avatars; /* by seat */
-    Bytes bulletin;           /* of the last tick applied */
-    Feed feed;                /* scratch */
+    bool any_applied;              /* in this epoch */
+    Tick tick;                     /* the last that was applied */
+    AvatarStates avatars;          /* of the last tick applied */
+    LIST(uint16_t) avatar_numbers; /* by seat: its place among those, from 1 */
+    Bytes bulletin;                /* of that tick too */
+    Watch changes, whole;          /* scratch */
+    Feed feed;                     /* scratch */
 } TickAssembler;
 
 void tick_assembler_free(TickAssembler *assembler);
@@ -63,5 +66,5 @@ const AvatarState *tick_assembler_avatar(const TickAssembler *assembler, Seat se
 /* From now on, asks for the chunk cache's chunks and for these seats' avatars. */
 void tick_assembler_watch(TickAssembler *assembler, const Bytes *seats);
 
-/* Sends the watch to every shard that needs it or is owed an acknowledgement. */
+/* Tells every shard what has changed of that, or acknowledges its feeds if that is owed. */
 void tick_assembler_flush(TickAssembler *assembler);

@@ -21,6 +21,7 @@ typedef struct {
     LIST(FarEnd) links; /* by id */
     Micros wake_at;
     bool exiting;
+    Traffic traffic;
 } Process;
 
 struct LocalCluster {
@@ -66,8 +67,10 @@ static void dial(LocalCluster *cluster, Process *from, LinkId link, const char *
     mesh_link_down(from->mesh, link, "nobody is there", cluster->now);
 }
 
-static void deliver(LocalCluster *cluster, const FarEnd *far, Span message) {
+static void deliver(LocalCluster *cluster, Process *from, const FarEnd *far, Span message) {
     Process *to = wake(cluster, far);
+    from->traffic.sent += message.size;
+    to->traffic.received += message.size;
     uint64_t since_ns = gateway_clock(cluster, to);
     mesh_receive(to->mesh, far->link, message, cluster->now);
     cluster->gateway_ns += gateway_clock(cluster, to) - since_ns;
@@ -81,13 +84,15 @@ static void apply_effect(LocalCluster *cluster, Process *process, const Effect *
     if (effect->kind == EFFECT_DIAL)
         dial(cluster, process, effect->to, (const char *)bytes.data);
     else if (effect->kind == EFFECT_SEND && far->open)
-        deliver(cluster, far, bytes);
+        deliver(cluster, process, far, bytes);
     else if (effect->kind == EFFECT_HANG_UP && far->open)
         hang_up(cluster, far);
     else if (effect->kind == EFFECT_PLAYER_SEND && listener->message)
         listener->message(listener->context, process->number, effect->to, bytes);
     else if (effect->kind == EFFECT_PLAYER_CLOSE && listener->closed)
         listener->closed(listener->context, process->number, effect->to);
+    else if (effect->kind == EFFECT_DISK && listener->disk)
+        listener->disk(listener->context, effect->to, bytes);
     else if (effect->kind == EFFECT_EXIT)
         process->exiting = true;
 }
@@ -268,6 +273,10 @@ uint64_t local_cluster_hash(LocalCluster *cluster) {
         hash += region ? region_hash(region) : 0;
     }
     return hash;
+}
+
+Traffic local_cluster_traffic(const LocalCluster *cluster, Role role, unsigned number) {
+    return live_process(cluster, role == ROLE_GATEWAY, number)->traffic;
 }
 
 uint64_t local_cluster_gateway_ns(const LocalCluster *cluster) {

@@ -6,12 +6,13 @@
 #include "gateway/gateway.h"
 #include "shard/node.h"
 
-/* Receives what gateways say to the connections opened with local_cluster_connect. Neither may call
- * into the cluster: note what came, and answer after the tick. */
+/* Receives what gateways say to the connections opened with local_cluster_connect, and what the
+ * lead posts for the disk. None may call into the cluster: answer after the tick. */
 typedef struct {
     void *context;
     void (*message)(void *context, unsigned gateway, ConnectionId id, Span message);
     void (*closed)(void *context, unsigned gateway, ConnectionId id);
+    void (*disk)(void *context, unsigned operation, Span bytes);
 } LocalClusterListener;
 
 typedef struct {
@@ -55,6 +56,12 @@ void local_cluster_disconnect(LocalCluster *cluster, unsigned gateway, Connectio
 
 /* The valley's hash, between ticks. */
 uint64_t local_cluster_hash(LocalCluster *cluster);
+
+/* The bytes of the messages that one process has exchanged with the others. */
+typedef struct {
+    uint64_t sent, received;
+} Traffic;
+Traffic local_cluster_traffic(const LocalCluster *cluster, Role role, unsigned number);
 
 /* By the config's clock: all that the gateways have spent, house dogs included. */
 uint64_t local_cluster_gateway_ns(const LocalCluster *cluster);

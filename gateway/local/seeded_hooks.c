@@ -19,5 +19,5 @@ static void clean_name(char name[NAME_CAPACITY]) {
 }
 
 GatewayHooks seeded_hooks(Rng *rng) {
-    return (GatewayHooks){rng, new_token, digest, clean_name};
+    return (GatewayHooks){rng, new_token, digest, .clean_name = clean_name};
 }

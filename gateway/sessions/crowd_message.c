@@ -2,7 +2,7 @@
 
 static void count_more(CrowdWriter *writer, const Viewport *viewport) {
     LIST_EACH (entry, &viewport->chunks) {
-        const CachedChunk *chunk = &writer->chunk_cache->chunks.items[entry->chunk];
+        const CachedChunk *chunk = &writer->assembler->chunk_cache->chunks.items[entry->chunk];
         size_t more = chunk->layers[CHUNK_DETAIL].state.avatars.count -
                       chunk_cache_sent(chunk, CHUNK_DETAIL)->state.avatars.count;
         if (entry->detailed && more > 0)
@@ -33,7 +33,7 @@ static int by_id(const void *id, const void *track) {
 
 static bool is_in_view(const CrowdWriter *writer, const Viewport *viewport, uint32_t seat) {
     LIST_EACH (entry, &viewport->chunks) {
-        const CachedChunk *chunk = &writer->chunk_cache->chunks.items[entry->chunk];
+        const CachedChunk *chunk = &writer->assembler->chunk_cache->chunks.items[entry->chunk];
         const Tracks *avatars = &chunk->layers[CHUNK_DETAIL].state.avatars;
         if (entry->detailed && avatars->count > 0 &&
             bsearch(&seat, avatars->items, avatars->count, sizeof(Track), by_id))
@@ -42,26 +42,27 @@ static bool is_in_view(const CrowdWriter *writer, const Viewport *viewport, uint
     return false;
 }
 
-/* Out of view, it is shown where the last census found it. */
 static void put_friend(CrowdWriter *writer, const Session *session) {
     Seat seat = session->friend;
-    const CachedSeat *cached = broadcast_cache_seat(writer->broadcasts, seat, 0);
+    const AvatarState *state = tick_assembler_avatar(writer->assembler, seat);
     const SeatName *seat_name = broadcast_cache_name(writer->broadcasts, seat);
-    int side = writer->chunk_cache->side;
+    int side = writer->assembler->chunk_cache->side;
     if (is_in_view(writer, &session->viewport, seat)) {
         put_hidden(writer, seat);
-    } else if (cached && seat_name && chunks_cover(side, cached->place)) {
+    } else if (state && seat_name && chunks_cover(side, state->motion.place)) {
         Track track;
-        detail_track_set(&track, seat, cached->place, 0, seat_name->tenancy);
-        put_extra(writer, chunk_at(side, cached->place), track, true);
+        detail_track_set(&track, seat, state->motion.place, 0, seat_name->tenancy);
+        put_extra(writer, chunk_at(side, state->motion.place), track, true);
     }
 }
 
 bool crowd_message_write(CrowdWriter *writer, Session *session) {
     const BroadcastCache *broadcasts = writer->broadcasts;
     SentState *sent = &session->sent;
+    /* A small map names no seats, so a friend can be found only by asking. */
     bool offering = !session->takes_crowd && !sent->crowd_offered &&
-                    broadcasts->update.seats.count > crowd_shown(&broadcasts->world);
+                    (broadcasts->update.avatars > crowd_shown(&broadcasts->world) ||
+                     session->view.wants & WANT_SMALL_MAP);
     if (!offering && !session->takes_crowd)
         return false;
     sent->crowd_offered = true;

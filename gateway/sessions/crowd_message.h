@@ -3,12 +3,13 @@
 #pragma once
 
 #include "gateway/cache/crowd.h"
+#include "gateway/cache/tick_assembler.h"
 #include "gateway/sessions/session.h"
 
 /* Starts zeroed, but for what it reads. */
 typedef struct {
     const Crowd *crowd;
-    const ChunkCache *chunk_cache;
+    const TickAssembler *assembler;
     const BroadcastCache *broadcasts;
     Bytes message;
 

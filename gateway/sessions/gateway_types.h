@@ -2,7 +2,8 @@
 #pragma once
 
 #include "common/cluster/mesh.h"
-#include "proto/player/player.h"
+#include "proto/cluster/profile.h"
+#include "shard/moderation/moderation.h"
 
 enum {
     WATCHERS_DEFAULT = 1000, /* on one gateway */
@@ -18,6 +19,7 @@ typedef struct {
     Key (*digest)(Key secret);
     /* Rewrites a player's bytes in place as short, visible, plain UTF-8, which may be empty. */
     void (*clean_name)(char name[NAME_CAPACITY]);
+    NormalCode (*normalize_code)(const char *code); /* without it, a watcher's must be exact */
 } GatewayHooks;
 
 typedef struct {

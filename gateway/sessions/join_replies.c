@@ -97,8 +97,7 @@ bool join_replies_read(Sessions *sessions, Wire *wire) {
     LIST_EACH (refusal, &sessions->replies.refusals) {
         Session *session = ticket_holder(sessions, refusal->ticket);
         if (session)
-            sessions_disconnect(sessions, session, refusal->farewell.reason,
-                                refusal->farewell.text);
+            sessions_refuse(sessions, session, *refusal);
     }
     return true;
 }

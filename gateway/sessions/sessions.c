@@ -1,5 +1,7 @@
 #include "gateway/sessions/sessions.h"
 
+#include "proto/base/hosted.h"
+
 /* The shell reads players in rounds, and each round's inputs should go at once. */
 #define REQUESTS_GAP MILLISECONDS(1)
 
@@ -21,6 +23,7 @@ void sessions_free(Sessions *sessions) {
     LIST_FREE(&sessions->with_inputs);
     LIST_FREE(&sessions->asked);
     LIST_FREE(&sessions->names);
+    moderation_free(&sessions->watch_rules);
     seat_requests_free(&sessions->requests);
     seat_replies_free(&sessions->replies);
 }
@@ -56,11 +59,44 @@ static void request_seat(Sessions *sessions, Session *session) {
         sessions_flush(sessions);
 }
 
+bool sessions_let_watch(Sessions *sessions, Key identity, const char *address, const char *code,
+                        Micros now, Farewell *why) {
+    Subnet subnet = subnet_parse(address);
+    const Ban *ban = moderation_find_ban(&sessions->watch_rules, identity, subnet);
+    if (ban)
+        *why = farewell_from_host(FAREWELL_BANNED, ban->reason);
+    return !ban && moderation_takes_code(&sessions->watch_rules, code, subnet, now, why);
+}
+
+/* False if it has been disconnected. */
+static bool vet_watcher(Sessions *sessions, Session *session) {
+    Farewell why;
+    if (sessions_let_watch(sessions, digest(sessions, session->hello.identity), session->address,
+                           session->hello.code, mesh_now(sessions->mesh), &why))
+        return true;
+    sessions_disconnect(sessions, session, why.reason, why.text);
+    return false;
+}
+
+bool sessions_read_watch_rules(Sessions *sessions, Wire *wire) {
+    sessions->watch_rules.normalize_code = sessions->config->hooks.normalize_code;
+    moderation_entry_wire(wire, &sessions->watch_rules);
+    if (!wire_done(wire))
+        return false;
+    LIST_EACH (session, &sessions->connections) {
+        if ((*session)->state == SESSION_PLAYING && (*session)->kind == KIND_WATCHER)
+            vet_watcher(sessions, *session);
+    }
+    return true;
+}
+
 static void admit(Sessions *sessions, Session *session) {
     if (session->kind != KIND_WATCHER) {
         request_seat(sessions, session);
         return;
     }
+    if (IS_HOSTED && !vet_watcher(sessions, session))
+        return;
     session->state = SESSION_PLAYING;
     session_welcome(session, mesh_outbox(sessions->mesh), sessions->broadcasts, false);
 }
@@ -188,16 +224,22 @@ void sessions_remove(Sessions *sessions, Session *session, bool for_good) {
     *LIST_PUSH(&sessions->free_ids) = session->id;
 }
 
+void sessions_refuse(Sessions *sessions, Session *session, JoinRefusal refusal) {
+    Outbox *outbox = mesh_outbox(sessions->mesh);
+    sessions->counts.farewells[refusal.farewell.reason]++;
+    Wire wire = session_send(session, outbox, SERVER_FAREWELL);
+    farewell_wire(&wire, &refusal.farewell);
+    if (refusal.place)
+        wire_varint(&wire, &refusal.place);
+    outbox_text(outbox, EFFECT_PLAYER_CLOSE, session->id, "%s", refusal.farewell.text);
+    sessions_remove(sessions, session, false);
+}
+
 void sessions_disconnect(Sessions *sessions, Session *session, FarewellReason reason,
                          const char *text) {
-    Outbox *outbox = mesh_outbox(sessions->mesh);
-    sessions->counts.farewells[reason]++;
-    Farewell farewell = {.reason = (uint8_t)reason};
-    text_copy(farewell.text, sizeof farewell.text, text);
-    Wire wire = session_send(session, outbox, SERVER_FAREWELL);
-    farewell_wire(&wire, &farewell);
-    outbox_text(outbox, EFFECT_PLAYER_CLOSE, session->id, "%s", farewell.text);
-    sessions_remove(sessions, session, false);
+    JoinRefusal refusal = {.farewell.reason = (uint8_t)reason};
+    text_copy(refusal.farewell.text, sizeof refusal.farewell.text, text);
+    sessions_refuse(sessions, session, refusal);
 }
 
 static bool has_requests(const Sessions *sessions) {

@@ -17,6 +17,7 @@ typedef struct {
     LIST(ConnectionId) free_ids;
     LIST(Session *) seated; /* by seat, house dogs too; null where the seat is not held here */
     GatewayCounts counts;   /* but for `players` and `repairs` */
+    Moderation watch_rules; /* empty unless the lead guards watchers */
 
     bool has_lead;  /* the lead is linked and has sent its world */
     uint64_t boot;  /* of that lead */
@@ -43,6 +44,13 @@ Session *sessions_connection(const Sessions *sessions, ConnectionId id);
 /* Asks for a seat for a session that has just said hello, or disconnects it. */
 void sessions_hello(Sessions *sessions, Session *session, const Hello *hello);
 
+/* False, with why, if the watch rules keep somebody out. The identity is a digest, or blank. */
+bool sessions_let_watch(Sessions *sessions, Key identity, const char *address, const char *code,
+                        Micros now, Farewell *why);
+
+/* Takes new watch rules from the lead, and disconnects the watchers whom they keep out. */
+bool sessions_read_watch_rules(Sessions *sessions, Wire *wire);
+
 /* Call after adding to a session's inputs. */
 void sessions_forward(Sessions *sessions, const Session *session);
 
@@ -52,6 +60,9 @@ void sessions_remove(Sessions *sessions, Session *session, bool for_good);
 /* Says why, closes the connection and forgets it. Its seat is kept. */
 void sessions_disconnect(Sessions *sessions, Session *session, FarewellReason reason,
                          const char *text);
+
+/* The same, for the lead's reason. */
+void sessions_refuse(Sessions *sessions, Session *session, JoinRefusal refusal);
 
 /* Disconnects one whose seat has been resumed on another connection. */
 void sessions_replace(Sessions *sessions, Session *session);

@@ -72,12 +72,35 @@ static void send_bytes(const Sessions *sessions, const Session *session, const B
     bytes_append(wire.out, message->items, message->count);
 }
 
-static void send_cached(const Sessions *sessions, Session *session, CachedKind kind) {
-    const CachedMessage *cached = broadcast_cache_message(sessions->broadcasts, kind);
+/* Null if the session has had it. Otherwise it counts as sent. */
+static const Bytes *take_cached(const Sessions *sessions, Session *session, CachedKind kind) {
+    const CachedMessage *cached = &sessions->broadcasts->messages[kind];
     if (cached->message.count == 0 || session->sent.editions[kind] == cached->edition)
-        return;
+        return NULL;
     session->sent.editions[kind] = cached->edition;
-    send_bytes(sessions, session, &cached->message);
+    return &cached->message;
+}
+
+static void send_cached(const Sessions *sessions, Session *session, CachedKind kind) {
+    const Bytes *message = take_cached(sessions, session, kind);
+    if (message)
+        send_bytes(sessions, session, message);
+}
+
+static void send_small_map(const Sessions *sessions, Session *session) {
+    const Bytes *message = take_cached(sessions, session, CACHED_SMALL_MAP);
+    if (!message)
+        return;
+    Wire wire = outbox_add(mesh_outbox(sessions->mesh), EFFECT_PLAYER_SEND, session->id);
+    bytes_append(wire.out, message->items, message->count);
+    const CachedSeat *cached =
+        broadcast_cache_seat(sessions->broadcasts, session->seat, session->seated_at);
+    CachedSeat seat = cached ? *cached : (CachedSeat){0};
+    MapDots owned = {.items = seat.owned};
+    while (owned.count < OWNED_DOTS_MAX && seat.owned[owned.count].count > 0)
+        owned.count++;
+    if (message->items[0] == SERVER_SMALL_MAP)
+        map_dots_wire(&wire, &owned);
 }
 
 static void send_arrival(const Sessions *sessions, Session *session) {
@@ -154,9 +177,13 @@ static void serve_connection(SnapshotBuilder *builder, Session *session) {
     send_arrival(sessions, session);
     send_cached(sessions, session, CACHED_RENAMED);
     send_cached(sessions, session, CACHED_ANNOUNCEMENT);
+    if (session->view.wants & WANT_RANKS)
+        send_cached(sessions, session, CACHED_DAY_RULES);
     send_tables(builder, session);
     if (session->view.wants & WANT_OVERVIEW)
         send_cached(sessions, session, CACHED_OVERVIEW);
+    else if (session->view.wants & WANT_SMALL_MAP)
+        send_small_map(sessions, session);
 }
 
 static void prepare_house_dog(SnapshotBuilder *builder, Session *session) {
@@ -205,6 +232,8 @@ static void update_watch(SnapshotBuilder *builder) {
     LIST_EACH (session, &builder->sessions->connections) {
         if ((*session)->state == SESSION_WAITING && (*session)->seat != SEAT_NONE)
             bit_set(&builder->seats, (*session)->seat);
+        if ((*session)->state != SESSION_CLOSED && (*session)->friend != SEAT_NONE)
+            bit_set(&builder->seats, (*session)->friend);
     }
     chunk_cache_end_round(builder->assembler->chunk_cache);
     tick_assembler_watch(builder->assembler, &builder->seats);

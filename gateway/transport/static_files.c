@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <strings.h>
 
-enum { PATH_CAPACITY = 64, TAG_CAPACITY = 64, HEADERS_CAPACITY = 640 };
+enum { PATH_CAPACITY = 64, TAG_CAPACITY = 64, HEADERS_CAPACITY = 1024 };
 
 #define CONTENT_POLICY                                                                             \
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; "             \
@@ -19,6 +19,7 @@ static const char *content_type(const char *path) {
         {".css", "text/css; charset=utf-8"},
         {".js", "text/javascript; charset=utf-8"},
         {".wasm", "application/wasm"},
+        {".svg", "image/svg+xml"},
         {".txt", HTTP_PLAIN_TEXT},
     };
     const char *ending = strrchr(path, '.');
@@ -30,9 +31,11 @@ static const char *content_type(const char *path) {
 
 static const EmbeddedFile *find_file(const char *target, const char *game, const char *suffix) {
     int length = (int)strcspn(target, "?");
+    const char *ending = memchr(target, '.', (size_t)length) ? "" : ".html";
     char path[PATH_CAPACITY];
-    int size = length == 1 ? snprintf(path, sizeof path, "web/%s.html%s", game, suffix)
-                           : snprintf(path, sizeof path, "web%.*s%s", length, target, suffix);
+    int size = length == 1
+                   ? snprintf(path, sizeof path, "web/%s.html%s", game, suffix)
+                   : snprintf(path, sizeof path, "web%.*s%s%s", length, target, ending, suffix);
     return size < PATH_CAPACITY ? embedded_find(path) : NULL;
 }
 
@@ -48,11 +51,11 @@ static bool accepts_gzip(const HttpMessage *message) {
 /* Null if the address names no version. A page has none, whatever is added to a link to it. */
 static const char *version_asked(const char *target) {
     const char *query = strchr(target, '?');
-    bool is_page = strcspn(target, "?") == 1 || strstr(target, ".html?");
+    bool is_page = strcspn(target, "?") <= strcspn(target, ".") || strstr(target, ".html?");
     return query && !is_page && strncmp(query, "?v=", 3) == 0 ? query + 3 : NULL;
 }
 
-void static_files_serve(HttpRequest *request, const char *game) {
+void static_files_serve(HttpRequest *request, const char *game, const char *other_origin) {
     const char *target = (const char *)request->message.target.items;
     const EmbeddedFile *plain = find_file(target, game, ""),
                        *packed = find_file(target, game, ".gz");
@@ -78,9 +81,10 @@ void static_files_serve(HttpRequest *request, const char *game) {
     (void)snprintf(tag, sizeof tag, "\"%s-%s%s\"", version, game, gzip ? "-gzip" : "");
     (void)snprintf(headers, sizeof headers,
                    "ETag: %s\r\nCache-Control: %s\r\nVary: Accept-Encoding\r\n%s"
-                   "Content-Security-Policy: " CONTENT_POLICY "\r\n",
+                   "Content-Security-Policy: " CONTENT_POLICY "%s%s\r\n",
                    tag, asked ? "max-age=31536000, immutable" : "no-cache",
-                   gzip ? "Content-Encoding: gzip\r\n" : "");
+                   gzip ? "Content-Encoding: gzip\r\n" : "",
+                   *other_origin ? "; connect-src 'self' " : "", other_origin);
     bool held = strstr(http_header(&request->message, "If-None-Match"), tag) != NULL;
     http_respond_static(request, held ? 304 : 200, content_type(plain->path), headers,
                         (gzip ? packed : plain)->contents);

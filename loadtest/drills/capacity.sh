@@ -26,7 +26,8 @@ double)
     within=(nice -n 10)
     up 2 --sheep 60000 --size 1280
     within=()
-    swarm 2000 --duration 60s "${unharmed[@]}" --threshold 'snapshots_per_s>14.9'
+    swarm 2000 --duration 60s "${unharmed[@]}" --threshold 'snapshots_per_s>14.9' \
+        --threshold 'gap_ms.p99<100'
     ;;
 pasture)
     up 4 --valley pasture

@@ -16,7 +16,7 @@ picture) flags=(--duration 5m) ;;
 esac
 
 # Each is started from here, and so keeps any priority that this session has been given.
-start shard --lead --cluster "$cluster" --admin "$admin" --sheep 30000 --max-players $((bots + 2))
+start shard --lead --cluster "$cluster" --admin "$admin" --sheep 30000 --size 896 --max-players $((bots + 2))
 await_shards 1
 for _ in 2 3 4; do
     start shard --join "$cluster"

@@ -17,6 +17,15 @@ const char *scenario_name(Scenario scenario);
 
 enum { GOAL_LEASH_M = 150, CROWD_ENTITIES_MIN = 1000, OUTAGE_S = 2 };
 
+/* A round trip takes `delay`, and up to `jitter` more. Each direction has half of both. */
+typedef struct {
+    Micros delay, jitter;
+} SlowNetwork;
+
+static inline Micros slow_network_most(SlowNetwork network) {
+    return network.delay + network.jitter;
+}
+
 typedef struct {
     Scenario scenario;
     uint32_t bots; /* in all, or at the last step */
@@ -25,6 +34,7 @@ typedef struct {
     uint32_t tag;          /* tells it from other swarms with that seed; 0 if it is alone */
     Micros ramp, duration; /* of each step */
     uint32_t stall_percent, flooders, flood_rate;
+    SlowNetwork network;
     bool decode_all;  /* no bot shares a decode cache */
     const char *code; /* to join with, or null */
 } SwarmPlan;

@@ -45,6 +45,10 @@ static void swarm_record_wire(Wire *wire, SwarmRecord *record, uint32_t version)
         return;
     LIST_EACH (step, &record->steps)
         wire_bool(wire, &step->counters.no_entities);
+    if (version == 3)
+        return;
+    wire_u64(wire, &record->plan.network.delay);
+    wire_u64(wire, &record->plan.network.jitter);
 }
 
 void swarm_record_add_url(SwarmRecord *record, UrlText url) {
@@ -116,12 +120,18 @@ static bool ran_together(const SwarmRecord *ours, const SwarmRecord *theirs, Err
            same_time("--duration", plan->duration, other->duration, error);
 }
 
+static SlowNetwork covering_both(SlowNetwork a, SlowNetwork b) {
+    Micros least = MIN(a.delay, b.delay);
+    return (SlowNetwork){least, MAX(slow_network_most(a), slow_network_most(b)) - least};
+}
+
 bool swarm_record_merge(SwarmRecord *into, SwarmRecord *from, Error *error) {
     if (!ran_together(into, from, error))
         return false;
     into->plan.bots += from->plan.bots;
     into->plan.step += from->plan.step;
     into->plan.flooders += from->plan.flooders;
+    into->plan.network = covering_both(into->plan.network, from->plan.network);
     LIST_EACH (tag, &from->tags)
         *LIST_PUSH(&into->tags) = *tag;
     LIST_EACH (url, &from->urls)

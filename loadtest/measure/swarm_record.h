@@ -5,7 +5,7 @@
 #include "common/text/error.h"
 #include "loadtest/measure/timeline.h"
 
-enum { RECORD_VERSION = 3, RECORD_BYTES_MAX = 1 << 28, STEPS_MAX = 200, SWARMS_MAX = 64 };
+enum { RECORD_VERSION = 4, RECORD_BYTES_MAX = 1 << 28, STEPS_MAX = 200, SWARMS_MAX = 64 };
 enum { RECORD_URLS_MAX = 64 };
 
 /* How far apart swarms may start, and still have loaded the valley together. */

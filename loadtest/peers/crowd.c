@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     uv_loop_t loop;
-    uv_timer_t timer;
+    uv_timer_t timer, acting;
     ReadBatcher *read_batcher;
     Options options;
     PeerCounts counts;
@@ -87,6 +87,15 @@ static void on_message(void *owner, Span message) {
     if (!crowd.options.adapter->received(player, message, clock_now())) {
         websocket_abort(player->socket);
         on_closed(player, "the server sent a player away, or a message that makes no sense");
+    }
+}
+
+static void on_acting(uv_timer_t *timer) {
+    (void)timer;
+    Micros now = clock_now();
+    LIST_EACH (player, &crowd.players) {
+        if (player->socket && player->acts_at <= now)
+            player->acts_at = crowd.options.adapter->act(player, clock_now());
     }
 }
 
@@ -189,6 +198,7 @@ static void create_players(void) {
     LIST_ZERO(&crowd.players, json_array_size(crowd.options.urls));
     LIST_EACH (player, &crowd.players) {
         player->counts = &crowd.counts;
+        player->acts_at = NEVER;
         bot_init(&player->bot, (uint32_t)crowd.clients.count, &plan, NULL, counters,
                  &counters->measures.waits);
         *LIST_PUSH(&crowd.clients) = &player->bot.client;
@@ -208,6 +218,8 @@ int main(void) {
     crowd.read_batcher = read_batcher_create(&crowd.loop, BOT_READING_REST_MS);
     uv_timer_init(&crowd.loop, &crowd.timer);
     uv_timer_start(&crowd.timer, on_ramp, 0, DIAL_GAP_MS);
+    uv_timer_init(&crowd.loop, &crowd.acting);
+    uv_timer_start(&crowd.acting, on_acting, 1, 1);
     uv_run(&crowd.loop, UV_RUN_DEFAULT);
 
     if (crowd.options.capture_path && !capture_save(&crowd.capture, crowd.options.capture_path)) {

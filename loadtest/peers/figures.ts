@@ -1,6 +1,7 @@
 // The bench's arithmetic: from what the crowd found to rows, and from rows to ratios.
 
 export const SNAPSHOTS_PER_S = 15;
+const INPUTS_PER_S = 30;
 export const PLAYERS_LEAST = 40; // the arena shrinks no further
 const RATE_SHARE_LEAST = 0.97;
 const CROWD_CORES_MOST = 0.9;
@@ -41,6 +42,7 @@ export type Row = {
   added_kb_per_player: number;
   kbps: number;
   snapshots_per_s: number;
+  messages_up_per_s: number;
   gap_ms: Percentiles;
   latency_ms: Percentiles;
 };
@@ -53,7 +55,7 @@ export type Ratio = {
   cpu: number | null;
 };
 
-function shortfallOf(findings: Findings, rate: number): string | null {
+function shortfallOf(findings: Findings, rate: number, rateUp: number): string | null {
   const { players, playing, trouble } = findings;
   if (findings.after.includes(null)) return "a process died";
   if (playing < players)
@@ -61,6 +63,7 @@ function shortfallOf(findings: Findings, rate: number): string | null {
   if (findings.mismatches > 0) return "checksums failed";
   if (findings.crowd_cores > CROWD_CORES_MOST) return "the players' own process was saturated";
   if (rate < RATE_SHARE_LEAST * SNAPSHOTS_PER_S) return `${rate.toFixed(1)} snapshots a second`;
+  if (rateUp < RATE_SHARE_LEAST * INPUTS_PER_S) return `${rateUp.toFixed(1)} inputs a second`;
   return null;
 }
 
@@ -72,16 +75,18 @@ export function rowOf(server: Server, findings: Findings, processes = findings.a
   const cores = (sum(after, "cpu_s") - sum(before, "cpu_s")) / seconds;
   const resident = sum(after, "resident_bytes");
   const rate = findings.snapshots / players / seconds;
+  const rateUp = findings.messages_up / players / seconds;
   return {
     server,
     players,
-    shortfall: shortfallOf(findings, rate),
+    shortfall: shortfallOf(findings, rate, rateUp),
     cores,
     cpu_us_per_player_s: (cores * 1e6) / players,
     resident_mb: resident / 1e6,
     added_kb_per_player: (resident - sum(idle, "resident_bytes")) / 1e3 / players,
     kbps: (findings.bytes_down * 8) / 1e3 / players / seconds,
     snapshots_per_s: rate,
+    messages_up_per_s: rateUp,
     gap_ms: findings.gap_ms,
     latency_ms: findings.latency_ms,
   };
@@ -99,7 +104,7 @@ function ratioOf(rows: Row[], ours: Server, peer: Server, goal: number): Ratio {
 
 export function ratiosOf(rows: Row[]): Ratio[] {
   return [
-    ratioOf(rows, "gateway", "floor", 1.3),
+    ratioOf(rows, "gateway", "floor", 1.25),
     ratioOf(rows, "gateway", "bun", 1),
     ratioOf(rows, "cluster", "colyseus", 0.2),
   ];

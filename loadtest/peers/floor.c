@@ -1,9 +1,7 @@
 /* floor BYTES: the least that a WebSocket server can do for its players, as a yardstick.
- * On one tick it reads each socket, and on the next it sends each BYTES that begin with the first
- * four of the last message read. There is no event loop, no queue and no game. It trusts its
- * clients to send short frames whole, and drops one that it cannot write to at once.
- * Reading only just before sending would look cheaper than it is: input that lies for 40 ms is
- * acknowledged by a kernel timer, whose time is not charged to this process. */
+ * On every tick it reads each socket, and on every second one it also sends each BYTES that begin
+ * with the first four of the last message read. There is no event loop, no queue and no game. It
+ * trusts its clients to send short frames whole, and drops one that it cannot write to at once. */
 #include "common/net/address.h"
 #include "common/os/clock.h"
 #include "common/os/process.h"
@@ -67,8 +65,10 @@ static bool receive(Player *player) {
 static bool serve(Floor *floor, Player *player) {
     if (!player->greeted)
         return greet(player);
+    if (!receive(player))
+        return false;
     if (floor->tick % TICKS_PER_SNAPSHOT != 0)
-        return receive(player);
+        return true;
     memcpy(floor->frame.items + floor->payload_at, player->echo, ECHO_BYTES);
     return send_message(player, floor->frame.items, floor->frame.count);
 }

@@ -20,6 +20,7 @@ type Options = {
 };
 
 export const SHEEP_PER_PLAYER = 30;
+const ARENA_M = 896;
 const RAMP_MS = 3000;
 const SETTLE_MS = 3000;
 const TIMEOUT_MS = 20000;
@@ -133,6 +134,7 @@ export async function measureHirsel(
     data: mkdtempSync(join(setting.scratch, "data-")),
     valley: writeValley(setting, players),
     sheep: SHEEP_PER_PLAYER * players,
+    size: Math.round(ARENA_M * Math.sqrt(players / 1000)), // its own, or folds would be added
     "max-players": players,
     "log-level": "error",
   };

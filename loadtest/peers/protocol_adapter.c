@@ -16,27 +16,29 @@ static void send_message(CrowdPlayer *player, Span message) {
     websocket_send(player->socket, message);
 }
 
-static void hirsel_flush(CrowdPlayer *player) {
+static Micros hirsel_act(CrowdPlayer *player, Micros now) {
+    Micros next_at = bot_act(&player->bot, now);
     for (Span message; client_next_message(&player->bot.client, &message);)
         send_message(player, message);
+    return next_at;
 }
 
 static void hirsel_opened(CrowdPlayer *player) {
     bot_opened(&player->bot, &player->counts->decode_cache);
-    hirsel_flush(player);
+    player->acts_at = 0;
 }
 
 static bool hirsel_received(CrowdPlayer *player, Span message, Micros now) {
     Received received = bot_receive(&player->bot, message, message.size, now);
     if (received == RECEIVED_FAREWELL || received == RECEIVED_MALFORMED)
         return false;
-    bot_answer(&player->bot, now);
-    hirsel_flush(player);
+    player->acts_at = hirsel_act(player, now);
     return true;
 }
 
-/* Times a snapshot that holds the count of inputs applied at `at`, and the input that answers. */
-static bool take_turn(CrowdPlayer *player, Span snapshot, size_t at, Micros now) {
+/* Times a snapshot that holds the count of inputs applied at `at`. The inputs that it allows leave
+ * late in their ticks, where Hirsel steers those of its own clients. */
+static bool take_snapshot(CrowdPlayer *player, Span snapshot, size_t at, Micros now) {
     uint32_t applied;
     if (snapshot.size < at + sizeof applied)
         return false;
@@ -44,18 +46,31 @@ static bool take_turn(CrowdPlayer *player, Span snapshot, size_t at, Micros now)
     Bot *bot = &player->bot;
     timing_snapshot(&bot->timing, bot->waits, now);
     timing_applied(&bot->timing, bot->waits, applied, now);
-    timing_sent(&bot->timing, ++player->inputs, now);
-    return applied < player->inputs;
+    player->inputs_allowed += TICKS_PER_SNAPSHOT;
+    bool behind = player->inputs_allowed > player->inputs + TICKS_PER_SNAPSHOT;
+    player->acts_at = behind ? now : now + TICK_TIME * 2 / 3;
+    return applied <= player->inputs;
+}
+
+/* Returns when the next is due. */
+static Micros send_input(CrowdPlayer *player, Span input, Micros now) {
+    timing_sent(&player->bot.timing, ++player->inputs, now);
+    send_message(player, input);
+    uint32_t left = player->inputs_allowed - player->inputs;
+    return left == 0                   ? NEVER
+           : left < TICKS_PER_SNAPSHOT ? player->acts_at + TICK_TIME
+                                       : now + TICK_TIME * 2 / 3;
 }
 
 static bool plain_received(CrowdPlayer *player, Span message, Micros now) {
-    if (!take_turn(player, message, 0, now))
-        return false;
+    return take_snapshot(player, message, 0, now);
+}
+
+static Micros plain_act(CrowdPlayer *player, Micros now) {
     uint8_t input[CLIENT_MESSAGE_MAX] = {0};
-    memcpy(input, &player->inputs, sizeof player->inputs);
+    memcpy(input, &(uint32_t){player->inputs + 1}, sizeof player->inputs);
     size_t size = CLAMP(player->counts->input_bytes, sizeof player->inputs, sizeof input);
-    send_message(player, (Span){input, size});
-    return true;
+    return send_input(player, (Span){input, size}, now);
 }
 
 static bool colyseus_received(CrowdPlayer *player, Span message, Micros now) {
@@ -66,19 +81,20 @@ static bool colyseus_received(CrowdPlayer *player, Span message, Micros now) {
     }
     if (type != (COLYSEUS_PATCH | COLYSEUS_TIMED))
         return type == (COLYSEUS_STATE | COLYSEUS_TIMED);
-    if (!take_turn(player, message, COLYSEUS_COUNT_AT, now))
-        return false;
+    return take_snapshot(player, message, COLYSEUS_COUNT_AT, now);
+}
+
+static Micros colyseus_act(CrowdPlayer *player, Micros now) {
     uint8_t aim = (uint8_t)player->inputs;
     uint8_t input[] = {COLYSEUS_INPUT, COLYSEUS_FIELD, aim, 0, COLYSEUS_FIELD + 1, 0, aim};
-    send_message(player, (Span){input, sizeof input});
-    return true;
+    return send_input(player, (Span){input, sizeof input}, now);
 }
 
 const ProtocolAdapter *protocol_adapter_named(const char *name) {
     static const ProtocolAdapter adapters[] = {
-        {"hirsel", hirsel_opened, hirsel_received},
-        {"plain", NULL, plain_received},
-        {"colyseus", NULL, colyseus_received},
+        {"hirsel", hirsel_opened, hirsel_received, hirsel_act},
+        {"plain", NULL, plain_received, plain_act},
+        {"colyseus", NULL, colyseus_received, colyseus_act},
     };
     for (size_t i = 0; i < COUNT_OF(adapters); i++) {
         if (strcmp(adapters[i].name, name) == 0)

@@ -1,5 +1,5 @@
-/* protocol_adapter.h: how one player talks to each kind of server. In all of them it answers each
- * snapshot at once with one message, and is timed as the load test's bots are. */
+/* protocol_adapter.h: how one player talks to each kind of server. In all of them it sends one
+ * input a tick, shortly before the tick, and is timed as the load test's bots are. */
 #pragma once
 
 #include "gateway/transport/websocket.h"
@@ -17,13 +17,15 @@ typedef struct {
     PeerCounts *counts;
     WebSocket *socket;
     Bot bot; /* other protocols use only its timing */
-    uint32_t inputs;
+    uint32_t inputs, inputs_allowed;
+    Micros acts_at;
 } CrowdPlayer;
 
 typedef struct {
     const char *name;
     void (*opened)(CrowdPlayer *player);                             /* optional */
     bool (*received)(CrowdPlayer *player, Span message, Micros now); /* false if it cannot go on */
+    Micros (*act)(CrowdPlayer *player, Micros now); /* at `acts_at`; returns the next */
 } ProtocolAdapter;
 
 /* "hirsel", "plain" or "colyseus"; otherwise null. */

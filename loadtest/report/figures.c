@@ -17,6 +17,7 @@ static json_t *put_group(json_t *object, const char *key) {
 
 static void put_times(json_t *object, const char *key, const Histogram *micros) {
     json_t *group = put_group(object, key);
+    put_real(group, "mean", histogram_mean(micros) / 1000);
     put_real(group, "p50", histogram_ms(micros, 50));
     put_real(group, "p99", histogram_ms(micros, 99));
     put_real(group, "max", histogram_ms(micros, 100));
@@ -83,6 +84,12 @@ static void put_misbehaviour(json_t *report, const SwarmPlan *plan, const Counte
     json_put_count(strangers, "thrown_out", counters->flooder_disconnects);
 }
 
+static void put_added_delay(json_t *report, SlowNetwork network) {
+    json_t *added = put_group(report, "added_delay_ms");
+    put_real(added, "least", ratio(network.delay, MILLISECONDS(1)));
+    put_real(added, "most", ratio(slow_network_most(network), MILLISECONDS(1)));
+}
+
 json_t *figures_of_step(const SwarmPlan *plan, const Counters *counters) {
     Error reason;
     bool valid = validity_judge(plan, counters, &reason);
@@ -104,6 +111,7 @@ json_t *figures_of_step(const SwarmPlan *plan, const Counters *counters) {
     json_object_set_new(report, "last_trouble",
                         counters->trouble[0] ? json_string(counters->trouble) : json_null());
     put_misbehaviour(report, plan, counters);
+    put_added_delay(report, plan->network);
     put_server(report, &counters->measures.server);
     put_real(report, "missing_share", counters_missing_share(plan, counters));
     put_measures(report, &counters->measures);

@@ -204,9 +204,18 @@ static bool blame_tick(json_t *step, Blame *blame) {
                     "Add a shard, on a core of its own. With --admin, this test shows their load.");
 }
 
+/* Beyond what the swarm's own delay and jitter explain. */
+static bool was_served_late(json_t *step) {
+    double added_ms = report_figure(step, "added_delay_ms.most");
+    double one_way_jitter_ms = (added_ms - report_figure(step, "added_delay_ms.least")) / 2;
+    double late_ms = ratio(SNAPSHOT_LATE, MILLISECONDS(1)) + one_way_jitter_ms;
+    return (report_figure(step, "late_snapshots") > 0 &&
+            report_figure(step, "gap_ms.max") >= late_ms) ||
+           report_figure(step, "input_latency_ms.p99") >= LATENCY_SLOW_MS + added_ms;
+}
+
 static bool blame_gateway(json_t *step, Blame *blame) {
-    if (report_figure(step, "late_snapshots") == 0 && report_figure(step, "disconnects") == 0 &&
-        report_figure(step, "input_latency_ms.p99") < LATENCY_SLOW_MS)
+    if (!was_served_late(step) && report_figure(step, "disconnects") == 0)
         return false;
     error_set(&blame->finding,
               "A gateway, or the way to it, gave out: the valley kept its pace, but %.0f "
@@ -268,6 +277,10 @@ static void explain_failure(json_t *step, Blame *blame) {
         error_set(&blame->finding, "With %.0f bots it missed %s, at %.10g. %s",
                   report_figure(step, "bots"), report_text(missed, "threshold"),
                   report_figure(missed, "value"), blame->finding.text);
+    double added_ms = report_figure(step, "added_delay_ms.most");
+    if (added_ms > 0)
+        error_set(&blame->finding, "%s The swarm added up to %.0f ms to each round trip.",
+                  blame->finding.text, added_ms);
 }
 
 static void explain_success(const SwarmPlan *plan, uint32_t holds, bool stopped, Blame *blame) {

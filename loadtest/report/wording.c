@@ -9,6 +9,8 @@ const WordingRow wording_rows[] = {
      "{strangers.flooders} sent {strangers.frames} frames, and were thrown out "
      "{strangers.thrown_out} times",
      "strangers.flooders"},
+    {"Added delay", "{added_delay_ms.least} to {added_delay_ms.most} ms on each round trip",
+     "added_delay_ms.most"},
     {"Resuming", "p50 {resume_ms.p50:1}, p99 {resume_ms.p99:1}, max {resume_ms.max:1} ms",
      "resumed"},
     {"Snapshots", .pattern = "{snapshots_per_s:2} a second, {late_snapshots} late"},

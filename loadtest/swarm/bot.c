@@ -1,6 +1,7 @@
 #include "loadtest/swarm/bot.h"
 
 #include "common/math/vec.h"
+#include "proto/base/prefetch.h"
 
 #include <stdio.h>
 
@@ -16,7 +17,8 @@ void bot_init(Bot *bot, uint32_t index, const SwarmPlan *plan, const World *worl
                           .leash_m = crowding ? GOAL_LEASH_M : 0},
         .counters = counters,
         .waits = waits,
-        .decodes_alone = plan->decode_all || index % LONE_DECODER_EVERY == 0,
+        .decodes_alone = plan->decode_all || (index % LONE_DECODER_EVERY == 0 &&
+                                              index / LONE_DECODER_EVERY < LONE_DECODERS_MAX),
         .lost_at = NEVER,
     };
     Hello hello = {.kind = KIND_BOT, .has_near = bot_asks_for_place(plan)};
@@ -146,11 +148,20 @@ static void note_snapshot(Bot *bot, Micros now) {
     }
 }
 
+/* Thousands of bots do not fit the processor's cache, and one by one each chunk would be a wait. */
+PREFETCHER prefetch_chunks(const Mirror *mirror) {
+    LIST_EACH (seen, &mirror->chunks) {
+        prefetch(seen->detail, seen->detail ? sizeof(ChunkState) : 0);
+        prefetch(seen->summaries, seen->summaries ? sizeof(ChunkState) : 0);
+    }
+}
+
 Received bot_receive(Bot *bot, Span message, size_t wire_size, Micros now) {
     Client *client = &bot->client;
     Counters *counters = bot->counters;
     uint64_t verified = client->mirror.verified, mismatches = client->mirror.mismatches;
     uint64_t corrections = client->prediction.corrections;
+    prefetch_chunks(&client->mirror);
     Received received = client_receive(client, message);
     input_pacer_receive(&bot->pacer, client, received);
     counters->verified += client->mirror.verified - verified;

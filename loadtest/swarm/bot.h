@@ -9,6 +9,7 @@
 
 enum {
     LONE_DECODER_EVERY = 16,
+    LONE_DECODERS_MAX = 32,  /* each costs as much as several other bots */
     BOT_READING_REST_MS = 1, /* a snapshot is timed when it is read, so this counts against it */
 };
 

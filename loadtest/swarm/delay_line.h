@@ -2,13 +2,8 @@
  * It holds no more than the protocol lets either side send unacknowledged. */
 #pragma once
 
+#include "loadtest/measure/counters.h"
 #include "proto/base/hash.h"
-#include "proto/base/units.h"
-
-/* A round trip takes `delay`, and up to `jitter` more. Each direction has half of both. */
-typedef struct {
-    Micros delay, jitter;
-} SlowNetwork;
 
 static inline Micros slow_network_one_way(SlowNetwork network, Rng *rng) {
     return (network.delay + rng_below(rng, (uint32_t)network.jitter + 1)) / 2;

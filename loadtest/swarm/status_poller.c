@@ -1,5 +1,8 @@
 #include "loadtest/swarm/status_poller.h"
 
+#include "common/http/lead_finder.h"
+#include "common/os/clock.h"
+
 enum { FIGURE_MAX = 1000000 };
 
 static uint64_t thousandths(const json_t *object, const char *key) {
@@ -35,23 +38,28 @@ static bool add_sample(StatusPoller *poller, ServerLoad *load) {
         load->gateway_cpu_permille += most_thousandths(gateways, "load");
     }
     json_decref(status);
+    poller->found = understood;
     return understood;
 }
 
-static bool fetch_status(StatusPoller *poller, Error *error) {
-    return http_call(&poller->admin.address,
-                     (HttpCall){.path = "/status", .cancelled = &poller->stopped},
-                     &poller->response, error);
+/* It waits until `until` for a takeover to end. */
+static bool fetch_status(StatusPoller *poller, Micros until, Error *error) {
+    HttpCall call = {.path = "/status", .cancelled = &poller->stopped};
+    return (poller->found || lead_find(&poller->candidates, until, &poller->lead, error)) &&
+           (http_call(&poller->lead, call, &poller->response, error) ||
+            FAIL(error, "cannot reach the lead at %s: %s", address_text(&poller->lead).text,
+                 error->text));
 }
 
 bool status_poller_check(StatusPoller *poller, Error *error) {
-    return fetch_status(poller, error) &&
+    return fetch_status(poller, clock_now() + MILLISECONDS(HTTP_CLIENT_MS), error) &&
            (add_sample(poller, &(ServerLoad){0}) ||
-            FAIL(error, "what answers there is not a lead's admin port"));
+            FAIL(error, "what answers at %s is not a lead's admin port",
+                 address_text(&poller->lead).text));
 }
 
 static void fetch_on_thread(uv_work_t *work) {
-    (void)fetch_status(work->data, &(Error){""});
+    (void)fetch_status(work->data, 0, &(Error){""});
 }
 
 static void on_fetched(uv_work_t *work, int status) {

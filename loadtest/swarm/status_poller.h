@@ -7,9 +7,11 @@
 #include <jansson.h>
 #include <uv.h>
 
-/* Starts zeroed but for the URL. It must not move while it is asking. */
+/* Starts zeroed but for the candidates. It must not move while it is asking. */
 typedef struct {
-    Url admin;
+    Addresses candidates;  /* admin ports */
+    Address lead;          /* which of them answered last, */
+    bool found;            /* unless it is to be looked for again */
     ServerLoad fresh;      /* the caller takes and clears it */
     json_int_t recoveries; /* in the last sample */
     bool asking;

@@ -3,12 +3,14 @@
 #include "common/os/clock.h"
 #include "common/os/process.h"
 #include "loadtest/swarm/swarm_member.h"
+#include "proto/base/prefetch.h"
 
 #include <inttypes.h>
 
 enum {
     SWEEP_MS = 20,
     WAKES_PER_SWEEP_MAX = 100, /* so that a crowd of dials does not hold up those who play */
+    ACTS_PER_TURN_MAX = 100,   /* so that snapshots are read, and timed, amid a burst of inputs */
     STOPPING_MS = 2000,
 };
 
@@ -25,7 +27,10 @@ typedef struct {
     SwarmContext context;
     LIST(SwarmMember) members; /* with room for all from the start, since they must not move */
     uint32_t bots;             /* the members so far, less the flooders */
-    uv_timer_t timer;
+    LIST(Micros) acts_at;      /* for each member, and with the same room */
+    size_t next_to_act;
+    uv_prepare_t before_waiting;
+    uv_timer_t timer, alarm;
     StopSignals signals;
 
     SwarmPhase phase;
@@ -101,10 +106,11 @@ static void start_ramp(Swarm *swarm, Micros now) {
     uint32_t joining = plan->step ? MIN(plan->step, plan->bots - swarm->bots) : plan->bots;
     for (uint32_t i = 0; i < joining; i++, swarm->bots++)
         member_init(LIST_PUSH(&swarm->members), &swarm->context, swarm->bots,
-                    role_of(plan, swarm->bots), now + length * i / joining);
+                    role_of(plan, swarm->bots), now + length * i / joining,
+                    LIST_PUSH(&swarm->acts_at));
     for (uint32_t i = 0; steps == 0 && i < plan->flooders; i++)
         member_init(LIST_PUSH(&swarm->members), &swarm->context, plan->bots + i,
-                    MEMBER_ROLE_FLOODER, now + length);
+                    MEMBER_ROLE_FLOODER, now + length, LIST_PUSH(&swarm->acts_at));
     begin_phase(swarm, SWARM_RAMPING, now, length);
 }
 
@@ -182,6 +188,8 @@ static void finish_stopping(Swarm *swarm, Micros now) {
     LIST_EACH (member, &swarm->members)
         member_abandon(member);
     read_batcher_close(swarm->context.read_batcher);
+    uv_prepare_stop(&swarm->before_waiting);
+    uv_timer_stop(&swarm->alarm);
     uv_timer_stop(&swarm->timer);
 }
 
@@ -252,6 +260,36 @@ static void on_sweep(uv_timer_t *timer) {
     }
 }
 
+/* Takes members in turn from where it last stopped. */
+static void act_members(Swarm *swarm, Micros now) {
+    SwarmMember *due[ACTS_PER_TURN_MAX];
+    size_t count = 0, members = swarm->members.count, at = swarm->next_to_act;
+    for (size_t left = members; left > 0 && count < ACTS_PER_TURN_MAX; left--) {
+        if (swarm->acts_at.items[at] <= now)
+            due[count++] = &swarm->members.items[at];
+        at = at + 1 < members ? at + 1 : 0;
+    }
+    swarm->next_to_act = at;
+    for (size_t i = 0; i < count; i++) {
+        prefetch(due[MIN(i + 1, count - 1)], sizeof(SwarmMember));
+        member_act(due[i], clock_now());
+    }
+}
+
+static void on_alarm(uv_timer_t *timer) {
+    (void)timer; /* it has woken the loop */
+}
+
+static void on_before_waiting(uv_prepare_t *handle) {
+    Swarm *swarm = handle->data;
+    act_members(swarm, clock_now());
+    Micros now = clock_now(), next_at = now + MILLISECONDS(SWEEP_MS);
+    LIST_EACH (acts_at, &swarm->acts_at)
+        next_at = MIN(next_at, *acts_at);
+    uv_update_time(handle->loop);
+    uv_timer_start(&swarm->alarm, on_alarm, (MAX(next_at, now) - now + 999) / 1000, 0);
+}
+
 static void on_stop(void *context) {
     Swarm *swarm = context;
     if (swarm->phase == SWARM_STOPPING)
@@ -275,13 +313,13 @@ static void set_up(Swarm *swarm) {
     SwarmContext *context = &swarm->context;
     context->plan = &config->plan;
     context->world = config->world;
-    context->network = config->network;
     context->fresh.raw = config->samples ? &swarm->samples : NULL;
     if (config->samples)
         (void)fputs("step,figure,microseconds\n", config->samples);
     context->urls = config->urls;
     context->url_count = config->url_count;
     LIST_RESERVE(&swarm->members, config->plan.bots + config->plan.flooders);
+    LIST_RESERVE(&swarm->acts_at, config->plan.bots + config->plan.flooders);
 
     Micros now = clock_now(), wall = clock_read_ns(CLOCK_REALTIME) / 1000;
     SwarmRecord *record = swarm->record;
@@ -301,6 +339,7 @@ static void tear_down(Swarm *swarm) {
     for (size_t i = 0; i < GATEWAYS_SHARED_MAX; i++)
         decode_cache_free(&swarm->context.shared[i].decode_cache);
     LIST_FREE(&swarm->members);
+    LIST_FREE(&swarm->acts_at);
     LIST_FREE(&swarm->samples);
 }
 
@@ -316,7 +355,10 @@ void swarm_run(const SwarmConfig *config, SwarmRecord *record) {
     swarm->signals = (StopSignals){.stop = on_stop, .context = swarm};
     process_catch_stop(loop, &swarm->signals);
     uv_timer_init(loop, &swarm->timer);
-    swarm->timer.data = swarm;
+    uv_timer_init(loop, &swarm->alarm);
+    uv_prepare_init(loop, &swarm->before_waiting);
+    swarm->timer.data = swarm->before_waiting.data = swarm;
+    uv_prepare_start(&swarm->before_waiting, on_before_waiting);
     uv_timer_start(&swarm->timer, on_sweep, 0, SWEEP_MS);
     uv_run(loop, UV_RUN_DEFAULT);
 

@@ -4,7 +4,6 @@
 
 #include "common/game.h"
 #include "loadtest/measure/swarm_record.h"
-#include "loadtest/swarm/delay_line.h"
 #include "loadtest/swarm/status_poller.h"
 
 #include <stdio.h>
@@ -22,8 +21,7 @@ typedef struct {
     SwarmPlan plan;
     const Url *urls;
     size_t url_count;
-    const World *world; /* needed in the "fold" scenario */
-    SlowNetwork network;
+    const World *world;          /* needed if bots ask for a place */
     Micros start_at;             /* since 1970; 0 for at once */
     StatusPoller *status_poller; /* optional */
     FILE *samples;               /* optional: gets every measured gap and latency, as CSV */

@@ -2,6 +2,7 @@
 
 #include "common/os/clock.h"
 #include "common/text/escape.h"
+#include "proto/base/prefetch.h"
 
 enum {
     MESSAGE_MAX = 1 << 22,
@@ -34,12 +35,12 @@ static bool has_stalled_for_good(const SwarmMember *member) {
 }
 
 static bool is_delayed(const SwarmMember *member) {
-    return member->context->network.delay + member->context->network.jitter > 0;
+    return slow_network_most(member->context->plan->network) > 0;
 }
 
 static void delay(SwarmMember *member, DelayLine *line, Span message, Micros now) {
     delay_line_put(line, message,
-                   now + slow_network_one_way(member->context->network, &member->rng));
+                   now + slow_network_one_way(member->context->plan->network, &member->rng));
 }
 
 static void send_delayed(SwarmMember *member, Micros until) {
@@ -57,24 +58,18 @@ static void flush(SwarmMember *member, Micros now) {
     send_delayed(member, now);
 }
 
-static void on_timer(uv_timer_t *timer);
-
-/* Sends what is due, and sets the timer for whatever is next. */
+/* Sends what is due, and notes when the next thing is. */
 static void act(SwarmMember *member, Micros now) {
     bool silent = member->role == MEMBER_ROLE_FLOODER || member->state == MEMBER_STALLED;
     Micros next_at = silent ? NEVER : bot_act(&member->bot, now);
     flush(member, now);
-    next_at = MIN(next_at, MIN(delay_line_due_at(&member->up), delay_line_due_at(&member->down)));
-    if (next_at == NEVER)
-        return;
-    /* The loop's time is that of the same clock, as of when the loop last looked. */
-    uint64_t next_ms = (next_at + 999) / 1000, loop_ms = uv_now(&member->context->loop);
-    uv_timer_start(&member->timer, on_timer, MAX(next_ms, loop_ms + 1) - loop_ms, 0);
+    *member->acts_at =
+        MIN(next_at, MIN(delay_line_due_at(&member->up), delay_line_due_at(&member->down)));
 }
 
 static void forget_socket(SwarmMember *member) {
     member->socket = NULL;
-    uv_timer_stop(&member->timer);
+    *member->acts_at = NEVER;
     delay_line_clear(&member->up);
     delay_line_clear(&member->down);
 }
@@ -165,9 +160,7 @@ static void receive(SwarmMember *member, Span message, Micros now) {
     }
 }
 
-static void on_timer(uv_timer_t *timer) {
-    SwarmMember *member = timer->data;
-    Micros now = clock_now();
+void member_act(SwarmMember *member, Micros now) {
     for (Span message; delay_line_take(&member->down, now, &message);)
         receive(member, message, now);
     if (member->socket)
@@ -177,6 +170,7 @@ static void on_timer(uv_timer_t *timer) {
 /* A farewell is not delayed, or the connection's end would overtake it. */
 static void on_message(void *owner, Span message) {
     SwarmMember *member = owner;
+    prefetch(member, sizeof *member);
     Micros now = clock_now();
     Wire wire = wire_reader(message);
     if (is_delayed(member) && message_type(&wire) != SERVER_FAREWELL)
@@ -243,7 +237,7 @@ static void churn(SwarmMember *member, Micros now) {
 }
 
 void member_init(SwarmMember *member, SwarmContext *context, uint32_t index, MemberRole role,
-                 Micros join_at) {
+                 Micros join_at, Micros *acts_at) {
     *member = (SwarmMember){
         .role = role,
         .state = MEMBER_AWAY,
@@ -253,8 +247,8 @@ void member_init(SwarmMember *member, SwarmContext *context, uint32_t index, Mem
         .churn_actions = index,
         .flood = {.kind = index % FLOOD_KIND_COUNT, .frames_per_s = context->plan->flood_rate},
     };
-    uv_timer_init(&context->loop, &member->timer);
-    member->timer.data = member;
+    member->acts_at = acts_at;
+    *acts_at = NEVER;
     /* Shifted after each round of lone decoders, so that every gateway gets its share of them. */
     size_t targets = context->url_count;
     member->target = (index + (targets % 2 ? 0 : index / LONE_DECODER_EVERY)) % targets;

@@ -19,8 +19,7 @@ typedef struct {
     uv_loop_t loop;
     ReadBatcher *read_batcher; /* reads the members */
     const SwarmPlan *plan;
-    const World *world; /* in the "fold" scenario */
-    SlowNetwork network;
+    const World *world; /* if bots ask for a place */
     const Url *urls;
     size_t url_count;
     SharedDecoding shared[GATEWAYS_SHARED_MAX]; /* those not yet taken have the id 0 */
@@ -48,7 +47,7 @@ typedef struct {
     Micros wake_at;
     SwarmContext *context;
     WebSocket *socket;
-    uv_timer_t timer;   /* for its next input, or delayed message */
+    Micros *acts_at;    /* for its next input, or delayed message */
     DelayLine up, down; /* on a slow network */
     bool opened;
     size_t target;
@@ -59,9 +58,13 @@ typedef struct {
     Bot bot;
 } SwarmMember;
 
-/* The member must not move afterwards. */
+/* The member must not move afterwards. It keeps `*acts_at` up to date, which lies apart from it so
+ * that all of those can be scanned quickly. */
 void member_init(SwarmMember *member, SwarmContext *context, uint32_t index, MemberRole role,
-                 Micros join_at);
+                 Micros join_at, Micros *acts_at);
+
+/* Call once `*acts_at` has come. */
+void member_act(SwarmMember *member, Micros now);
 
 /* Call once `wake_at` has come. */
 void member_wake(SwarmMember *member, Micros now);

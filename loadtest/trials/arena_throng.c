@@ -86,8 +86,7 @@ static void run_at(Scale scale, Seeds seeds, Findings *findings) {
     const Check checks[] = {
         {"scorers_percent", "Dogs that score, %", calm.scorers_percent, .least = 90, INFINITY},
         {"home_per_dog", "Sheep home for each dog", calm.home_per_dog, .least = 30, INFINITY},
-        {"largest_flock", "The largest flock", calm.largest_flock, .least = -INFINITY, 300,
-         .shortfall = "a flock for half of the dogs fills the last lanes, where flocks then merge"},
+        {"largest_flock", "The largest flock", calm.largest_flock, .least = -INFINITY, 300},
         {"busy_percent", "Of the day, a dog has a flock, %", calm.busy_percent, .least = 50,
          INFINITY},
         {"raiding_scorers_percent", "Dogs that score when half of them raid, %",

@@ -13,8 +13,7 @@ typedef struct {
     const char *name; /* the JSON key: "median_steps" */
     const char *about;
     double value, least, most;
-    const char *source;    /* the source's own figure, if it gives one */
-    const char *shortfall; /* why the model does not meet it, if that is known; it still fails */
+    const char *source; /* the source's own figure, if it gives one */
 } Check;
 
 typedef struct {

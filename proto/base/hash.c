@@ -5,10 +5,14 @@ uint64_t hash_span(Span span) {
 }
 
 uint64_t hash_extend(uint64_t hash, Span span) {
-    for (size_t at = 0; at < span.size; at += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, span.data + at, MIN(sizeof word, span.size - at));
+    uint64_t word;
+    for (; span.size >= sizeof word; span.data += sizeof word, span.size -= sizeof word) {
+        memcpy(&word, span.data, sizeof word);
         hash = hash_add(hash, word);
     }
-    return hash;
+    if (span.size == 0)
+        return hash;
+    word = 0;
+    memcpy(&word, span.data, span.size);
+    return hash_add(hash, word);
 }

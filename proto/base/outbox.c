@@ -1,5 +1,7 @@
 #include "proto/base/outbox.h"
 
+#include "proto/base/hosted.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -24,6 +26,8 @@ void outbox_text(Outbox *outbox, EffectKind kind, uint32_t to, const char *forma
 }
 
 void outbox_log(Outbox *outbox, LogLevel level, const char *event, const char *format, ...) {
+    if (!IS_HOSTED)
+        return;
     va_list arguments;
     va_start(arguments, format);
     write_text(outbox_add(outbox, EFFECT_LOG, level), format, arguments);

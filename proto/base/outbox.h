@@ -13,8 +13,9 @@ typedef enum {
     EFFECT_PLAYER_CLOSE, /* close connection `to` likewise; the bytes are a reason, terminated */
     EFFECT_DISK,         /* a DiskOperation `to`; only the lead posts these */
     EFFECT_RECORD,       /* read or swap the record of who leads; only a candidate posts these */
-    EFFECT_LOG,          /* a line and its event, each terminated; `to` is a LogLevel */
-    EFFECT_EXIT,         /* stop the process with status `to` */
+    EFFECT_QUERY, /* the bytes of a query or an answer (query.h) that has come from node `to` */
+    EFFECT_LOG,   /* a line and its event, each terminated; `to` is a LogLevel */
+    EFFECT_EXIT,  /* stop the process with status `to` */
 } EffectKind;
 
 typedef enum { LOG_DEBUG, LOG_INFO, LOG_WARNING, LOG_ERROR } LogLevel;

@@ -1,5 +1,7 @@
 #include "proto/base/subnet.h"
 
+#include "proto/base/hosted.h"
+
 #include <arpa/inet.h>
 #include <stdio.h>
 
@@ -63,6 +65,8 @@ bool subnet_read(const char *text, Subnet *subnet) {
 }
 
 Subnet subnet_parse(const char *text) {
+    if (!IS_HOSTED)
+        return (Subnet){0};
     Subnet subnet;
     return subnet_read(text, &subnet) && !subnets_equal(subnet, all_v4) ? subnet : (Subnet){0};
 }

@@ -4,21 +4,29 @@ void wire_bool(Wire *wire, bool *value) {
     *value = wire_choice(wire, !wire_reading(wire) && *value, 2);
 }
 
-static void write_varint(Bytes *out, uint32_t value) {
+enum { VARINT_BYTES_MAX = 5 };
+
+static inline void write_varint(Bytes *out, uint32_t value) {
+    LIST_RESERVE(out, out->count + VARINT_BYTES_MAX);
+    uint8_t *next = out->items + out->count;
     for (; value >= 0x80; value >>= 7)
-        *LIST_PUSH(out) = (uint8_t)(value | 0x80);
-    *LIST_PUSH(out) = (uint8_t)value;
+        *next++ = (uint8_t)(value | 0x80);
+    *next++ = (uint8_t)value;
+    out->count = (size_t)(next - out->items);
 }
 
-static uint32_t read_varint(Wire *wire) {
+static inline uint32_t read_varint(Wire *wire) {
     uint64_t value = 0;
-    uint8_t byte = 0x80;
-    for (unsigned shift = 0; shift < 35 && (byte & 0x80); shift += 7) {
-        wire_u8(wire, &byte);
-        value |= (uint64_t)(byte & 0x7f) << shift;
+    for (size_t at = 0; !wire->failed && at < MIN(wire->in.size, VARINT_BYTES_MAX); at++) {
+        uint8_t byte = wire->in.data[at];
+        value |= (uint64_t)(byte & 0x7f) << 7 * at;
+        if (byte < 0x80 && value <= UINT32_MAX) {
+            wire->in = (Span){wire->in.data + at + 1, wire->in.size - at - 1};
+            return (uint32_t)value;
+        }
     }
-    wire_check(wire, !(byte & 0x80) && value <= UINT32_MAX);
-    return wire->failed ? 0 : (uint32_t)value;
+    wire->failed = true;
+    return 0;
 }
 
 void wire_varint(Wire *wire, uint32_t *value) {

@@ -61,6 +61,14 @@ typedef enum {
     CLUSTER_FOLLOW,
     CLUSTER_REPLICATE,
     CLUSTER_RECEIPT,
+
+    /* To a gateway, for those who have no seat. */
+    CLUSTER_PROFILE,     /* profile.h */
+    CLUSTER_WATCH_RULES, /* the code and bans that hold for watchers */
+
+    /* From a gateway to the lead, and back: query.h. */
+    CLUSTER_QUERY,
+    CLUSTER_ANSWER,
 } ClusterType;
 
 typedef enum { ROLE_SHARD, ROLE_GATEWAY, ROLE_STANDBY, ROLE_COUNT } Role;

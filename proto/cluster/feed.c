@@ -1,9 +1,15 @@
 #include "proto/cluster/feed.h"
 
+static void changes_wire(Wire *wire, WatchChanges *changes, uint32_t ids) {
+    WIRE_LIST(wire, changes, ids, wire_varint);
+    LIST_EACH (id, changes)
+        wire_check(wire, *id < ids);
+}
+
 void watch_wire(Wire *wire, Watch *watch) {
     wire_varint(wire, &watch->feeds_seen);
-    WIRE_LIST(wire, &watch->chunks, CHUNKS_MAX / 8, wire_u8);
-    WIRE_LIST(wire, &watch->seats, SEATS_MAX / 8 + 1, wire_u8);
+    changes_wire(wire, &watch->chunks, CHUNKS_MAX);
+    changes_wire(wire, &watch->seats, SEATS_MAX + 1);
 }
 
 void watch_free(Watch *watch) {

@@ -6,12 +6,15 @@
 
 enum { FEEDS_UNACKED_MAX = 15 };
 
+typedef LIST(uint32_t) WatchChanges;
+
 /* To every shard: as soon as its link is up, and after each snapshot or feed that has not been
- * acknowledged. It replaces the one before. */
+ * acknowledged. A link starts with nothing watched, and each id here is switched on or off. Every
+ * shard hears of every chunk, so that one can change owner without missing a feed. */
 typedef struct {
     uint32_t feeds_seen; /* on this link. A shard skips a gateway that is too far behind */
-    Bytes chunks;        /* a bit for each chunk, lowest first; missing bytes are 0 */
-    Bytes seats;         /* likewise, for the seats whose avatars it wants exactly */
+    WatchChanges chunks;
+    WatchChanges seats; /* whose avatars, scores and ranks it wants */
 } Watch;
 void watch_wire(Wire *wire, Watch *watch);
 void watch_free(Watch *watch);
@@ -29,6 +32,7 @@ typedef struct {
     uint32_t applied;
     Motion motion;
 } AvatarState;
+typedef LIST(AvatarState) AvatarStates;
 
 /* Followed by CHUNK_DETAIL records to the end of the message. A chunk starts with a full copy
  * for each new watcher, owner or epoch, and after a skipped feed; then deltas follow whenever it
@@ -40,6 +44,6 @@ typedef struct {
     Tick tick;
     uint8_t parts; /* how many shards answer for this tick */
     Span bulletin; /* the tick's, which is the same from every shard */
-    LIST(AvatarState) avatars;
+    AvatarStates avatars;
 } Feed;
 void feed_wire(Wire *wire, Feed *feed);

@@ -26,6 +26,28 @@ static void step_wire(Wire *wire, SeatInput *step) {
     input_wire(wire, &step->input);
 }
 
+/* The lead writes every player's input twice a tick, so the usual kind takes a short cut. */
+static void steps_wire(Wire *wire, Steps *steps) {
+    enum {
+        STEPS_MAX = SEATS_MAX * AVATAR_STEPS_MAX,
+        AIM_AND_BUTTONS = offsetof(Input, buttons) + 1
+    };
+    if (wire_reading(wire)) {
+        WIRE_LIST(wire, steps, STEPS_MAX, step_wire);
+        return;
+    }
+    wire_count(wire, steps->count, STEPS_MAX);
+    LIST_EACH (step, steps) {
+        uint8_t plain[sizeof step->seat + AIM_AND_BUTTONS];
+        memcpy(plain, &step->seat, sizeof step->seat);
+        memcpy(plain + sizeof step->seat, &step->input, AIM_AND_BUTTONS);
+        if (step->input.buttons & (BUTTON_GRAB | BUTTON_SWING))
+            step_wire(wire, step);
+        else
+            bytes_append(wire->out, plain, sizeof plain);
+    }
+}
+
 static void spawn_wire(Wire *wire, Spawn *spawn) {
     wire_u32(wire, &spawn->first_id);
     wire_u16(wire, &spawn->count);
@@ -35,7 +57,21 @@ static void spawn_wire(Wire *wire, Spawn *spawn) {
 
 void day_plan_wire(Wire *wire, DayPlan *plan) {
     wire_varint(wire, &plan->next_ticks);
-    wire_bool(wire, &plan->then_hold);
+    enum { THEN_HOLD = 1, SCHEDULED = 2, CHOICES = 4 };
+    Schedule *schedule = &plan->schedule;
+    unsigned flags =
+        wire_choice(wire, plan->then_hold | (schedule->unix_s ? SCHEDULED : 0), CHOICES);
+    plan->then_hold = flags & THEN_HOLD;
+    if (!(flags & SCHEDULED)) {
+        *schedule = (Schedule){0};
+        return;
+    }
+    wire_u32(wire, &schedule->unix_s);
+    wire_varint(wire, &schedule->countdown_ticks);
+    wire_varint(wire, &schedule->ticks);
+    wire_bool(wire, &schedule->then_hold);
+    wire_varint(wire, &schedule->due);
+    wire_check(wire, schedule->unix_s != 0);
 }
 
 static void player_edit_wire(Wire *wire, PlayerEdit *edit) {
@@ -47,20 +83,22 @@ static void player_edit_wire(Wire *wire, PlayerEdit *edit) {
 void frame_wire(Wire *wire, Frame *frame) {
     wire_u32(wire, &frame->tick);
     WIRE_LIST(wire, &frame->player_edits, PLAYER_EDITS_MAX, player_edit_wire);
-    wire_bool(wire, &frame->dawn);
+    unsigned kind = wire_choice(wire, frame->dawn ? 1 : 2 * frame->paused, 3);
+    frame->dawn = kind == 1;
+    frame->paused = kind == 2;
     if (frame->dawn)
         day_wire(wire, &frame->day);
     wire_bool(wire, &frame->has_plan);
     if (frame->has_plan)
         day_plan_wire(wire, &frame->plan);
     WIRE_LIST(wire, &frame->leaves, SEATS_MAX, taken_seat_wire);
-    WIRE_LIST(wire, &frame->steps, (size_t)SEATS_MAX * 2, step_wire);
+    steps_wire(wire, &frame->steps);
     WIRE_LIST(wire, &frame->joins, SEATS_MAX, join_wire);
     WIRE_LIST(wire, &frame->spawns, ENTITIES_MAX, spawn_wire);
 }
 
 void frame_clear(Frame *frame) {
-    frame->dawn = frame->has_plan = false;
+    frame->dawn = frame->paused = frame->has_plan = false;
     frame->player_edits.count = 0;
     frame->leaves.count = frame->steps.count = frame->joins.count = frame->spawns.count = 0;
 }

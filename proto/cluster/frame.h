@@ -19,6 +19,7 @@ typedef struct {
     Seat seat;
     Input input;
 } SeatInput;
+typedef LIST(SeatInput) Steps;
 
 /* Entities that come into the valley together, with consecutive ids. */
 typedef struct {
@@ -28,10 +29,20 @@ typedef struct {
     Seat seat; /* that they are meant for, if any */
 } Spawn;
 
+/* A day that starts at a set time. */
+typedef struct {
+    uint32_t unix_s;          /* 0 if there is none */
+    uint32_t countdown_ticks; /* a day in play ends this long before */
+    uint32_t ticks;           /* these two become the plan's when its countdown begins */
+    bool then_hold;
+    Tick due; /* 0 until then; afterwards, when that countdown ends */
+} Schedule;
+
 /* What the host has settled about days to come. */
 typedef struct {
     uint32_t next_ticks; /* the length of the day that a countdown leads to; 0 for the usual */
     bool then_hold;      /* the valley is held when that day, or the one under way, ends */
+    Schedule schedule;
 } DayPlan;
 void day_plan_wire(Wire *wire, DayPlan *plan);
 
@@ -52,10 +63,11 @@ typedef struct {
     PlayerEdits player_edits;
     bool dawn; /* the valley is cleared of entities, and `day` begins, or a hold or a countdown */
     Day day;
+    bool paused; /* seats may change hands, but nothing moves and the day's clock stands still */
     bool has_plan;
     DayPlan plan;
     Seats leaves;
-    LIST(SeatInput) steps; /* in order of seat, up to two each */
+    Steps steps; /* in order of seat, up to two each */
     LIST(Join) joins;
     LIST(Spawn) spawns;
 } Frame;

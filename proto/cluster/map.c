@@ -15,14 +15,34 @@ void map_free(Map *map) {
     LIST_FREE(&map->owners);
 }
 
+static uint32_t run_length(const Map *map, size_t first) {
+    size_t end = first;
+    while (end < map->owners.count && map->owners.items[end] == map->owners.items[first])
+        end++;
+    return (uint32_t)(end - first);
+}
+
+/* The owners go as runs, since a region has only one in each row. */
 void map_wire(Wire *wire, Map *map) {
     wire_u16(wire, &map->side);
     for (unsigned slot = 0; slot < SHARDS_MAX; slot++)
         wire_varint(wire, &map->members[slot]);
-    WIRE_LIST(wire, &map->owners, CHUNKS_MAX, wire_u8);
-    wire_check(wire, map->owners.count == (size_t)map->side * map->side);
-    LIST_EACH (owner, &map->owners)
-        wire_check(wire, *owner < SHARDS_MAX && map->members[*owner] != 0);
+    wire_check(wire, (size_t)map->side * map->side <= CHUNKS_MAX);
+    if (wire_reading(wire))
+        map_reset(map, wire->failed ? 0 : map->side);
+    for (size_t chunk = 0; chunk < map->owners.count;) {
+        Slot owner = map->owners.items[chunk];
+        uint32_t length = wire_reading(wire) ? 0 : run_length(map, chunk);
+        wire_u8(wire, &owner);
+        wire_varint(wire, &length);
+        wire_check(wire, owner < SHARDS_MAX && map->members[owner] != 0);
+        wire_check(wire, length > 0 && length <= map->owners.count - chunk);
+        if (wire->failed)
+            return;
+        if (wire_reading(wire))
+            memset(map->owners.items + chunk, owner, length);
+        chunk += length;
+    }
 }
 
 SlotSet map_members(const Map *map) {

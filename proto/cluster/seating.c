@@ -51,6 +51,7 @@ static void refusal_wire(Wire *wire, JoinRefusal *refusal) {
     wire_varint(wire, &refusal->ticket);
     farewell_wire(wire, &refusal->farewell);
     wire_check(wire, refusal->farewell.reason < FAREWELL_REASON_COUNT);
+    wire_varint(wire, &refusal->place);
 }
 
 void seat_replies_wire(Wire *wire, SeatReplies *replies) {
@@ -76,7 +77,14 @@ void gateway_load_wire(Wire *wire, GatewayLoad *load) {
     wire_bool(wire, &load->leaving);
 }
 
+/* The lead writes one for every group in the valley, so it goes as it lies. */
 static void summary_wire(Wire *wire, Summary *summary) {
+    enum { SIZE = 22 };
+    _Static_assert(offsetof(Summary, traits) + sizeof summary->traits == SIZE, "it has no holes");
+    if (!wire_reading(wire)) {
+        wire_bytes(wire, summary, SIZE);
+        return;
+    }
     wire_u32(wire, &summary->id);
     vec_wire(wire, &summary->place);
     wire_u16(wire, &summary->count);
@@ -93,7 +101,6 @@ static void seat_alert_wire(Wire *wire, SeatAlert *alert) {
 
 static void seat_update_wire(Wire *wire, SeatUpdate *seat) {
     seat_wire(wire, &seat->seat);
-    vec_wire(wire, &seat->place);
     wire_varint(wire, &seat->score);
     arrival_wire(wire, &seat->arrival);
 }
@@ -101,9 +108,14 @@ static void seat_update_wire(Wire *wire, SeatUpdate *seat) {
 void world_update_wire(Wire *wire, WorldUpdate *update) {
     wire_varint(wire, &update->tick);
     day_wire(wire, &update->day);
+    wire_varint(wire, &update->avatars);
     WIRE_LIST(wire, &update->summaries, ENTITIES_MAX, summary_wire);
     WIRE_LIST(wire, &update->alerts, ENTITIES_MAX, seat_alert_wire);
     WIRE_LIST(wire, &update->seats, SEATS_MAX, seat_update_wire);
+    wire_span(wire, &update->overview);
+    wire_span(wire, &update->small_map);
+    wire_check(wire, update->overview.size <= OVERVIEW_BYTES_MAX &&
+                         update->small_map.size <= OVERVIEW_BYTES_MAX);
 }
 
 void world_update_free(WorldUpdate *update) {
@@ -116,6 +128,7 @@ static void seat_rank_wire(Wire *wire, SeatRank *rank) {
     seat_wire(wire, &rank->seat);
     wire_u8(wire, &rank->tenancy);
     wire_u8(wire, &rank->row);
+    wire_bool(wire, &rank->assisted);
     wire_varint(wire, &rank->rank);
     wire_varint(wire, &rank->score);
 }

@@ -68,6 +68,7 @@ typedef struct {
 typedef struct {
     uint32_t ticket;
     Farewell farewell;
+    uint32_t place; /* in the line for a full valley; or 0 */
 } JoinRefusal;
 
 /* SKILL_MIXED is not one bot's skill: it gives out the others in turn. */
@@ -115,18 +116,20 @@ typedef struct {
 
 typedef struct {
     Seat seat;
-    Vec place;
     uint32_t score;
     Arrival arrival; /* the tardiest since the last update */
 } SeatUpdate;
 
-/* After each census. Summaries are in order of id, and seats in order of seat. */
+/* After each census. Summaries are in order of id, and seats in order of seat. A gateway that is
+ * not the only one gets those of the chunks and seats that it watches. */
 typedef struct {
     Tick tick;
     Day day;
+    uint32_t avatars; /* in the whole valley */
     LIST(Summary) summaries;
     LIST(SeatAlert) alerts;
     LIST(SeatUpdate) seats;
+    Span overview, small_map; /* messages for players, once a second; otherwise empty */
 } WorldUpdate;
 void world_update_wire(Wire *wire, WorldUpdate *update);
 void world_update_free(WorldUpdate *update);
@@ -136,6 +139,7 @@ typedef struct {
     Seat seat;
     uint8_t tenancy;
     uint8_t row; /* in the table, or STANDINGS_MAX */
+    bool assisted;
     uint32_t rank, score;
 } SeatRank;
 
@@ -143,6 +147,6 @@ typedef struct {
 typedef struct {
     RankedTable table;
     bool just_ended;      /* the last day's, sent in the tick that ends it */
-    LIST(SeatRank) seats; /* of those who have scored, in order of seat */
+    LIST(SeatRank) seats; /* of those watched who have scored, in order of seat */
 } Leaderboard;
 void leaderboard_wire(Wire *wire, Leaderboard *board);

@@ -23,6 +23,15 @@ void chunk_blob_wire(Wire *wire, ChunkBlob *blob) {
     wire_span(wire, &blob->contents);
 }
 
+Span chunk_blobs_take(Span *blobs, size_t least) {
+    Wire rest = wire_reader(*blobs);
+    while (wire_has_more(&rest) && blobs->size - rest.in.size < least)
+        chunk_blob_wire(&rest, &(ChunkBlob){0});
+    Span taken = {blobs->data, blobs->size - rest.in.size};
+    *blobs = rest.in;
+    return taken;
+}
+
 static void chunk_work_wire(Wire *wire, ChunkWork *work) {
     wire_varint(wire, &work->chunk);
     wire_varint(wire, &work->work);
@@ -35,8 +44,10 @@ void report_wire(Wire *wire, Report *report) {
     wire_varint(wire, &report->wall_us);
     wire_u64(wire, &report->hash);
     WIRE_LIST(wire, &report->work, CHUNKS_MAX, chunk_work_wire);
+    WIRE_LIST(wire, &report->toggled, SEATS_MAX, seat_wire);
 }
 
 void report_free(Report *report) {
     LIST_FREE(&report->work);
+    LIST_FREE(&report->toggled);
 }

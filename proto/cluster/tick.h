@@ -4,6 +4,7 @@
  *   ASSIGN_REGION   the seed, a World and a Map: start empty, as of this tick
  *   RESTORE_CHUNKS  ChunkBlobs to the end: keep what is yours, and ghosts of what is near
  *   TICK_BEGIN      a TickBegin, a Map if it changes, a span from the game, and the Frame
+ *                   with only the inputs that this shard needs
  *   BORDER          the avatars that cross, ghosts of those near, and then the game's bytes
  *   CENSUS          a list of AvatarSightings, and then the game's bytes
  *   VERDICT         the game's bytes, in a game that has a verdict
@@ -47,6 +48,8 @@ typedef struct {
     Span contents;
 } ChunkBlob;
 void chunk_blob_wire(Wire *wire, ChunkBlob *blob);
+/* Takes whole blobs off the front of those, until it has `least` bytes or all of them. */
+Span chunk_blobs_take(Span *blobs, size_t least);
 
 typedef struct {
     ChunkId chunk;
@@ -58,6 +61,7 @@ typedef struct {
     uint32_t cpu_us, wall_us; /* since the last report; 0 where nobody measures */
     uint64_t hash;            /* of its region, if the lead asked */
     LIST(ChunkWork) work;     /* at a census */
+    Seats toggled;            /* whose inputs it has come to need, or needs no longer */
 } Report;
 void report_wire(Wire *wire, Report *report);
 void report_free(Report *report);

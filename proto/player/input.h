@@ -10,11 +10,12 @@ enum {
 };
 
 enum {
-    BUTTON_ACTION = 1, /* pressed in this step */
-    BUTTON_HOLD = 2,   /* held down */
-    BUTTON_GRAB = 4,   /* with BUTTON_HOLD: it goes down now, on the grip's entity */
-    BUTTON_SWING = 8,  /* without BUTTON_HOLD: it comes up now, with the grip's swing */
-    BUTTONS_ALL = 15,
+    BUTTON_ACTION = 1,     /* pressed in this step */
+    BUTTON_HOLD = 2,       /* held down */
+    BUTTON_GRAB = 4,       /* with BUTTON_HOLD: it goes down now, on the grip's entity */
+    BUTTON_SWING = 8,      /* without BUTTON_HOLD: it comes up now, with the grip's swing */
+    BUTTON_AUTOPILOT = 16, /* the client says that its AI made this input */
+    BUTTONS_ALL = 31,
 };
 
 /* The pointer's velocity, as the client measured it. Any value is a fair one. */

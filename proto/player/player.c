@@ -74,6 +74,11 @@ void alert_wire(Wire *wire, Alert *alert) {
     wire_u8(wire, &alert->progress);
 }
 
+const char *day_phase_name(DayPhase phase) {
+    static const char *const names[DAY_PHASE_COUNT] = {"playing", "held", "countdown"};
+    return names[phase];
+}
+
 void day_wire(Wire *wire, Day *day) {
     wire_varint(wire, &day->number);
     wire_varint(wire, &day->ends_at);
@@ -126,9 +131,9 @@ void crowd_counts_wire(Wire *wire, CrowdCounts *counts, bool *repeats) {
 
 const char *farewell_name(unsigned reason) {
     static const char *const names[FAREWELL_REASON_COUNT] = {
-        "bad_message", "full",     "replaced", "restarting", "too_slow",
-        "watchers",    "too_fast", "no_hello", "busy",       "code_needed",
-        "code_wrong",  "guessing", "kicked",   "banned",     "address_seats"};
+        "bad_message", "full",     "replaced",      "restarting",  "too_slow",   "watchers",
+        "too_fast",    "no_hello", "busy",          "code_needed", "code_wrong", "guessing",
+        "kicked",      "banned",   "address_seats", "idle",        "one_seat"};
     return reason < FAREWELL_REASON_COUNT ? names[reason] : "unknown";
 }
 
@@ -154,15 +159,28 @@ void names_wire(Wire *wire, SeatNames *names) {
     WIRE_LIST(wire, names, SEATS_MAX, seat_name_wire);
 }
 
+static void standing_wire(Wire *wire, Standing *standing) {
+    seat_name_wire(wire, &standing->who);
+    wire_varint(wire, &standing->score);
+}
+
 void standings_wire(Wire *wire, Standings *standings) {
     wire_varint(wire, &standings->day);
     wire_bool(wire, &standings->final);
     wire_varint(wire, &standings->avatars);
     standings->count = (uint8_t)wire_count(wire, standings->count, STANDINGS_MAX);
-    for (unsigned i = 0; i < standings->count; i++) {
-        seat_name_wire(wire, &standings->best[i].who);
-        wire_varint(wire, &standings->best[i].score);
-    }
+    for (unsigned i = 0; i < standings->count; i++)
+        standing_wire(wire, &standings->best[i]);
+}
+
+const char *autopilot_name(Autopilot autopilot) {
+    static const char *const names[AUTOPILOT_COUNT] = {"on", "marked", "off"};
+    return names[autopilot];
+}
+
+void day_rules_wire(Wire *wire, DayRules *rules) {
+    WIRE_ENUM(wire, &rules->autopilot, AUTOPILOT_COUNT);
+    wire_u32(wire, &rules->starts_unix_s);
 }
 
 void ranked_table_wire(Wire *wire, RankedTable *table) {
@@ -174,11 +192,20 @@ void ranked_table_wire(Wire *wire, RankedTable *table) {
     wire_varint(wire, &table->leaders);
     wire_varint(wire, &table->own_rank);
     wire_varint(wire, &table->own_score);
+    unsigned ranked = table->standings.count;
+    table->unranked = (uint8_t)wire_count(wire, table->unranked, STANDINGS_MAX - ranked);
+    for (unsigned i = 0; i < table->unranked; i++)
+        standing_wire(wire, &table->standings.best[ranked + i]);
+    wire_varint(wire, &table->assisted);
 }
 
 void announcement_wire(Wire *wire, Announcement *announcement) {
     wire_varint(wire, &announcement->number);
     wire_text(wire, announcement->text, sizeof announcement->text);
+    if (wire_reading(wire))
+        announcement->day_paused = wire_has_more(wire);
+    if (announcement->day_paused)
+        wire_bool(wire, &announcement->day_paused);
 }
 
 static void summary_dot_wire(Wire *wire, SummaryDot *dot) {
@@ -204,4 +231,31 @@ void overview_wire(Wire *wire, Overview *overview) {
 void overview_free(Overview *overview) {
     LIST_FREE(&overview->summaries);
     LIST_FREE(&overview->avatars);
+}
+
+enum { MAP_STEPS = 256 };
+
+static void map_dot_wire(Wire *wire, MapDot *dot) {
+    wire_u8(wire, &dot->x);
+    wire_u8(wire, &dot->y);
+    wire_u8(wire, &dot->count);
+}
+
+void map_dots_wire(Wire *wire, MapDots *dots) {
+    WIRE_LIST(wire, dots, SMALL_MAP_BYTES_MAX, map_dot_wire);
+}
+
+static float map_step_m(int side) {
+    return (float)(side * CHUNK_M) / MAP_STEPS;
+}
+
+MapDot map_dot(int side, Vec place, unsigned count) {
+    float x = place.x / map_step_m(side), y = place.y / map_step_m(side);
+    return (MapDot){(uint8_t)CLAMP(x, 0, MAP_STEPS - 1), (uint8_t)CLAMP(y, 0, MAP_STEPS - 1),
+                    (uint8_t)MIN(count, UINT8_MAX)};
+}
+
+Vec map_dot_place(int side, MapDot dot) {
+    return (Vec){((float)dot.x + 0.5f) * map_step_m(side),
+                 ((float)dot.y + 0.5f) * map_step_m(side)};
 }

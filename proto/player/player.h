@@ -19,9 +19,8 @@ enum {
     VIEW_MAX_M = 320,
     VIEW_ENTITIES_MAX = 1200,
     WHO_MAX = 128,
-    OVERVIEW_BYTES_PER_S = 24000,
-    OVERVIEW_AVATARS_MAX = 1000,
-    OVERVIEW_SUMMARIES_MAX = 2000,
+    OVERVIEW_BYTES_MAX = 24000,
+    SMALL_MAP_BYTES_MAX = 1800,
     CROWD_EXTRAS_MAX = 32,
     STANDINGS_MAX = 10,
     CODE_CAPACITY = 33,
@@ -50,6 +49,8 @@ typedef enum {
     SERVER_RANKED_TABLE,
     SERVER_CROWD,
     SERVER_ARRIVAL,
+    SERVER_DAY_RULES,
+    SERVER_SMALL_MAP, /* two MapDots: a sample of the valley, and what the reader owns */
 } ServerType;
 
 /* Starts a message with its type byte. */
@@ -88,7 +89,8 @@ enum {
     WANT_OVERVIEW = 2,
     WANT_ALL_TIME = 4,
     WANT_RANKS = 8, /* every table comes as a RankedTable, and the last day's comes to latecomers */
-    WANTS_ALL = 15,
+    WANT_SMALL_MAP = 16, /* whenever the overview is not wanted */
+    WANTS_ALL = 31,
 };
 
 typedef struct {
@@ -129,6 +131,7 @@ void alert_wire(Wire *wire, Alert *alert);
 
 /* Between days a valley may be held: it has avatars, but no entities and no scores. */
 typedef enum { DAY_PLAYING, DAY_HELD, DAY_COUNTDOWN, DAY_PHASE_COUNT } DayPhase;
+const char *day_phase_name(DayPhase phase);
 
 typedef struct {
     uint32_t number; /* between days, the last that was played */
@@ -186,6 +189,8 @@ typedef enum {
     FAREWELL_KICKED,
     FAREWELL_BANNED,
     FAREWELL_ADDRESS_SEATS,
+    FAREWELL_IDLE,
+    FAREWELL_ONE_SEAT,
     FAREWELL_REASON_COUNT,
 } FarewellReason;
 
@@ -198,6 +203,12 @@ typedef struct {
     char text[120];
 } Farewell;
 void farewell_wire(Wire *wire, Farewell *farewell);
+
+/* FAREWELL_FULL may be followed by the player's place in line, as a varint. They keep it by asking
+ * again after this long. */
+static inline uint32_t farewell_retry_s(uint32_t place) {
+    return MIN(2 + place / 20, 15);
+}
 
 /* For one who is kicked or banned, in the host's words if there are any. */
 Farewell farewell_from_host(FarewellReason reason, const char *words);
@@ -227,6 +238,23 @@ typedef struct {
 } Standings;
 void standings_wire(Wire *wire, Standings *standings);
 
+/* What becomes of a score that the autopilot helped to make. It is always tagged as assisted. */
+typedef enum {
+    AUTOPILOT_ON,     /* it is ranked */
+    AUTOPILOT_MARKED, /* it is not */
+    AUTOPILOT_OFF,    /* likewise, and the page does not offer the autopilot */
+    AUTOPILOT_COUNT,
+} Autopilot;
+const char *autopilot_name(Autopilot autopilot);
+
+typedef struct {
+    Autopilot autopilot;
+    uint32_t starts_unix_s; /* of a day that the host has scheduled; or 0 */
+} DayRules;
+void day_rules_wire(Wire *wire, DayRules *rules);
+
+enum { OWN_ROW = STANDINGS_MAX };
+
 typedef enum { PERIOD_TODAY, PERIOD_LAST_DAY, PERIOD_ALL_TIME, PERIOD_COUNT } Period;
 
 /* Standings with their ranks, and with the reader's own, however far down that is. */
@@ -236,6 +264,8 @@ typedef struct {
     uint32_t ranks[STANDINGS_MAX];
     uint32_t scorers, leaders;    /* how many have a rank, and how many share the first */
     uint32_t own_rank, own_score; /* 0 for a reader who has not scored */
+    uint8_t unranked;             /* rows that follow the standings' count, and have no rank */
+    uint32_t assisted;            /* a bit for each row, and for OWN_ROW */
 } RankedTable;
 void ranked_table_wire(Wire *wire, RankedTable *table);
 
@@ -243,6 +273,7 @@ void ranked_table_wire(Wire *wire, RankedTable *table);
 typedef struct {
     uint32_t number; /* tells a repeat from the same one again */
     char text[ANNOUNCEMENT_CAPACITY];
+    bool day_paused; /* it is left off the message unless it is true */
 } Announcement;
 void announcement_wire(Wire *wire, Announcement *announcement);
 
@@ -265,3 +296,19 @@ typedef struct {
 } Overview;
 void overview_wire(Wire *wire, Overview *overview);
 void overview_free(Overview *overview);
+
+/* A place is one of 256 steps across the valley. The count stops at 255, and is 0 for an avatar. */
+typedef struct {
+    uint8_t x, y, count;
+} MapDot;
+typedef LIST(MapDot) MapDots;
+void map_dots_wire(Wire *wire, MapDots *dots);
+MapDot map_dot(int side, Vec place, unsigned count);
+Vec map_dot_place(int side, MapDot dot);
+
+/* From 0 to 1: a sample of that share or more has this id in it. Ids in a row are spread evenly,
+ * by steps of the square root of 2. Games spread seats by the golden ratio, so a sample taken by
+ * that would all stand together. */
+static inline float crowd_turn(uint32_t id) {
+    return (float)(id * 0x6A09E667u >> 8) * 0x1p-24f;
+}

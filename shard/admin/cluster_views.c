@@ -40,20 +40,22 @@ static json_t *gateway_json(const GatewayStatus *gateway) {
 }
 
 static json_t *day_json(const Status *status) {
-    static const char *const phases[DAY_PHASE_COUNT] = {"playing", "held", "countdown"};
     json_t *day = json_object();
     json_put_count(day, "number", status->day);
-    json_put_text(day, "phase", phases[status->phase]);
+    json_put_text(day, "phase", day_phase_name(status->phase));
     json_put_real(day, "remaining_s", status->day_remaining_s);
+    json_put_flag(day, "paused", status->day_paused);
     json_put_flag(day, "then_hold", status->then_hold);
+    if (status->starts_unix_s)
+        json_put(day, "starts_at", json_time(status->starts_unix_s));
     json_put_count(day, "peak_players", status->peak_players);
     return day;
 }
 
 static json_t *refusals_json(const Status *status) {
     static const FarewellReason reasons[] = {
-        FAREWELL_FULL,     FAREWELL_BUSY,   FAREWELL_CODE_NEEDED,  FAREWELL_CODE_WRONG,
-        FAREWELL_GUESSING, FAREWELL_BANNED, FAREWELL_ADDRESS_SEATS};
+        FAREWELL_FULL,     FAREWELL_BUSY,   FAREWELL_CODE_NEEDED,   FAREWELL_CODE_WRONG,
+        FAREWELL_GUESSING, FAREWELL_BANNED, FAREWELL_ADDRESS_SEATS, FAREWELL_ONE_SEAT};
     json_t *refusals = json_object();
     for (size_t i = 0; i < COUNT_OF(reasons); i++)
         json_put_count(refusals, farewell_name(reasons[i]), status->refusals[reasons[i]]);
@@ -75,6 +77,7 @@ static json_t *status_json(const Status *status) {
     json_put_real(tick, "mean", status->tick_mean_ms);
     json_put_real(tick, "worst", status->tick_worst_ms);
     json_put(object, "day", day_json(status));
+    json_put_text(object, "autopilot", autopilot_name(status->autopilot));
     json_put_count(object, "recoveries", status->recoveries);
     json_put_count(object, "players", status->players);
     json_put_count(object, "away", status->away);
@@ -107,6 +110,15 @@ static json_t *status_json(const Status *status) {
     return object;
 }
 
+static json_t *backups_json(const Lead *lead) {
+    const BackupStatus *backups = &lead->stats.backups;
+    if (!lead->config.backups.directory)
+        return json_null();
+    return json_pack("{so sb sb}", "last_at",
+                     backups->last_unix_s ? json_time(backups->last_unix_s) : json_null(),
+                     "failing", backups->failing, "late", backups->late);
+}
+
 json_t *view_status(Lead *lead) {
     Status status;
     lead_status(lead, &status);
@@ -117,6 +129,7 @@ json_t *view_status(Lead *lead) {
         json_put_count(object, figure->key, figure->read(lead_ledger(lead)));
     Hint hint = status_hint(&status);
     json_put(object, "hint", json_pack("{ss ss}", "kind", hint.kind, "text", hint.text));
+    json_put(object, "backups", backups_json(lead));
     json_put_flag(object, "needs_code", lead->moderation->code[0] != '\0');
     json_put_text(object, "announcement", lead->broadcast.announcement.text);
     return object;

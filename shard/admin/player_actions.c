@@ -3,7 +3,8 @@
 #include "shard/moderation/unicode.h"
 
 #include <sodium.h>
-#include <time.h>
+
+enum { BAN_MOST_S = 365 * 24 * 3600 };
 
 static Key read_identity(Form *form) {
     const char *text = form_text(form, "identity", sizeof(SubnetText));
@@ -15,7 +16,7 @@ static Key read_identity(Form *form) {
     return player;
 }
 
-static Key read_player(AdminAction *action) {
+static Key find_player(AdminAction *action) {
     Form *form = &action->form;
     if (form_has(form, "identity"))
         return read_identity(form);
@@ -30,7 +31,18 @@ static Key read_player(AdminAction *action) {
     return (Key){{0}};
 }
 
-static Subnet read_subnet(Form *form) {
+static Key note_player(AdminAction *action, Key player) {
+    sodium_bin2hex(action->audit.subject, sizeof action->audit.subject, player.bytes,
+                   sizeof player.bytes);
+    return player;
+}
+
+static Key read_player(AdminAction *action) {
+    return note_player(action, find_player(action));
+}
+
+static Subnet read_subnet(AdminAction *action) {
+    Form *form = &action->form;
     const char *text = form_text(form, "address", sizeof(SubnetText));
     Subnet subnet = subnet_parse(text);
     if (subnet.bits == 0)
@@ -38,15 +50,45 @@ static Subnet read_subnet(Form *form) {
     /* Players are known only by address group, so a narrower range would be misleading.
      */
     Subnet group = ip_group_range(subnet.first);
-    return subnet.bits > group.bits ? group : subnet;
+    subnet = subnet.bits > group.bits ? group : subnet;
+    text_copy(action->audit.subject, sizeof action->audit.subject, subnet_text(subnet).text);
+    return subnet;
 }
 
 static const char *read_optional(Form *form, const char *key, size_t capacity) {
     return form_has(form, key) ? form_text(form, key, capacity) : "";
 }
 
-static const char *read_reason(Form *form) {
-    return read_optional(form, "reason", REASON_CAPACITY);
+static const char *read_reason(AdminAction *action) {
+    const char *reason = read_optional(&action->form, "reason", REASON_CAPACITY);
+    text_copy(action->audit.detail, sizeof action->audit.detail, reason);
+    return reason;
+}
+
+/* The audit log gets as many as fit. */
+static const json_t *read_words(AdminAction *action) {
+    const json_t *words = form_texts(&action->form, "words", NAME_CAPACITY);
+    char *start = action->audit.detail, *end = start;
+    JSON_EACH (word, words) {
+        if ((size_t)(end - start) + 1 + json_string_length(word) < sizeof action->audit.detail)
+            end = stpcpy(stpcpy(end, end > start ? " " : ""), json_string_value(word));
+    }
+    return words;
+}
+
+typedef struct {
+    char text[24];
+} BanLength;
+
+static BanLength ban_length(uint32_t seconds) {
+    BanLength length = {""};
+    uint32_t unit_s = seconds % 3600 == 0 ? 3600 : seconds % 60 == 0 ? 60 : 1;
+    if (seconds > 0)
+        (void)snprintf(length.text, sizeof length.text, " for %u %s", seconds / unit_s,
+                       unit_s == 3600 ? "h"
+                       : unit_s == 60 ? "min"
+                                      : "s");
+    return length;
 }
 
 static const char *name_or_pronoun(const char *name) {
@@ -87,7 +129,7 @@ bool act_rename(AdminAction *action) {
 
 bool act_kick(AdminAction *action) {
     Key player = read_player(action);
-    const char *reason = read_reason(&action->form);
+    const char *reason = read_reason(action);
     if (!form_done(&action->form))
         return false;
     return admin_kick(action->lead, player, reason)
@@ -96,29 +138,31 @@ bool act_kick(AdminAction *action) {
 }
 
 bool act_ban(AdminAction *action) {
-    Ban ban = {.unix_s = (uint64_t)time(NULL)};
+    uint32_t for_s = form_number(&action->form, "for_s", 1, BAN_MOST_S, 0);
+    Ban ban = {.unix_s = action->audit.unix_s,
+               .until_unix_s = for_s ? action->audit.unix_s + for_s : 0};
     if (form_has(&action->form, "address"))
-        ban.subnet = read_subnet(&action->form);
+        ban.subnet = read_subnet(action);
     else
         ban.player = read_player(action);
     const char *name = admin_name_of(action->lead, ban.player);
     const char *listed = read_optional(&action->form, "name", NAME_CAPACITY);
     text_copy(ban.name, sizeof ban.name, name ? name : listed);
-    text_copy(ban.reason, sizeof ban.reason, read_reason(&action->form));
+    text_copy(ban.reason, sizeof ban.reason, read_reason(action));
     unsigned seats = 0;
     return form_done(&action->form) &&
            action_allowed(action, admin_ban(action->lead, &ban, &seats)) &&
-           action_done(action, "%s is banned, which took %u seat%s away.",
+           action_done(action, "%s is banned%s, which took %u seat%s away.",
                        ban.subnet.bits ? subnet_text(ban.subnet).text : name_or_pronoun(ban.name),
-                       seats, plural(seats));
+                       ban_length(for_s).text, seats, plural(seats));
 }
 
 bool act_unban(AdminAction *action) {
     Ban ban = {0};
     if (form_has(&action->form, "address"))
-        ban.subnet = read_subnet(&action->form);
+        ban.subnet = read_subnet(action);
     else
-        ban.player = read_identity(&action->form);
+        ban.player = note_player(action, read_identity(&action->form));
     if (!form_done(&action->form))
         return false;
     return moderation_unban(action->lead->moderation, ban.player, ban.subnet)
@@ -128,7 +172,7 @@ bool act_unban(AdminAction *action) {
 
 bool act_block(AdminAction *action) {
     Moderation *moderation = action->lead->moderation;
-    const json_t *words = form_texts(&action->form, "words", NAME_CAPACITY);
+    const json_t *words = read_words(action);
     size_t count = json_array_size(words);
     JSON_EACH (word, words) {
         if (!name_skeleton(json_string_value(word)).text[0])
@@ -147,7 +191,7 @@ bool act_block(AdminAction *action) {
 }
 
 bool act_unblock(AdminAction *action) {
-    const json_t *words = form_texts(&action->form, "words", NAME_CAPACITY);
+    const json_t *words = read_words(action);
     if (!form_done(&action->form))
         return false;
     size_t count = 0;

@@ -2,8 +2,11 @@
 
 #include "common/os/embedded.h"
 #include "shard/admin/actions.h"
+#include "shard/admin/passes.h"
 #include "shard/admin/views.h"
+#include "shard/disk_io/series_jobs.h"
 #include "shard/lead/admin_commands.h"
+#include "shard/recordings/recording_jobs.h"
 #include "shard/storage/scores/score_store.h"
 
 #include <strings.h>
@@ -19,44 +22,60 @@ typedef struct {
     const char *path;
     const char *file, *type;
     AdminView *view;
+    SeatView *seat_view;
     IoJobWork *io_job;
     AdminHandler *action;
     ExportTable table;
     bool csv;
-    bool alone;
-    bool diagnoses; /* it is shown even while play waits for a standby */
-    bool open;      /* it may be read without the pass */
+    bool alone, whoami;
+    bool diagnoses;  /* it is shown even while play waits for a standby */
+    bool open;       /* it may be read without the pass */
+    bool moderators; /* a moderator's pass opens it too */
 } Route;
 
 static const Route routes[] = {
     {"/", .file = "admin/index.html", .type = "text/html; charset=utf-8"},
     {"/admin.js", .file = "admin/admin.js", .type = "text/javascript; charset=utf-8"},
     {"/admin.css", .file = "admin/admin.css", .type = "text/css; charset=utf-8"},
-    {"/status", .view = view_status, .diagnoses = true, .open = true},
-    {"/map", .view = view_map, .diagnoses = true},
+    {"/status", .view = view_status, .diagnoses = true, .open = true, .moderators = true},
+    {"/map", .view = view_map, .diagnoses = true, .moderators = true},
     {"/incidents", .view = view_incidents, .diagnoses = true},
-    {"/players", .view = view_players},
-    {"/standings", .view = view_standings},
-    {"/bans", .view = view_bans},
-    {"/words", .view = view_words},
+    {"/players", .seat_view = view_players, .moderators = true},
+    {"/standings", .seat_view = view_standings, .moderators = true},
+    {"/bans", .view = view_bans, .moderators = true},
+    {"/words", .view = view_words, .moderators = true},
+    {"/audit", .view = view_audit, .moderators = true},
+    {"/moderators", .view = view_moderators},
+    {"/whoami", .whoami = true, .moderators = true},
     {"/code", .view = view_code, .action = act_code},
-    {"/scores", .io_job = io_job_scores, .open = true},
+    {"/scores", .io_job = io_job_scores, .open = true, .moderators = true},
     {"/export", .io_job = io_job_export},
     {"/export/standings.csv", .io_job = io_job_export, .csv = true, .table = TABLE_STANDINGS},
     {"/export/days.csv", .io_job = io_job_export, .csv = true, .table = TABLE_DAYS},
     {"/export/incidents.csv", .io_job = io_job_export, .csv = true, .table = TABLE_INCIDENTS},
+    {"/export/season.csv", .io_job = io_job_totals, .csv = true, .table = TABLE_SEASON},
+    {"/export/event.csv", .io_job = io_job_totals, .csv = true, .table = TABLE_EVENT},
+    {"/season", .io_job = io_job_totals, .table = TABLE_SEASON, .action = act_season},
+    {"/event", .io_job = io_job_totals, .table = TABLE_EVENT, .action = act_event},
     {"/backup", .io_job = io_job_backup},
+    {"/recordings", .io_job = io_job_recordings},
+    {"/record", .action = act_record},
+    {"/keep", .action = act_keep},
     {"/hold", .action = act_hold},
     {"/start", .action = act_start},
     {"/end", .action = act_end},
-    {"/announce", .action = act_announce},
-    {"/rename", .action = act_rename},
-    {"/kick", .action = act_kick},
-    {"/ban", .action = act_ban},
-    {"/unban", .action = act_unban},
-    {"/block", .action = act_block},
-    {"/unblock", .action = act_unblock},
+    {"/pause", .action = act_pause, .moderators = true},
+    {"/resume", .action = act_resume, .moderators = true},
+    {"/announce", .action = act_announce, .moderators = true},
+    {"/rename", .action = act_rename, .moderators = true},
+    {"/kick", .action = act_kick, .moderators = true},
+    {"/ban", .action = act_ban, .moderators = true},
+    {"/unban", .action = act_unban, .moderators = true},
+    {"/block", .action = act_block, .moderators = true},
+    {"/unblock", .action = act_unblock, .moderators = true},
     {"/strike", .action = act_strike},
+    {"/grant", .action = act_grant},
+    {"/revoke", .action = act_revoke},
     {"/drain", .action = act_drain},
     {"/alone", .alone = true},
 };
@@ -73,14 +92,17 @@ static bool host_is_local(const char *host) {
     return !memchr(host, '.', length) || strspn(host, "0123456789.") == length;
 }
 
-static bool may_ask(const Admin *admin, const Route *route, HttpRequest *request) {
-    if (secret_admits(admin->secret, http_header(&request->message, "Authorization")) ||
+static bool may_ask(const Caller *caller, const Route *route, HttpRequest *request) {
+    if (caller->role >= (route->moderators ? CALLER_MODERATOR : CALLER_HOST) ||
         (route->open && host_is_local(http_header(&request->message, "Host"))))
         return true;
-    refuse_request(request, 403,
-                   route->open ? "Under that host name it needs the pass. Use the IP address."
-                               : "That needs the pass, which `hirsel admin` makes from the "
-                                 "cluster's secret, and this is not it.");
+    refuse_request(
+        request, 403,
+        caller->role == CALLER_MODERATOR ? "That is for the host, and this is a moderator's pass."
+        : route->open
+            ? "Under that host name it needs the pass. Use the IP address."
+            : "That needs the pass, which `hirsel admin` makes from the "
+              "cluster's secret, and this is not it. A moderator's may have been revoked.");
     return false;
 }
 
@@ -114,7 +136,16 @@ static void send_view(const Admin *admin, AdminView *view, bool diagnoses, HttpR
     if (!admin->candidate || (diagnoses && admin->lead->stats.awaiting_standby.under_way))
         respond_with_json(request, 200, NO_STORE, &answer);
     else
-        io_worker_show(admin->io_worker, request, answer, diagnoses ? LATE_ANYWAY : LATE_REFUSED);
+        io_worker_show(admin->io_worker, http_defer(request), answer,
+                       diagnoses ? LATE_ANYWAY : LATE_REFUSED);
+}
+
+static void send_caller(const Caller *caller, HttpRequest *request) {
+    json_t *object = json_pack("{ss}", "role", caller->role == CALLER_HOST ? "host" : "moderator");
+    json_put_text(object, "name", caller->name);
+    Bytes answer = {0};
+    answer_with_json(&answer, object);
+    respond_with_json(request, 200, NO_STORE, &answer);
 }
 
 static void go_alone(const Admin *admin, HttpRequest *request) {
@@ -179,8 +210,27 @@ static bool waits_for_stop(const Admin *admin, const HttpRequest *request) {
            strcmp((const char *)request->message.target.items, "/drain?wait") == 0;
 }
 
+/* Only the score store knows whether there is such a day, score or event, so those jobs
+ * carry their entries. */
+static bool run_and_audit(const Route *route, const Caller *caller, AdminAction *action) {
+    Moderation *moderation = action->lead->moderation;
+    uint32_t edition = moderation->edition;
+    action->audit.unix_s = moderation->unix_s;
+    text_copy(action->audit.by, sizeof action->audit.by, caller->name);
+    text_copy(action->audit.action, sizeof action->audit.action, route->path + 1);
+    if (!route->action(action))
+        return false;
+    action->io_job.changed_moderation = moderation->edition != edition;
+    if ((action->io_job.work && action->io_job.day) || route->io_job == io_job_totals)
+        action->io_job.audit = action->audit;
+    else
+        audit_record(moderation, &action->audit);
+    return true;
+}
+
 /* A drain is never put off, since it may be the way out of trouble. */
-static void act(const Admin *admin, const Route *route, HttpRequest *request) {
+static void act(const Admin *admin, const Route *route, const Caller *caller,
+                HttpRequest *request) {
     bool at_once = route->action == act_drain;
     if (!at_once && !(admin_ready(admin->lead) && io_worker_takes_changes(admin->io_worker))) {
         refuse_request(request, 503,
@@ -190,7 +240,7 @@ static void act(const Admin *admin, const Route *route, HttpRequest *request) {
         return;
     }
     AdminAction action = {.lead = admin->lead, .form = form_open(span_of(&request->message.body))};
-    if (!route->action(&action)) {
+    if (!run_and_audit(route, caller, &action)) {
         refuse_request(request, action.form.refusal, action.form.error.text);
     } else if (waits_for_stop(admin, request)) {
         LIST_FREE(&action.io_job.answer);
@@ -207,7 +257,7 @@ static void refuse_method(const Route *route, HttpRequest *request) {
     Bytes answer = {0};
     answer_with_sentence(&answer, "error", "That route does not take that method.");
     const char *allowed = !route->action && !route->alone ? "Allow: GET, HEAD\r\n"
-                          : route->view                   ? "Allow: GET, HEAD, POST\r\n"
+                          : route->view || route->io_job  ? "Allow: GET, HEAD, POST\r\n"
                                                           : "Allow: POST\r\n";
     respond_with_json(request, 405, allowed, &answer);
 }
@@ -216,19 +266,26 @@ static void dispatch(const Admin *admin, const Route *route, HttpRequest *reques
     unsigned method = request->message.parser.method;
     bool changes = method == HTTP_POST && (route->action || route->alone);
     bool reads = (method == HTTP_GET || method == HTTP_HEAD) &&
-                 (route->file || route->view || route->io_job);
+                 (route->file || route->view || route->seat_view || route->io_job || route->whoami);
+    Caller caller = passes_identify(
+        admin->secret, admin->lead ? admin->lead->moderation : admin->candidate->config.moderation,
+        http_header(&request->message, "Authorization"));
     if (!changes && !reads)
         refuse_method(route, request);
     else if (route->file)
         send_file(route, request);
-    else if (!may_ask(admin, route, request))
+    else if (!may_ask(&caller, route, request))
         return;
     else if (route->alone)
         go_alone(admin, request);
     else if (!admin->lead)
         refuse_as_standby(admin->candidate, request);
     else if (changes)
-        act(admin, route, request);
+        act(admin, route, &caller, request);
+    else if (route->whoami)
+        send_caller(&caller, request);
+    else if (route->seat_view)
+        seat_views_answer(admin->seat_views, route->seat_view, request);
     else if (route->view)
         send_view(admin, route->view, route->diagnoses, request);
     else

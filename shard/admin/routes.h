@@ -2,12 +2,13 @@
 #pragma once
 
 #include "common/cluster/secret.h"
-#include "shard/disk_io/io_worker.h"
+#include "shard/admin/seat_views.h"
 
 typedef struct {
     Lead *lead;           /* null in a standby */
     Candidate *candidate; /* null in a lone lead */
     IoWorker *io_worker;
+    SeatViews *seat_views;
     const Secret *secret; /* from which the pass is derived */
 } Admin;
 

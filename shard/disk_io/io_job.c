@@ -1,7 +1,14 @@
 #include "shard/disk_io/io_job.h"
 
+#include "common/os/log.h"
 #include "common/text/json.h"
 #include "shard/storage/scores/saved_moderation.h"
+
+/* Names and addresses stay out of the process's log. */
+void audit_record(Moderation *moderation, const AuditEntry *entry) {
+    moderation_audit(moderation, entry);
+    log_line(LOG_INFO, "admin_change", "%s by %s", entry->action, entry->by);
+}
 
 void answer_with_json(Bytes *answer, json_t *value) {
     char *text = json_line(value);

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "common/http/http_deferred.h"
+#include "shard/moderation/moderation.h"
+#include "shard/recordings/day_recorder.h"
 #include "shard/storage/backup/backup.h"
 #include "shard/storage/score_change.h"
 #include "shard/storage/scores/export.h"
@@ -19,10 +21,15 @@ struct IoJob {
     ExportTable table;
     Key player;
     char name[NAME_CAPACITY];
+    Series series;
+    bool changed_moderation; /* besides its audit log, so the answer waits until that is saved */
+    AuditEntry audit;        /* to record if the work succeeds; or zeroed */
 
-    DataDir *data_dir; /* the worker fills these three in */
+    DataDir *data_dir; /* the worker fills these five in */
     sqlite3 *store;
     Span valley_file;
+    const DayRecorder *recorder; /* for its settings */
+    bool journals_near_cap;
 
     Bytes change; /* a ScoreChange that it has made, for the standbys */
     Bytes answer;
@@ -35,6 +42,9 @@ IoJobWork io_job_rename, io_job_strike;
 /* Follows a change of the blocked words. Like any that confirms a change, it has the all-time table
  * read again. */
 IoJobWork io_job_vet_names;
+
+/* Puts a change in the audit log, and in the process's log. */
+void audit_record(Moderation *moderation, const AuditEntry *entry);
 
 /* Replaces the bytes with that JSON, which it frees. */
 void answer_with_json(Bytes *answer, json_t *value);

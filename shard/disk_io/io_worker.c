@@ -3,19 +3,18 @@
 #include "common/os/clock.h"
 #include "common/os/log.h"
 #include "common/text/json.h"
+#include "shard/disk_io/backup_schedule.h"
 #include "shard/disk_io/backup_sender.h"
 #include "shard/disk_io/journal_thread.h"
+#include "shard/disk_io/stored_state.h"
 #include "shard/lead/admin_commands.h"
-#include "shard/moderation/unicode.h"
 #include "shard/storage/scores/saved_incidents.h"
 #include "shard/storage/scores/saved_moderation.h"
 #include "shard/storage/scores/score_store.h"
 #include "shard/storage/scores/store_changes.h"
 
-#include <fcntl.h>
-#include <limits.h>
+#include <errno.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 #define NOT_YET_SAVED "That is in force, but not yet saved: %s."
 
@@ -51,6 +50,7 @@ struct Job {
     DiskOperation operation;
     char name[FILE_NAME_CAPACITY];
     Bytes bytes;
+    Checkpoint checkpoint; /* shared, for DISK_SAVE */
     uint64_t journal_mark; /* what was appended before it */
 
     /* Of the rest. */
@@ -62,13 +62,7 @@ struct Job {
 };
 
 struct IoWorker {
-    DataDir data_dir;
-    Bytes valley_file;
-    sqlite3 *store;
-    Recovery recovery;
-    IncidentLog earlier_incidents;
-    Results results; /* as last read, until there is a lead to take them */
-    Moderation moderation;
+    StoredState stored;
     Node *node;
     Lead *lead; /* the node's, once it has been given the results */
     bool alone; /* it is no candidate */
@@ -76,6 +70,8 @@ struct IoWorker {
     JournalThread *journal;
     Worker *files, *scores;
     BackupSender backups;
+    BackupSchedule schedule;
+    DayRecorder recorder;
     unsigned io_jobs, changes;
     LIST(Job) unplayed; /* changes that wait for the lead */
     LIST(HttpDeferred *) awaiting_stop;
@@ -97,21 +93,32 @@ static bool put_scores(Job *job) {
     Wire wire = wire_reader(span_of(&job->bytes));
     score_change_wire(&wire, &change);
     REQUIRE(wire_done(&wire));
-    bool put = store_changes_apply(job->worker->store, &change, &job->error);
+    bool put = store_changes_apply(job->worker->stored.store, &change, &job->error);
     job->replaces_scores = change.kind == SCORES_REPLACE_ALL;
     if (job->replaces_scores || change.kind == SCORES_ADD_INCIDENTS) {
         job->incidents = NEW(IncidentLog, 1);
-        saved_incidents_read(job->worker->store, job->incidents);
+        saved_incidents_read(job->worker->stored.store, job->incidents);
     }
     LIST_FREE(&change.day.scores);
     return put;
 }
 
-static int work_on_file(const DataDir *data_dir, const Job *job) {
+static int save_checkpoint(const DataDir *data_dir, Job *job) {
+    CheckpointTail tail = checkpoint_write_tail(&job->bytes, &job->checkpoint);
+    Span parts[] = {
+        span_of(&job->bytes), tail.blobs, {(const uint8_t *)&tail.checksum, sizeof tail.checksum}};
+    int draft = data_dir_draft(data_dir), code = draft < 0 ? errno : 0;
+    for (size_t i = 0; i < COUNT_OF(parts) && !code; i++)
+        code = file_write_all(draft, parts[i]);
+    return data_dir_finish_draft(data_dir, draft, job->name, code);
+}
+
+static int work_on_file(const DataDir *data_dir, Job *job) {
     switch (job->operation) {
     case DISK_SYNC:
         return data_dir_sync(data_dir, job->name);
     case DISK_SAVE:
+        return save_checkpoint(data_dir, job);
     case DISK_MEMBERSHIP:
         return data_dir_save(data_dir, job->name, span_of(&job->bytes));
     case DISK_REMOVE:
@@ -130,9 +137,10 @@ static bool work_on_disk(Job *job) {
     if (job->operation == DISK_SCORES)
         return put_scores(job);
     if (job->operation == DISK_COPY_SCORES)
-        return store_changes_copy(job->worker->store, &job->bytes, &job->error);
+        return store_changes_copy(job->worker->stored.store, &job->bytes, &job->error);
     return await_journal(job) &&
-           data_dir_succeeded(work_on_file(&job->worker->data_dir, job), job->name, &job->error);
+           data_dir_succeeded(work_on_file(&job->worker->stored.data_dir, job), job->name,
+                              &job->error);
 }
 
 static bool run_io_job(Job *job) {
@@ -140,10 +148,10 @@ static bool run_io_job(Job *job) {
     Unsaved *unsaved = &job->unsaved;
     unsaved->incidents_saved =
         json_array_size(unsaved->incidents) == 0 ||
-        saved_incidents_add(worker->store, worker->boot, unsaved->incidents, &job->error);
+        saved_incidents_add(worker->stored.store, worker->boot, unsaved->incidents, &job->error);
     unsaved->moderation_saved =
         unsaved->moderation.count == 0 ||
-        saved_moderation_write(worker->store, span_of(&unsaved->moderation), &job->error);
+        saved_moderation_write(worker->stored.store, span_of(&unsaved->moderation), &job->error);
     if (job->confirms && !unsaved->moderation_saved)
         return FAIL(&job->error, NOT_YET_SAVED, job->error.text);
     return !job->io_job.work || job->io_job.work(&job->io_job, &job->error);
@@ -151,12 +159,12 @@ static bool run_io_job(Job *job) {
 
 /* Closing writes SQLite's log into the database, which can hang like any other write. */
 static bool close_store(Job *job) {
-    if (!score_store_close(job->worker->store, &job->error))
+    if (!score_store_close(job->worker->stored.store, &job->error))
         log_line(LOG_WARNING, "the_score_log_was_not_emptied",
                  "the latest days and bans may be only in " SCORES_LOG_FILE
                  ", so keep it with " SCORES_FILE "; it could not be emptied into %s",
                  job->error.text);
-    job->worker->store = NULL;
+    job->worker->stored.store = NULL;
     return true;
 }
 
@@ -175,6 +183,8 @@ static void hold_answer(IoWorker *worker, Job *job) {
 
 static void send_answer(IoWorker *worker, Job *job) {
     IoJob *io_job = &job->io_job;
+    if (job->succeeded && io_job->audit.action[0])
+        audit_record(&worker->stored.moderation, &io_job->audit);
     if (job->succeeded && job->needs_journal)
         job->succeeded = FAIL(&job->error, NOT_YET_SAVED,
                               "the disk has not taken the journal, so a restart may undo it");
@@ -204,14 +214,15 @@ static void replicate_changes(IoWorker *worker, const Job *job) {
 
 /* A standby keeps them for the lead that it may become. */
 static void take_results(IoWorker *worker, Job *job) {
-    worker->moderation.edition += job->replaces_scores; /* the copy's may be older */
+    day_recorder_wake(&worker->recorder);
+    worker->stored.moderation.edition += job->replaces_scores; /* the copy's may be older */
     if (worker->lead) {
         lead_show_results(worker->lead, &job->results);
         return;
     }
-    SWAP(worker->results, job->results);
+    SWAP(worker->stored.results, job->results);
     if (job->incidents) {
-        worker->earlier_incidents = *job->incidents;
+        worker->stored.earlier_incidents = *job->incidents;
         worker->incident_count = job->incidents->count;
     }
 }
@@ -258,12 +269,15 @@ static void finish_job(Task *task) {
         take_results(worker, job);
     if (job->deferred)
         send_answer(worker, job);
+    else if (job->io_job.work == io_job_backup)
+        backup_schedule_write(&worker->schedule, job->io_job.backup, &job->error);
     if (job->work == close_store)
-        answer_stop(worker, worker->moderation_edition == worker->moderation.edition);
+        answer_stop(worker, worker->moderation_edition == worker->stored.moderation.edition);
     results_free(&job->results);
     json_decref(job->unsaved.incidents);
     LIST_FREE(&job->unsaved.moderation);
     LIST_FREE(&job->bytes);
+    checkpoint_free(&job->checkpoint);
     LIST_FREE(&job->io_job.change);
     free(job->incidents);
     free(job);
@@ -271,9 +285,9 @@ static void finish_job(Task *task) {
 
 static void on_worker(Task *task) {
     Job *job = (Job *)task;
-    job->succeeded =
-        job->work(job) && (!job->changes_scores ||
-                           score_store_results(job->worker->store, &job->results, &job->error));
+    job->succeeded = job->work(job) &&
+                     (!job->changes_scores ||
+                      score_store_results(job->worker->stored.store, &job->results, &job->error));
 }
 
 static void add_job(IoWorker *worker, Worker *thread, Job job) {
@@ -313,12 +327,14 @@ void io_worker_post(IoWorker *worker, DiskOperation operation, Span effect) {
         return;
     }
     bytes_append(&job.bytes, wire.in.data, wire.in.size);
+    if (operation == DISK_SAVE)
+        job.checkpoint = checkpoint_share(&node_storage(worker->node)->saving);
     bool on_scores = operation == DISK_SCORES || operation == DISK_COPY_SCORES;
     add_job(worker, on_scores ? worker->scores : worker->files, job);
 }
 
 static const IncidentLog *incidents_of(const IoWorker *worker) {
-    return worker->lead ? &worker->lead->stats.incident_log : &worker->earlier_incidents;
+    return worker->lead ? &worker->lead->stats.incident_log : &worker->stored.earlier_incidents;
 }
 
 /* Every job saves the records first, so that an export or a backup has the latest. */
@@ -326,20 +342,22 @@ static void add_io_job(IoWorker *worker, Job job) {
     const IncidentLog *incident_log = incidents_of(worker);
     job.work = run_io_job;
     job.changes_scores |= !worker->lead; /* the blocked words may be new */
-    job.io_job.data_dir = &worker->data_dir;
-    job.io_job.store = worker->store;
-    job.io_job.valley_file = span_of(&worker->valley_file);
+    job.io_job.data_dir = &worker->stored.data_dir;
+    job.io_job.store = worker->stored.store;
+    job.io_job.recorder = &worker->recorder;
+    job.io_job.journals_near_cap = worker->lead && worker->lead->storage->files.near_cap;
+    job.io_job.valley_file = span_of(&worker->stored.valley_file);
     job.unsaved = (Unsaved){.incidents = incidents_json(incident_log, worker->incident_count),
-                            .moderation_edition = worker->moderation.edition,
+                            .moderation_edition = worker->stored.moderation.edition,
                             .incident_count = incident_log->count};
     Wire wire = wire_writer(&job.unsaved.moderation);
-    if (worker->moderation_edition != worker->moderation.edition)
-        moderation_wire(&wire, &worker->moderation);
+    if (worker->moderation_edition != worker->stored.moderation.edition)
+        moderation_wire(&wire, &worker->stored.moderation);
     add_job(worker, worker->scores, job);
 }
 
 static bool has_unsaved(const IoWorker *worker) {
-    return worker->moderation_edition != worker->moderation.edition ||
+    return worker->moderation_edition != worker->stored.moderation.edition ||
            worker->incident_count != incidents_of(worker)->count;
 }
 
@@ -347,7 +365,7 @@ static bool has_unsaved(const IoWorker *worker) {
 static void confirm(IoWorker *worker, Job *job) {
     job->needs_journal &=
         worker->journal_behind || worker->append_failed || worker->lead->storage->has_gap;
-    job->succeeded = !job->io_job.work && worker->moderation_edition == worker->moderation.edition;
+    job->succeeded = !job->io_job.work && !job->io_job.changed_moderation;
     if (job->succeeded)
         send_answer(worker, job);
     else
@@ -377,13 +395,15 @@ static void on_poll_timer(uv_timer_t *timer) {
         worker->unplayed.count = 0;
     }
     int gap_ms = worker->unplayed.count ? CHANGE_POLL_MS : RECORDS_POLL_MS;
+    if (worker->lead && backup_schedule_poll(&worker->schedule, worker->lead))
+        add_io_job(worker, (Job){.io_job.work = io_job_backup});
     save_records_if_due(worker, gap_ms);
     uv_timer_start(timer, on_poll_timer, gap_ms, 0);
 }
 
-void io_worker_show(IoWorker *worker, HttpRequest *request, Bytes json, LateAnswer late) {
+void io_worker_show(IoWorker *worker, HttpDeferred *deferred, Bytes json, LateAnswer late) {
     held_answers_add(&worker->held, replicator_of(worker),
-                     (HeldAnswer){http_defer(request), JSON_TYPE, json, .late = late});
+                     (HeldAnswer){deferred, JSON_TYPE, json, .late = late});
 }
 
 void io_worker_run(IoWorker *worker, HttpRequest *request, IoJob io_job) {
@@ -414,90 +434,24 @@ void io_worker_confirm_stop(IoWorker *worker, HttpRequest *request) {
     *LIST_PUSH(&worker->awaiting_stop) = http_defer(request);
 }
 
-/* How long ago a frame was last written; or 0. A lead that stops before its first tick leaves a
- * journal with no frame, which does not count. */
-static Micros measure_outage(const DataDir *data_dir, const Recovery *recovery) {
-    const StoredFile *latest = NULL;
-    LIST_EACH (file, &recovery->files) {
-        if (file->kind == FILE_JOURNAL && file->size > FILE_HEADER_SIZE)
-            latest = file;
-    }
-    struct stat about;
-    if (!latest || fstatat(data_dir->directory, stored_file_entry(latest).name, &about, 0) != 0)
-        return 0;
-    Micros now = clock_read_ns(CLOCK_REALTIME) / 1000;
-    Micros written_at = SECONDS(about.st_mtim.tv_sec) + (Micros)about.st_mtim.tv_nsec / 1000;
-    return now - MIN(written_at, now);
-}
-
-/* A day is stored before any checkpoint that follows it. SQLite says nothing of a log that is
- * damaged or gone, and what that costs is always the latest days. */
-static void report_lost_days(Recovery *recovery, uint32_t last_stored) {
-    Ledger ledger = {.game = recovery->setup.world.game};
-    Wire wire = wire_reader(span_of(&recovery->replay.kept.ledger));
-    ledger_wire(&wire, &ledger);
-    if (ledger.day.number > last_stored + ledger_in_play(&ledger))
-        outbox_log(&recovery->notes, LOG_ERROR, "the_score_store_lacks_finished_days",
-                   "the score store lacks finished days %u to %u, and perhaps recent "
-                   "bans; " SCORES_LOG_FILE " may have been damaged or removed",
-                   last_stored + 1, ledger.day.number - ledger_in_play(&ledger));
-    ledger_free(&ledger);
-}
-
-static bool read_directory(IoWorker *worker, const char *path, LeadConfig *config, Error *error) {
-    if (!data_dir_open(&worker->data_dir, path, true, error))
-        return false;
-    if (!recovery_open(&worker->recovery, data_dir_storage_reader(&worker->data_dir)) ||
-        !recovery_load_latest(&worker->recovery))
-        return FAIL(error, "in %s, %s", path, worker->recovery.error);
-    bool had_store = data_dir_holds(&worker->data_dir, SCORES_FILE);
-    if (worker->recovery.found && !had_store)
-        outbox_log(&worker->recovery.notes, LOG_ERROR, "the_score_store_is_missing_or",
-                   "the score store is missing or empty, so finished days and bans are lost");
-    char scores_path[PATH_MAX];
-    (void)snprintf(scores_path, sizeof scores_path, "%s/" SCORES_FILE, path);
-    worker->store = score_store_open(scores_path, true, error);
-    config->recovery = &worker->recovery;
-    config->moderation = &worker->moderation;
-    if (!worker->store || !saved_moderation_read(worker->store, &worker->moderation, error))
-        return false;
-    saved_incidents_read(worker->store, &worker->earlier_incidents);
-    worker->incident_count = worker->earlier_incidents.count;
-    config->incidents = &worker->earlier_incidents;
-    config->outage = measure_outage(&worker->data_dir, &worker->recovery);
-    moderation_start_with_code(&worker->moderation, config->join_code);
-    bool read = score_store_results(worker->store, &worker->results, error);
-    config->days_before = worker->results.last_day;
-    if (read && had_store && worker->recovery.found)
-        report_lost_days(&worker->recovery, worker->results.last_day);
-    return read;
-}
-
-/* Now, since it may be edited while the valley runs. A pipe cannot be read a second time. */
-static bool keep_valley_file(IoWorker *worker, const char *path, Error *error) {
-    struct stat about;
-    if (!path || stat(path, &about) != 0 || !S_ISREG(about.st_mode))
-        return true;
-    DataDir here = {.directory = AT_FDCWD};
-    const char *why = data_dir_storage_reader(&here).read(&here, path, &worker->valley_file);
-    return !why || FAIL(error, "cannot read %s: %s", path, why);
-}
-
 IoWorker *io_worker_open(uv_loop_t *loop, const char *path, const char *valley_file,
                          LeadConfig *config, Error *error) {
     IoWorker *worker = NEW(IoWorker, 1);
     worker->boot = (int64_t)clock_read_ns(CLOCK_REALTIME);
-    worker->moderation.skeleton_of = name_skeleton;
-    worker->moderation.normalize_code = code_normalize;
-    if (!keep_valley_file(worker, valley_file, error) ||
-        !read_directory(worker, path, config, error)) {
+    if (!stored_state_open(&worker->stored, path, valley_file, config, error)) {
         io_worker_close(worker);
         return NULL;
     }
-    worker->journal = journal_thread_start(&worker->data_dir);
+    worker->incident_count = worker->stored.earlier_incidents.count;
+    worker->journal = journal_thread_start(&worker->stored.data_dir);
     worker->files = worker_start(loop);
     worker->scores = worker_start(loop);
     worker->backups.worker = worker_start(loop);
+    worker->schedule.worker = worker_start(loop);
+    worker->recorder = (DayRecorder){.data = path,
+                                     .every_day = config->record_days,
+                                     .cap_bytes = config->recordings_cap_bytes,
+                                     .worker = worker_start(loop)};
     uv_timer_init(loop, &worker->trouble_timer);
     uv_timer_init(loop, &worker->poll_timer);
     worker->trouble_timer.data = worker->poll_timer.data = worker;
@@ -507,8 +461,10 @@ IoWorker *io_worker_open(uv_loop_t *loop, const char *path, const char *valley_f
 void io_worker_poll(IoWorker *worker) {
     if (worker->node->lead && !worker->lead) {
         worker->lead = worker->node->lead;
-        lead_show_results(worker->lead, &worker->results);
+        lead_show_results(worker->lead, &worker->stored.results);
     }
+    if (worker->lead)
+        admin_keep_time(worker->lead, (uint64_t)time(NULL));
     /* At once, since the machine may be lost before the next poll of the timer. */
     if (!worker->alone && has_unsaved(worker) && !worker->records_failure.text[0] &&
         worker->unplayed.count == 0 && worker_idle(worker->scores))
@@ -519,6 +475,7 @@ void io_worker_poll(IoWorker *worker) {
 void io_worker_serve(IoWorker *worker, Node *node) {
     worker->node = node;
     worker->alone = !node->candidate;
+    day_recorder_wake(&worker->recorder);
     io_worker_poll(worker);
     uv_timer_start(&worker->poll_timer, on_poll_timer, RECORDS_POLL_MS, 0);
 }
@@ -527,7 +484,8 @@ void io_worker_serve(IoWorker *worker, Node *node) {
 static void on_stop_overdue(uv_timer_t *timer) {
     const IoWorker *worker = timer->data;
     if (worker_idle(worker->files) && worker_idle(worker->scores) &&
-        worker_idle(worker->backups.worker))
+        worker_idle(worker->backups.worker) && worker_idle(worker->schedule.worker) &&
+        worker_idle(worker->recorder.worker))
         return;
     log_line(LOG_ERROR, "giving_up_on_the_disk_which",
              "giving up on the disk, which has not finished in %d s", STOP_WAIT_S);
@@ -538,6 +496,8 @@ void io_worker_retire(IoWorker *worker) {
     uv_timer_start(&worker->poll_timer, on_stop_overdue, STOP_WAIT_S * 1000, 1000);
     uv_unref((uv_handle_t *)&worker->poll_timer);
     backup_sender_stop(&worker->backups);
+    backup_schedule_stop(&worker->schedule);
+    worker->recorder.stopping = true;
     LIST_EACH (job, &worker->unplayed) {
         error_set(&job->error,
                   "The lead stopped before it could confirm that. It may have taken effect.");
@@ -560,15 +520,12 @@ void io_worker_retire(IoWorker *worker) {
 void io_worker_close(IoWorker *worker) {
     if (worker->journal) {
         backup_sender_free(&worker->backups);
+        worker_free(worker->schedule.worker);
+        worker_free(worker->recorder.worker);
         worker_free(worker->scores);
         worker_free(worker->files);
         journal_thread_free(worker->journal);
     }
-    LIST_FREE(&worker->valley_file);
-    results_free(&worker->results);
-    moderation_free(&worker->moderation);
-    recovery_free(&worker->recovery);
-    sqlite3_close(worker->store);
-    data_dir_close(&worker->data_dir);
+    stored_state_close(&worker->stored);
     free(worker);
 }

@@ -29,7 +29,7 @@ void io_worker_close(IoWorker *worker);
 void io_worker_post(IoWorker *worker, DiskOperation operation, Span effect);
 
 /* Sends JSON, which it takes, once the standbys have all that it tells of. */
-void io_worker_show(IoWorker *worker, HttpRequest *request, Bytes json, LateAnswer late);
+void io_worker_show(IoWorker *worker, HttpDeferred *deferred, Bytes json, LateAnswer late);
 /* Answers the request when the job's turn has come. */
 void io_worker_run(IoWorker *worker, HttpRequest *request, IoJob io_job);
 

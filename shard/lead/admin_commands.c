@@ -23,11 +23,16 @@ static void set_plan(Lead *lead, DayPlan plan) {
     lead->pending.plan = plan;
 }
 
+static void set_then_hold(Lead *lead, bool then_hold) {
+    set_plan(lead, lead->ledger.plan);
+    lead->pending.plan.then_hold = then_hold;
+}
+
 void admin_hold(Lead *lead, bool after_day) {
     if (lead->ledger.day.phase == DAY_HELD) /* but perhaps not yet on the disk */
         lead->settles_at = replay_buffer_head(&lead->replay) + 1;
     else if (after_day)
-        set_plan(lead, (DayPlan){lead->ledger.plan.next_ticks, true});
+        set_then_hold(lead, true);
     else
         lead->pending.change = CHANGE_HOLD;
 }
@@ -35,7 +40,7 @@ void admin_hold(Lead *lead, bool after_day) {
 const char *admin_cancel_hold(Lead *lead) {
     if (lead->ledger.day.phase == DAY_HELD)
         return "The valley is already held. Start a day to play on.";
-    set_plan(lead, (DayPlan){lead->ledger.plan.next_ticks, false});
+    set_then_hold(lead, false);
     return NULL;
 }
 
@@ -48,11 +53,55 @@ const char *admin_start(Lead *lead, uint32_t countdown_ticks, DayPlan plan) {
     return NULL;
 }
 
+void admin_schedule(Lead *lead, Schedule schedule) {
+    set_plan(lead, lead->ledger.plan);
+    lead->pending.plan.schedule = schedule;
+}
+
+const char *admin_cancel_start(Lead *lead) {
+    if (lead->ledger.day.phase == DAY_COUNTDOWN)
+        lead->pending.change = CHANGE_HOLD;
+    else if (lead->ledger.plan.schedule.unix_s)
+        admin_schedule(lead, (Schedule){0});
+    else
+        return "No day is scheduled, and none is being counted down to.";
+    return NULL;
+}
+
 const char *admin_end(Lead *lead, bool hold) {
     if (lead->ledger.day.phase != DAY_PLAYING)
         return "No day is under way.";
     lead->pending.change = hold ? CHANGE_HOLD : CHANGE_END_DAY;
     return NULL;
+}
+
+const char *admin_pause(Lead *lead, bool paused) {
+    if (!ledger_in_play(&lead->ledger))
+        return "No day is under way.";
+    lead->moderation->paused_day = paused ? lead->ledger.day.number : 0;
+    lead->moderation->edition++;
+    lead->settles_at = replay_buffer_head(&lead->replay) + 1;
+    return NULL;
+}
+
+/* It is saved with the audit log's entry, so that it need not wait for the disk. */
+void admin_announce(Lead *lead, const char *text, uint32_t lasting_s) {
+    broadcast_announce(&lead->broadcast, text, SECONDS(lasting_s));
+    lead->moderation->announcement = lead->broadcast.announcement;
+    lead->moderation->announced_until_unix_s = lead->moderation->unix_s + lasting_s;
+}
+
+void admin_keep_time(Lead *lead, uint64_t unix_s) {
+    Moderation *moderation = lead->moderation;
+    if (moderation->unix_s != unix_s)
+        moderation_expire(moderation, unix_s);
+    bool knows_time = mesh_now(lead->mesh) > 0; /* which it does from its first poll */
+    if (!knows_time || lead->broadcast.announcement.number > 0 ||
+        moderation->announced_until_unix_s <= unix_s)
+        return;
+    lead->broadcast.announcement.number = moderation->announcement.number - 1;
+    broadcast_announce(&lead->broadcast, moderation->announcement.text,
+                       SECONDS(moderation->announced_until_unix_s - unix_s));
 }
 
 static bool has_player(const SeatEntry *entry) {
@@ -63,8 +112,8 @@ static bool belongs_to(const SeatEntry *entry, Key player) {
     return has_player(entry) && key_equal(join_player(&entry->join), player);
 }
 
-static void expel(Lead *lead, const SeatEntry *entry, FarewellReason reason, const char *words) {
-    seat_table_expel(&lead->seat_table, entry->join.seat, farewell_from_host(reason, words));
+static void expel(Lead *lead, const SeatEntry *entry, Farewell why) {
+    seat_table_expel(&lead->seat_table, entry->join.seat, why);
     lead->settles_at = replay_buffer_head(&lead->replay) + 1;
 }
 
@@ -76,7 +125,7 @@ const char *admin_ban(Lead *lead, const Ban *ban, unsigned *expelled) {
         if (has_player(entry) &&
             ban_covers(ban, join_player(&entry->join),
                        seat_state(&lead->seat_table, entry->join.seat)->address)) {
-            expel(lead, entry, FAREWELL_BANNED, ban->reason);
+            expel(lead, entry, ban_farewell(ban, ban->unix_s));
             ++*expelled;
         }
     }
@@ -87,7 +136,7 @@ bool admin_kick(Lead *lead, Key player, const char *reason) {
     bool found = false;
     LIST_EACH (entry, &lead->ledger.seats) {
         if (belongs_to(entry, player)) {
-            expel(lead, entry, FAREWELL_KICKED, reason);
+            expel(lead, entry, farewell_from_host(FAREWELL_KICKED, reason));
             found = true;
         }
     }

@@ -17,7 +17,19 @@ void admin_hold(Lead *lead, bool after_day);
 /* Calls off a hold that was to follow the day. */
 const char *admin_cancel_hold(Lead *lead);
 const char *admin_start(Lead *lead, uint32_t countdown_ticks, DayPlan plan);
+/* In place of any other. A valley that is not in play counts down to it from now. */
+void admin_schedule(Lead *lead, Schedule schedule);
+/* Calls off a countdown or a scheduled day. */
+const char *admin_cancel_start(Lead *lead);
 const char *admin_end(Lead *lead, bool hold);
+
+const char *admin_pause(Lead *lead, bool paused);
+
+/* An empty text takes the last one down. */
+void admin_announce(Lead *lead, const char *text, uint32_t lasting_s);
+/* Call it often, with the wall clock's time. It ends timed bans, and in a new lead it takes up the
+ * announcement of the one before. */
+void admin_keep_time(Lead *lead, uint64_t unix_s);
 
 /* Adds the ban, and counts the seats that it takes away. */
 const char *admin_ban(Lead *lead, const Ban *ban, unsigned *expelled);

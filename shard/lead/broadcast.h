@@ -1,25 +1,30 @@
-/* broadcast.h: tells the gateways what the ledger knows: summaries, avatars' places and standings;
- * and what the host announces. */
+/* broadcast.h: tells the gateways what the ledger knows: summaries, scores and standings;
+ * and what the host announces. Each is told only of the chunks and seats that it watches. */
 #pragma once
 
 #include "common/cluster/mesh.h"
 #include "common/state/ledger.h"
 #include "proto/cluster/seating.h"
+#include "shard/lead/overviews.h"
 #include "shard/lead/seats/seat_table.h"
+#include "shard/watchers.h"
 
 typedef struct {
     Mesh *mesh;
-    const NodeIds *gateways;
+    const Watchers *watchers;
+    int side;
+    bool ranks_assisted;
+    uint32_t overviews_second, overviews_day; /* when they were last drawn */
     Results results;
     uint32_t avatars_at_end; /* of the last day that ended while this lead ran */
     Announcement announcement;
     Micros announced_until;
 
     /* Scratch. */
-    WorldUpdate update;
+    WorldUpdate update, updates[GATEWAYS_MAX]; /* the whole, and each gateway's part */
+    Overviews overviews;
     Ranking today;
-    Leaderboard board;
-    Bytes message;
+    Leaderboard board, boards[GATEWAYS_MAX]; /* likewise */
 } Broadcast;
 
 void broadcast_world_update(Broadcast *broadcast, const Ledger *ledger, SeatTable *seat_table);
@@ -34,9 +39,14 @@ void broadcast_results(Broadcast *broadcast, const Ledger *ledger);
 
 /* An empty text takes the last one down. */
 void broadcast_announce(Broadcast *broadcast, const char *text, Micros lasting);
-/* Says it again, for a gateway that has just come. */
+/* It may be told the same thing again and again. */
+void broadcast_pause(Broadcast *broadcast, bool day_paused);
+/* Says both again, for a gateway that has just come. */
 void broadcast_announcement(Broadcast *broadcast);
 /* Takes it down when its time is up. */
 void broadcast_poll(Broadcast *broadcast, Micros now);
+
+/* Fills the board's rows from a ranking, and matches them with the seats that are held now. */
+void leaderboard_fill(Leaderboard *board, const Ranking *ranking, const Ledger *ledger);
 
 void broadcast_free(Broadcast *broadcast);

@@ -47,6 +47,7 @@ void epoch_begin(Lead *lead, Micros now) {
 
     shard_table_reset(&lead->shard_table);
     SlotSet members = map_members(&lead->shard_table.map);
+    frame_router_reset(&lead->router, members);
     SLOTS_EACH (slot, members) {
         epoch_assign_region(lead, lead->shard_table.map.members[slot]);
         send_chunks(lead, slot);

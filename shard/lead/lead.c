@@ -1,11 +1,13 @@
 #include "shard/lead/lead.h"
 
+#include "proto/base/hosted.h"
 #include "shard/lead/balance/slow_shard.h"
 #include "shard/lead/epoch.h"
 #include "shard/lead/seats/admission.h"
 #include "shard/lead/seats/input_queue.h"
 #include "shard/lead/tick_loop.h"
 #include "shard/lead/tick_reports.h"
+#include "shard/lead/visitor_updates.h"
 
 /* Storage is polled this often, even while no tick comes. */
 #define STORAGE_POLL_GAP MILLISECONDS(100)
@@ -15,7 +17,7 @@ static ClusterStats *stats_now(Lead *lead) {
     ClusterStats *stats = &lead->stats;
     stats->now = mesh_now(lead->mesh);
     stats->tick = replay_buffer_head(&lead->replay);
-    stats->day = MAX(lead->counted.day, lead->ledger.day.number);
+    stats->day = MAX(stats->day, MAX(lead->counted.day, lead->ledger.day.number));
     cluster_stats_started(stats, lead->config.outage);
     return stats;
 }
@@ -33,8 +35,7 @@ static bool handle_seat_requests(Lead *lead, NodeId gateway, Wire *wire) {
     if (!wire_done(wire) || shard_table_find(&lead->shard_table, gateway))
         return false;
     int64_t closes_in_us = (int64_t)lead->clock.due_at - (int64_t)mesh_now(lead->mesh);
-    LIST_EACH (inputs, &table->requests.inputs)
-        input_queue_add(table, gateway, inputs, closes_in_us);
+    input_queue_add(table, gateway, closes_in_us);
     LIST_EACH (disconnect, &table->requests.disconnects)
         seat_table_disconnect(table, gateway, disconnect);
     LIST_EACH (request, &table->requests.joins)
@@ -44,12 +45,14 @@ static bool handle_seat_requests(Lead *lead, NodeId gateway, Wire *wire) {
 
 bool lead_receive(Lead *lead, NodeId from, ClusterType type, Wire *wire) {
     if (type == CLUSTER_FOLLOW || type == CLUSTER_RECEIPT)
-        return mesh_peer(lead->mesh, from)->role == ROLE_STANDBY &&
+        return IS_HOSTED && mesh_peer(lead->mesh, from)->role == ROLE_STANDBY &&
                replicator_receive(&lead->replicator, from, type, wire);
     if (type == CLUSTER_LOAD)
         return handle_load(lead, from, wire);
     if (type == CLUSTER_SEAT_REQUESTS)
         return handle_seat_requests(lead, from, wire);
+    if (type == CLUSTER_QUERY)
+        return IS_HOSTED && mesh_pass_query(lead->mesh, from, wire);
     if (type == CLUSTER_DRAIN)
         return lead_drain(lead, from) == NULL;
     if (type == CLUSTER_PONG)
@@ -68,15 +71,18 @@ static void watch_standbys(Lead *lead) {
 Micros lead_poll(Lead *lead, Micros now) {
     cluster_stats_saving(stats_now(lead), !lead->storage || !lead->storage->failing);
     broadcast_poll(&lead->broadcast, now);
+    if (IS_HOSTED)
+        visitor_updates_poll(lead, now);
     if (lead->live_at && now > lead->wake_at)
         slow_shard_overslept(&lead->shard_table, now - lead->wake_at);
     lead->replicator.shards = (uint32_t)lead->shard_table.shards.count;
-    Micros mark_at = replicator_poll(&lead->replicator, now);
+    Micros mark_at = IS_HOSTED ? replicator_poll(&lead->replicator, now) : NEVER;
     watch_standbys(lead);
     Micros wake = tick_loop_poll(lead, now);
     wake = MIN(wake, mark_at);
-    bool closing = lead->current.begin.last && lead->replay.kept.tick == lead->ledger.tick;
-    if (lead->storage)
+    bool closing =
+        IS_HOSTED && lead->current.begin.last && lead->replay.kept.tick == lead->ledger.tick;
+    if (IS_HOSTED && lead->storage)
         checkpoint_writer_poll(lead->storage, closing, now);
     if (closing && replicator_hand_over(&lead->replicator) && !lead->stopped &&
         (!lead->storage || checkpoint_writer_settled(lead->storage))) {
@@ -102,6 +108,7 @@ void lead_peer_up(Lead *lead, const NodeInfo *peer) {
     replicator_mark(&lead->replicator); /* in case this lead has been replaced */
     *LIST_PUSH(&lead->seat_table.gateways) = peer->id;
     cluster_stats_add_gateway(stats_now(lead), peer->id);
+    visitor_updates_greet(lead, peer->id);
     Wire wire = mesh_send(lead->mesh, peer->id, CLUSTER_WORLD);
     world_wire(&wire, &lead->setup.world);
     broadcast_results(&lead->broadcast, &lead->ledger);
@@ -109,7 +116,7 @@ void lead_peer_up(Lead *lead, const NodeInfo *peer) {
 }
 
 void lead_peer_down(Lead *lead, const NodeInfo *peer) {
-    if (peer->role == ROLE_STANDBY) {
+    if (IS_HOSTED && peer->role == ROLE_STANDBY) {
         replicator_peer_down(&lead->replicator, peer->id);
         return;
     }
@@ -171,6 +178,7 @@ void lead_status(const Lead *lead, Status *status) {
     status->boot = mesh_boot(lead->mesh);
     status->slow = tick_clock_overloaded(&lead->clock);
     status->slow_shard = status->slow ? slow_shard_find(&lead->shard_table) : 0;
+    status->autopilot = lead->config.autopilot;
     status->max_players = lead->config.max_players;
     cluster_stats_report(&lead->stats, status);
     memcpy(status->refusals, lead->seat_table.refusals, sizeof status->refusals);
@@ -220,8 +228,10 @@ static void take_recovered_state(Lead *lead, Recovery *recovery) {
         SWAP(lead->setup, recovery->setup);
         SWAP(lead->replay, recovery->replay);
     } else {
-        lead->setup =
-            (Setup){.run_id = mesh_boot(lead->mesh), .seed = config->seed, .game = config->game};
+        lead->setup = (Setup){.run_id = mesh_boot(lead->mesh),
+                              .seed = config->seed,
+                              .game = config->game,
+                              .seats = config->suited_seats};
         game_leads[config->game.id]->make_world(&config->game, config->seed, &lead->setup.world);
         lead->setup.world.game = config->game.id;
         replay_buffer_init(&lead->replay, config->game.id, config->days_before);
@@ -229,20 +239,28 @@ static void take_recovered_state(Lead *lead, Recovery *recovery) {
     if (recovery)
         SWAP(lead->scores, recovery->scores);
     lead->storage = config->storage;
-    if (lead->storage)
+    if (IS_HOSTED && lead->storage)
         checkpoint_writer_move(lead->storage, &lead->setup, &lead->replay, &lead->scores);
-    else if (recovery && !config->playback)
+    else if (IS_HOSTED && recovery && !config->playback)
         lead->storage =
             checkpoint_writer_create(recovery, config->data_cap_bytes, mesh_outbox(lead->mesh),
                                      &lead->setup, &lead->replay, &lead->scores);
 }
 
-Lead *lead_create(const LeadConfig *config, Mesh *mesh) {
+/* The ledger is empty until the first epoch, but the lead's start is noted before that. */
+static uint32_t day_at_start(const Lead *lead) {
+    Wire saved = wire_reader(span_of(&lead->replay.kept.ledger));
+    Day day = {0};
+    wire_u32(&saved, &(Tick){0});
+    day_wire(&saved, &day);
+    return day.number + (lead->replay.kept.tick == 0 && !lead->config.starts_held);
+}
+
+Lead *lead_create(const LeadConfig *config, Mesh *mesh, const Watchers *watchers) {
     Lead *lead = NEW(Lead, 1);
     lead->config = *config;
     lead->mesh = mesh;
     lead->broken = true;
-    lead->started_at = mesh_now(mesh);
     lead->moderation = config->moderation ? config->moderation : &lead->own_moderation;
     lead->pending =
         (PendingCommands){.usual_ticks = config->day_ticks, .starts_held = config->starts_held};
@@ -254,26 +272,30 @@ Lead *lead_create(const LeadConfig *config, Mesh *mesh) {
                                     .storage = lead->storage,
                                     .moderation = lead->moderation,
                                     .cluster = config->cluster};
+    lead->stats.day = day_at_start(lead);
     lead->stats.took_over = config->storage != NULL;
     lead->ledger.game = lead->setup.world.game;
     lead->game = game_leads[lead->ledger.game];
     lead->game_state = lead->game->create(config->playback ? &lead->setup.game : &lead->config.game,
                                           &lead->setup.world, lead->setup.seed);
-    lead->seat_table =
-        (SeatTable){.rules = {config->max_players, config->house_dogs, config->grace_ticks,
-                              config->house_within_m, config->house},
-                    .mesh = mesh,
-                    .game_state = lead->game_state,
-                    .moderation = lead->moderation,
-                    .ledger = &lead->ledger,
-                    .frame = &lead->frame};
-    lead->broadcast = (Broadcast){.mesh = mesh, .gateways = &lead->seat_table.gateways};
+    lead->seat_table = (SeatTable){.rules = {config->max_players, config->house_dogs,
+                                             config->grace_ticks, config->house_within_m,
+                                             config->house, config->idle_ticks, config->one_seat},
+                                   .mesh = mesh,
+                                   .game_state = lead->game_state,
+                                   .moderation = lead->moderation,
+                                   .ledger = &lead->ledger,
+                                   .frame = &lead->frame};
+    lead->broadcast = (Broadcast){.mesh = mesh,
+                                  .watchers = watchers,
+                                  .side = lead->setup.world.side,
+                                  .ranks_assisted = config->autopilot == AUTOPILOT_ON};
     shard_table_init(&lead->shard_table, mesh, &lead->setup.world);
     return lead;
 }
 
 void lead_destroy(Lead *lead) {
-    if (lead->storage)
+    if (IS_HOSTED && lead->storage)
         checkpoint_writer_destroy(lead->storage);
     replicator_free(&lead->replicator);
     seat_table_free(&lead->seat_table);
@@ -288,6 +310,7 @@ void lead_destroy(Lead *lead) {
     broadcast_free(&lead->broadcast);
     frame_free(&lead->frame);
     LIST_FREE(&lead->frame_bytes);
+    frame_router_free(&lead->router);
     LIST_FREE(&lead->game_bytes);
     score_queue_free(&lead->scores);
     report_free(&lead->report);

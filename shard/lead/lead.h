@@ -7,6 +7,7 @@
 #include "common/cluster/mesh.h"
 #include "shard/lead/lead_config.h"
 #include "shard/status/status.h"
+#include "shard/watchers.h"
 
 void lead_status(const Lead *lead, Status *status);
 const World *lead_world(const Lead *lead);
@@ -30,7 +31,8 @@ void lead_finish_run(Lead *lead, ScoreQueue *scores);
 Ledger *lead_ledger(Lead *lead);
 
 /* For the node that holds it. */
-Lead *lead_create(const LeadConfig *config, Mesh *mesh);
+/* The watchers are those of the lead's own shard. */
+Lead *lead_create(const LeadConfig *config, Mesh *mesh, const Watchers *watchers);
 void lead_destroy(Lead *lead);
 void lead_peer_up(Lead *lead, const NodeInfo *peer);
 void lead_peer_down(Lead *lead, const NodeInfo *peer);

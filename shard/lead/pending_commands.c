@@ -3,15 +3,18 @@
 static DayChange change_due(const PendingCommands *pending, const Ledger *ledger, Tick tick) {
     if (ledger->tick == 0 && pending->starts_held)
         return CHANGE_HOLD;
-    bool run_out = ledger->day.phase != DAY_HELD && tick >= ledger->day.ends_at;
+    bool run_out = ledger->day.phase != DAY_HELD && !pending->paused && tick >= ledger->day.ends_at;
     return pending->change == CHANGE_NONE && run_out ? CHANGE_END_DAY : pending->change;
 }
 
 /* Takes out of the plan whatever this fulfils. */
 static Day next_day(const PendingCommands *pending, DayChange change, Day day, Tick tick,
                     DayPlan *plan) {
-    if (change == CHANGE_HOLD || (day.phase == DAY_PLAYING && plan->then_hold)) {
-        *plan = (DayPlan){0};
+    if (day.phase == DAY_COUNTDOWN && change != CHANGE_COUNT_DOWN)
+        plan->schedule = (Schedule){0};
+    if (change == CHANGE_HOLD ||
+        (change == CHANGE_END_DAY && day.phase == DAY_PLAYING && plan->then_hold)) {
+        *plan = (DayPlan){.schedule = plan->schedule};
         return (Day){day.number, 0, DAY_HELD};
     }
     if (change == CHANGE_COUNT_DOWN && pending->countdown_ticks > 0)
@@ -28,6 +31,7 @@ void pending_commands_fill(PendingCommands *pending, const Ledger *ledger, Frame
     }
     DayChange change = change_due(pending, ledger, frame->tick);
     frame->dawn = change != CHANGE_NONE;
+    frame->paused = pending->paused && !frame->dawn;
     frame->has_plan = frame->dawn || pending->has_plan;
     frame->plan = pending->has_plan ? pending->plan : ledger->plan;
     if (frame->dawn)

@@ -10,6 +10,7 @@ typedef struct {
     uint32_t usual_ticks; /* of a day */
     bool starts_held;
 
+    bool paused; /* until it is told otherwise, or a change of day comes */
     DayChange change;
     uint32_t countdown_ticks;
     bool has_plan;

@@ -1,12 +1,15 @@
 #include "shard/lead/tick_loop.h"
 
+#include "proto/base/hosted.h"
 #include "shard/lead/balance/slow_shard.h"
 #include "shard/lead/epoch.h"
+#include "shard/lead/schedule.h"
 #include "shard/lead/seats/admission.h"
 #include "shard/lead/seats/input_queue.h"
 
 enum {
     TICKS_PER_CHECKPOINT = 2 * TICKS_PER_S,
+    LARGE_CHECKPOINT_BYTES = 8 << 20, /* one shard would take longer to replay it than to wait */
     TICKS_PER_HASH = 3 * TICKS_PER_CENSUS,
     QUIET_TICK = 3, /* of a census's six: it has no census, snapshot or change of map to see to */
     /* Counted work, roughly in nanoseconds a tick, for what the lead does alone. */
@@ -15,8 +18,9 @@ enum {
 };
 /* Silence is noticed far sooner. This is for a shard that beats but does not tick. */
 #define TICK_DEADLINE SECONDS(5)
-/* After a takeover, for the shards to come over, so that the lead need not replay it all alone. */
+/* For the shards to come to a new lead, so that it need not replay everything alone. */
 #define SHARDS_WAIT MILLISECONDS(60)
+#define LARGE_SHARDS_WAIT MILLISECONDS(300)
 
 /* True if the map changed. */
 static bool redraw_map(Lead *lead) {
@@ -36,7 +40,7 @@ static bool redraw_map(Lead *lead) {
 }
 
 void tick_loop_end_day(Lead *lead) {
-    if (!lead->config.recovery || !ledger_in_play(&lead->ledger))
+    if (!IS_HOSTED || !lead->config.recovery || !ledger_in_play(&lead->ledger))
         return;
     if (lead->scores.count >= SCORE_QUEUE_MAX) {
         outbox_log(mesh_outbox(lead->mesh), LOG_ERROR, "the_scores_of_day_are_lost",
@@ -47,7 +51,8 @@ void tick_loop_end_day(Lead *lead) {
     DayScores day = {.run_id = lead->setup.run_id,
                      .day = lead->ledger.day.number,
                      .ticks = lead->ledger.tick + 1 - lead->ledger.dawn_at,
-                     .peak_players = lead->ledger.peak_players};
+                     .peak_players = lead->ledger.peak_players,
+                     .ranks_assisted = lead->config.autopilot == AUTOPILOT_ON};
     ledger_scores(&lead->ledger, &day.scores);
     Bytes change = score_change_encode((ScoreChange){SCORES_PUT_DAY, .day = day});
     replicator_scores(&lead->replicator, span_of(&change));
@@ -104,14 +109,15 @@ static void begin_tick(Lead *lead, bool live, Micros now) {
         lead->checkpoint_due_at = tick + TICKS_PER_CHECKPOINT;
     }
 
-    Span frame = replay_buffer_frame(&lead->replay, tick), from_game = span_of(&lead->game_bytes);
+    Span from_game = span_of(&lead->game_bytes);
+    frame_router_split(&lead->router, &lead->frame);
     SLOTS_EACH (slot, members) {
         Wire wire = send_to_shard(lead, lead->shard_table.map.members[slot], CLUSTER_TICK_BEGIN);
         tick_begin_wire(&wire, &begin);
         if (begin.has_map)
             map_wire(&wire, &lead->shard_table.map);
         wire_span(&wire, &from_game);
-        bytes_append(wire.out, frame.data, frame.size);
+        frame_router_write(&lead->router, &lead->frame, slot, &wire);
     }
 }
 
@@ -129,18 +135,25 @@ static void close_frame(Lead *lead) {
     frame->tick = ledger->tick + 1;
     if (!pending_commands_is_empty(&lead->pending))
         lead->settles_at = frame->tick;
+    if (IS_HOSTED && lead->config.unix_ms &&
+        !schedule_follow(&lead->pending, ledger, lead->config.unix_ms()))
+        outbox_log(mesh_outbox(lead->mesh), LOG_WARNING, "the_scheduled_day_is_called_off",
+                   "the scheduled day is called off, since its time passed over %d minutes ago",
+                   SCHEDULE_LATE_MAX_S / 60);
+    lead->pending.paused = lead_day_paused(lead);
     pending_commands_fill(&lead->pending, ledger, frame);
     seat_table_expire(&lead->seat_table);
     admission_decide(&lead->seat_table, tick_clock_overloaded(&lead->clock));
-    input_queue_take(&lead->seat_table);
-    if ((frame->dawn ? frame->day : ledger->day).phase == DAY_PLAYING)
+    if (!frame->paused) /* inputs wait, so that clients' predictions stay right */
+        input_queue_take(&lead->seat_table);
+    if (!frame->paused && (frame->dawn ? frame->day : ledger->day).phase == DAY_PLAYING)
         lead->game->add_spawns(lead->game_state, ledger, frame);
 
     lead->frame_bytes.count = 0;
     Wire wire = wire_writer(&lead->frame_bytes);
     frame_wire(&wire, frame);
     replay_buffer_add_frame(&lead->replay, span_of(&lead->frame_bytes));
-    if (lead->storage)
+    if (IS_HOSTED && lead->storage)
         journal_writer_frame(&lead->storage->journal);
     replicator_frame(&lead->replicator, span_of(&lead->frame_bytes));
 }
@@ -165,6 +178,7 @@ static void live_tick(Lead *lead, Micros now) {
     note_slowness(lead);
     close_frame(lead);
     seat_table_reply(&lead->seat_table);
+    broadcast_pause(&lead->broadcast, lead->frame.paused);
     begin_tick(lead, true, now);
 }
 
@@ -189,6 +203,16 @@ static void miss_deadline(Lead *lead, Micros now) {
     epoch_abort(lead, shard, "missed a tick's deadline", mesh_peer(lead->mesh, shard));
 }
 
+/* A standby knows how many shards to expect. A restarted lead does not. */
+static Micros first_epoch_due_at(const Lead *lead) {
+    bool large = lead->replay.kept.blobs.count >= LARGE_CHECKPOINT_BYTES && !lead->config.playback;
+    size_t expected =
+        large && !lead->config.shards_before ? SHARDS_MAX : lead->config.shards_before;
+    if (shard_table_has_linked(&lead->shard_table, expected))
+        return 0;
+    return lead->started_at + (large ? LARGE_SHARDS_WAIT : SHARDS_WAIT);
+}
+
 Micros tick_loop_poll(Lead *lead, Micros now) {
     CurrentTick *current = &lead->current;
     if (current->unreported && now >= current->ping_at) {
@@ -197,9 +221,9 @@ Micros tick_loop_poll(Lead *lead, Micros now) {
     }
     if (current->unreported && now >= current->deadline)
         miss_deadline(lead, now);
-    if (lead->epoch == 0 && now < lead->started_at + SHARDS_WAIT &&
-        !shard_table_has_linked(&lead->shard_table, lead->config.shards_before))
-        return lead->started_at + SHARDS_WAIT;
+    lead->started_at = lead->started_at ? lead->started_at : now;
+    if (lead->epoch == 0 && now < first_epoch_due_at(lead))
+        return first_epoch_due_at(lead);
     if (lead->broken)
         epoch_begin(lead, now);
     if (current->unreported)

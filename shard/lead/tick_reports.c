@@ -1,5 +1,6 @@
 #include "shard/lead/tick_reports.h"
 
+#include "proto/base/hosted.h"
 #include "shard/lead/epoch.h"
 
 enum { TICKS_PER_STANDINGS = 2 * TICKS_PER_S };
@@ -48,14 +49,15 @@ static void compare_with_live(Lead *lead, TickHash replayed) {
 
 static void note_hash(Lead *lead) {
     const CurrentTick *current = &lead->current;
-    TickHash now = {lead->ledger.tick, current->hash + ledger_hash(&lead->ledger)};
+    TickHash now = {lead->ledger.tick,
+                    current->hash + replay_buffer_hash_ledger(&lead->replay, &lead->ledger)};
     if (!current->begin.live) {
         compare_with_live(lead, now);
         return;
     }
     replay_buffer_add_hash(&lead->replay, now);
     replicator_hash(&lead->replicator, now.hash);
-    if (lead->storage && current->begin.checkpoint)
+    if (IS_HOSTED && lead->storage && current->begin.checkpoint)
         journal_writer_hash(&lead->storage->journal, now.hash);
 }
 
@@ -67,7 +69,7 @@ static void finish_tick(Lead *lead) {
     if (current->begin.hashed)
         note_hash(lead);
     if (current->begin.checkpoint)
-        replay_buffer_seal(&lead->replay, ledger);
+        replay_buffer_seal(&lead->replay);
     if (current->begin.live)
         cluster_stats_time_tick(&lead->stats, mesh_now(lead->mesh) - current->began_at);
     if (ledger->tick < replay_buffer_head(&lead->replay))
@@ -81,7 +83,9 @@ static void finish_tick(Lead *lead) {
     counted->phase = ledger->day.phase;
     counted->day_remaining_s =
         (float)(MAX(ledger->day.ends_at, ledger->tick) - ledger->tick) * TICK_S;
+    counted->day_paused = ledger->paused;
     counted->then_hold = ledger->plan.then_hold;
+    counted->starts_unix_s = ledger->plan.schedule.unix_s;
     counted->peak_players = ledger->peak_players;
     counted->spawned = ledger->spawned;
     counted->home = ledger->home;
@@ -103,6 +107,7 @@ static bool handle_report(Lead *lead, unsigned slot, Wire *wire) {
         return false;
     shard_table_note(&lead->shard_table, lead->shard_table.map.members[slot], lead->ledger.tick,
                      &lead->report);
+    frame_router_note(&lead->router, slot, &lead->report.toggled);
     current->hash += lead->report.hash;
     if (current->begin.checkpoint)
         replay_buffer_expect(&lead->replay, slot, lead->report.hash);

@@ -1,15 +1,18 @@
-/* moderation.h: who may have a seat, and under what name: bans, given names, blocked words and the
- * join code. None of it is in the ledger. Only its effects reach a frame, so no address does. */
+/* moderation.h: what the host and the moderators have decided: bans, given names, blocked words,
+ * the join code, a pause and an announcement; and who the moderators are, and what each has done.
+ * None of it is in the ledger. Only its effects reach a frame, so no address does. */
 #pragma once
 
 #include "proto/base/subnet.h"
 #include "proto/player/player.h"
 
 enum {
-    MODERATION_FORMAT = 1,
+    MODERATION_FORMAT = 2,
     BANS_MAX = 10000,
     GIVEN_NAMES_MAX = 10000,
     BLOCKED_WORDS_MAX = 2000,
+    MODERATORS_MAX = 100,
+    AUDIT_KEPT = 1000,
     REASON_CAPACITY = 81,
     CODE_LEAST = 4,
     GUESSES_AT_ONCE = 30, /* from one address; after those, one a second */
@@ -20,8 +23,8 @@ enum {
 typedef struct {
     Key player;
     Subnet subnet;
-    uint64_t unix_s;
-    char name[NAME_CAPACITY]; /* that the player had */
+    uint64_t unix_s, until_unix_s; /* the second is 0 for a ban with no end */
+    char name[NAME_CAPACITY];      /* that the player had */
     char reason[REASON_CAPACITY];
 } Ban;
 
@@ -29,6 +32,22 @@ typedef struct {
     Key player;
     char name[NAME_CAPACITY];
 } GivenName;
+
+typedef struct {
+    char name[NAME_CAPACITY];
+    Key pass; /* a digest */
+    uint64_t unix_s;
+} Moderator;
+
+/* One change that was made through the admin port. */
+typedef struct {
+    uint64_t unix_s;
+    char by[NAME_CAPACITY];
+    char action[16];                    /* its route */
+    char subject[sizeof(SubnetText)];   /* an identity or an address; or empty */
+    char detail[ANNOUNCEMENT_CAPACITY]; /* what was typed with it, such as a reason */
+    char text[256];                     /* the lead's answer */
+} AuditEntry;
 
 /* A text with everything taken out that could disguise a word. */
 typedef struct {
@@ -61,11 +80,21 @@ typedef struct {
     LIST(Ban) bans;
     LIST(GivenName) names;
     LIST(BlockedWord) words;
+    LIST(Moderator) moderators;
+    LIST(AuditEntry) audit; /* oldest first */
+    uint32_t paused_day;    /* it counts only while the day of that number is in play */
+    Announcement announcement;
+    uint64_t announced_until_unix_s;
+
+    uint64_t unix_s; /* as moderation_expire was last told */
     LIST(Guesses) guesses;
 } Moderation;
 
 void moderation_wire(Wire *wire, Moderation *moderation);
+/* Only the code and the bans, for a gateway's copy. */
+void moderation_entry_wire(Wire *wire, Moderation *moderation);
 void moderation_free(Moderation *moderation);
+void moderation_audit(Moderation *moderation, const AuditEntry *entry);
 
 /* bans.c. Here and below, a call that adds is false if the list is full, and one that removes is
  * false if there is no such entry. */
@@ -74,6 +103,10 @@ bool moderation_unban(Moderation *moderation, Key player, Subnet subnet);
 bool ban_covers(const Ban *ban, Key player, Subnet address);
 /* Null if there is none. */
 const Ban *moderation_find_ban(const Moderation *moderation, Key player, Subnet address);
+/* What a player who is under that ban is told. */
+Farewell ban_farewell(const Ban *ban, uint64_t unix_s);
+/* Lifts the bans whose time is up. */
+void moderation_expire(Moderation *moderation, uint64_t unix_s);
 
 /* name_filter.c */
 bool moderation_give_name(Moderation *moderation, Key player, const char *name);

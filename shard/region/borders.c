@@ -34,7 +34,7 @@ static void change_map(Region *region, const Map *map) {
         region->send_to |= map_owners_near(map, *chunk);
     for (ChunkId chunk = 0; chunk < map->owners.count; chunk++) {
         if (map->owners.items[chunk] == region->slot)
-            region->receive_from |= region->owners_near[chunk];
+            region->receive_from |= map_owners_near(&region->map, chunk);
     }
     region->send_to &= ~slot_bit(region->slot);
     region->receive_from &= ~slot_bit(region->slot);

@@ -36,14 +36,16 @@ void region_destroy(Region *region) {
 
 void region_set_map(Region *region, const Map *map) {
     map_copy(&region->map, map);
+    LIST_EACH (chunk, &region->chunks)
+        region->owners_near[*chunk] = 0;
     region->chunks.count = 0;
     region->neighbours = 0;
     for (ChunkId chunk = 0; chunk < map->owners.count; chunk++) {
+        if (map->owners.items[chunk] != region->slot)
+            continue;
+        *LIST_PUSH(&region->chunks) = chunk;
         region->owners_near[chunk] = map_owners_near(map, chunk);
-        if (region_owns(region, chunk)) {
-            *LIST_PUSH(&region->chunks) = chunk;
-            region->neighbours |= region->owners_near[chunk] & ~slot_bit(region->slot);
-        }
+        region->neighbours |= region->owners_near[chunk] & ~slot_bit(region->slot);
     }
 }
 

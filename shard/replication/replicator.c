@@ -1,10 +1,14 @@
 #include "shard/replication/replicator.h"
 
+#include "proto/base/hosted.h"
+
 #define COPY_RETRY_GAP SECONDS(5)
+#define LISTING_PATIENCE SECONDS(2)
 
 static void forget_link(Follower *follower) {
     LIST_FREE(&follower->store);
     LIST_FREE(&follower->upload.bytes);
+    checkpoint_free(&follower->upload.checkpoint);
     *follower = (Follower){.replica = follower->replica,
                            .info = follower->info,
                            .named = follower->named,
@@ -66,7 +70,7 @@ static void set_fence(Replicator *replicator) {
 void replicator_mark(Replicator *replicator) {
     replicator->mark++;
     LIST_EACH (follower, &replicator->followers) {
-        if (!follower->streaming)
+        if (!IS_HOSTED || !follower->streaming)
             continue;
         if (replicator->moderation_edition != replicator->moderation->edition)
             send_moderation(replicator, follower);
@@ -94,12 +98,40 @@ void replicator_scores(Replicator *replicator, Span change) {
 }
 
 static void start_checkpoint(Replicator *replicator, Follower *follower) {
-    const Checkpoint *kept = &replicator->storage->replay->kept;
+    Checkpoint *kept = &replicator->storage->replay->kept;
     Upload *upload = &follower->upload;
-    *upload = (Upload){true, STREAM_CHECKPOINT, kept->dawn, upload->bytes, 0};
-    upload->bytes.count = 0;
-    checkpoint_write(&upload->bytes, replicator->storage->setup, kept);
+    *upload = (Upload){true, STREAM_CHECKPOINT,      upload->bytes,
+                       0,    checkpoint_share(kept), span_of(&kept->blobs)};
+    checkpoint_write(&upload->bytes, replicator->storage->setup,
+                     &(Checkpoint){.tick = kept->tick, .ledger = kept->ledger});
     follower->checkpoint_sent = kept->tick;
+}
+
+static void send_piece(Replicator *replicator, Follower *follower) {
+    Upload *upload = &follower->upload;
+    size_t size = MIN(upload->bytes.count - upload->sent, PIECE_BYTES);
+    send_bytes(replicator, follower, STREAM_PIECE,
+               (Span){upload->bytes.items + upload->sent, size});
+    upload->sent += size;
+    if (upload->sent < upload->bytes.count)
+        return;
+    Wire wire = send_entry(replicator, follower, upload->ending);
+    upload->under_way = upload->ending == STREAM_CHECKPOINT;
+    if (upload->under_way)
+        wire_bool(&wire, &upload->checkpoint.dawn);
+    else
+        LIST_FREE(&upload->bytes);
+}
+
+static void send_blobs(Replicator *replicator, Follower *follower) {
+    Upload *upload = &follower->upload;
+    Span blobs = chunk_blobs_take(&upload->blobs, PIECE_BYTES);
+    upload->under_way = upload->blobs.size > 0;
+    Wire wire = send_entry(replicator, follower, STREAM_BLOBS);
+    wire_bool(&wire, &(bool){!upload->under_way});
+    bytes_append(wire.out, blobs.data, blobs.size);
+    if (!upload->under_way)
+        checkpoint_free(&upload->checkpoint);
 }
 
 static void continue_upload(Replicator *replicator, Follower *follower) {
@@ -113,19 +145,11 @@ static void continue_upload(Replicator *replicator, Follower *follower) {
         start_checkpoint(replicator, follower);
     if (!upload->under_way || follower->pieces_taken != follower->pieces_sent)
         return;
-    size_t size = MIN(upload->bytes.count - upload->sent, PIECE_BYTES);
-    send_bytes(replicator, follower, STREAM_PIECE,
-               (Span){upload->bytes.items + upload->sent, size});
     follower->pieces_sent++;
-    upload->sent += size;
     if (upload->sent < upload->bytes.count)
-        return;
-    upload->under_way = false;
-    Wire wire = send_entry(replicator, follower, upload->ending);
-    if (upload->ending == STREAM_CHECKPOINT)
-        wire_bool(&wire, &upload->dawn);
+        send_piece(replicator, follower);
     else
-        LIST_FREE(&upload->bytes);
+        send_blobs(replicator, follower);
 }
 
 /* No change waits for the store, so each is either in its copy or streamed from now on. */
@@ -143,6 +167,10 @@ static void begin_copy(Replicator *replicator, Follower *follower) {
 static void ask_for_store(Replicator *replicator, Follower *follower, Micros now) {
     if (replicator->copying_for || replicator->storage->scores->count > 0 ||
         now < replicator->copy_at)
+        return;
+    /* This may be the lost standby, restarted. If its swap lands yet, it alone may lead, and only
+     * from the directory that a copy would replace. */
+    if (!follower->named && replicator_stalled(replicator))
         return;
     if (!follower->streaming)
         begin_copy(replicator, follower);
@@ -251,7 +279,20 @@ bool replicator_stalled(const Replicator *replicator) {
     return false;
 }
 
+/* A standby that the record lacks cannot take over, and only this lead can put it there. */
+static bool awaits_listing(Replicator *replicator) {
+    Micros now = mesh_now(replicator->mesh);
+    if (!replicator->listing_deadline)
+        replicator->listing_deadline = now + LISTING_PATIENCE;
+    bool any_in_step = false;
+    LIST_EACH (follower, &replicator->followers)
+        any_in_step |= follower->in_step;
+    return any_in_step && replicator_in_sync(replicator) == 0 && now < replicator->listing_deadline;
+}
+
 bool replicator_hand_over(Replicator *replicator) {
+    if (!replicator->handed_over && awaits_listing(replicator))
+        return false;
     LIST_EACH (follower, &replicator->followers) {
         if (replicator->handed_over || !follower_in_sync(follower))
             continue;
@@ -280,7 +321,7 @@ void replicator_list(const Replicator *replicator, TermRecord *record) {
 void replicator_name(Replicator *replicator, const TermRecord *record, bool settled) {
     LIST_EACH (follower, &replicator->followers) {
         bool listed = term_record_has_standby(record, follower->replica);
-        follower->listed = settled ? listed : follower->listed;
+        follower->listed = listed && (settled || follower->listed);
         follower->named = listed || (follower->named && !settled);
     }
     set_fence(replicator);

@@ -13,16 +13,17 @@
 typedef struct {
     bool under_way;
     StreamEntry ending;
-    bool dawn;
     Bytes bytes;
     size_t sent;
+    Checkpoint checkpoint; /* shared, if that is what it is */
+    Span blobs;            /* those that are unsent, which follow the bytes */
 } Upload;
 
 typedef struct {
     ReplicaId replica;
     NodeInfo info;  /* its id is 0 once the link is lost */
     bool named;     /* the record lists it, or a swap that may yet land does */
-    bool listed;    /* the record is known to */
+    bool listed;    /* the record is known to, and no swap that may yet land drops it */
     bool answering; /* it has a copy, and has not fallen silent */
     bool in_step;   /* and it has saved that, and caught up */
     uint64_t acknowledged;
@@ -46,7 +47,7 @@ typedef struct {
 
     LIST(Follower) followers;
     uint64_t mark;
-    Micros marked_at, polled_at, copy_at;
+    Micros marked_at, polled_at, copy_at, listing_deadline;
     uint32_t moderation_edition;
     NodeId copying_for; /* the standby for which the score store is being read */
     bool handed_over;

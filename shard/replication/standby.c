@@ -10,6 +10,7 @@ static void drop_next(Standby *standby) {
 void standby_free(Standby *standby) {
     drop_next(standby);
     LIST_FREE(&standby->pieces);
+    world_free(&standby->setup.world);
     frame_free(&standby->frame);
 }
 
@@ -24,6 +25,7 @@ void standby_lead_up(Standby *standby, Follow follow) {
 void standby_lead_down(Standby *standby) {
     drop_next(standby);
     LIST_FREE(&standby->pieces);
+    standby->awaits_blobs = false;
     standby->lead_gone = true;
 }
 
@@ -102,27 +104,56 @@ static bool saves_first_checkpoint(const Standby *standby) {
 }
 
 static bool take_checkpoint(Standby *standby, Wire *wire) {
-    Recovery *recovery = target(standby);
-    ReplayBuffer *replay = &recovery->replay;
+    ReplayBuffer *replay = &target(standby)->replay;
     Checkpoint *checkpoint = &replay->forming;
-    Setup setup = {0};
+    world_free(&standby->setup.world);
+    standby->setup = (Setup){0};
+    bool read =
+        checkpoint_read(span_of(&standby->pieces), &standby->setup, checkpoint) == READ_WHOLE;
     wire_bool(wire, &checkpoint->dawn);
-    bool sound = wire_done(wire) &&
-                 checkpoint_read(span_of(&standby->pieces), &setup, checkpoint) == READ_WHOLE &&
-                 checkpoint->tick >= replay->kept.tick &&
-                 checkpoint->tick <= replay_buffer_head(replay);
     standby->pieces.count = 0;
-    if (sound && !setup_fits(&setup, &standby->config->game, standby->config->seed)) {
+    LIST_RESERVE(&checkpoint->blobs, replay->kept.blobs.count);
+    standby->awaits_blobs = read && wire_done(wire) && checkpoint->tick >= replay->kept.tick &&
+                            checkpoint->tick <= replay_buffer_head(replay);
+    return standby->awaits_blobs;
+}
+
+static bool send_receipt(Standby *standby) {
+    Wire wire = mesh_send(standby->mesh, LEAD_NODE, CLUSTER_RECEIPT);
+    receipt_wire(&wire, &standby->receipt);
+    return true;
+}
+
+static void keep_checkpoint(Standby *standby) {
+    Recovery *recovery = target(standby);
+    standby->awaits_blobs = false;
+    LeadConfig config = *standby->config;
+    if (config.suit)
+        config.suit(&config, &standby->setup);
+    if (!setup_fits(&standby->setup, &config.game, config.seed)) {
         give_up(standby,
                 "its valley, size or seed differs from the lead's, so a takeover would end the "
                 "day; to change them, stop every lead first");
-    } else if (sound && !saves_first_checkpoint(standby)) {
-        SWAP(recovery->setup, setup);
-        replay_buffer_keep(replay);
+    } else if (!saves_first_checkpoint(standby)) {
+        SWAP(recovery->setup, standby->setup);
+        replay_buffer_keep(&recovery->replay);
         recovery->found = true;
     }
-    world_free(&setup.world);
-    return sound;
+}
+
+/* They are checked as they come, so that no mark waits long for its receipt. */
+static bool take_blobs(Standby *standby, Wire *wire) {
+    Bytes *blobs = &target(standby)->replay.forming.blobs;
+    bool last = false;
+    wire_bool(wire, &last);
+    if (wire->failed || !standby->awaits_blobs || blobs->count + wire->in.size > SCORES_COPY_MAX ||
+        !checkpoint_check_blobs(wire->in, &standby->setup.world, &(uint64_t){0}))
+        return false;
+    bytes_append(blobs, wire->in.data, wire->in.size);
+    if (last)
+        keep_checkpoint(standby);
+    standby->receipt.pieces++;
+    return send_receipt(standby);
 }
 
 /* It goes before the changes that have come meanwhile, some of which it may hold already. */
@@ -137,12 +168,6 @@ static bool take_store(Standby *standby) {
         (ScoreChange){.kind = SCORES_REPLACE_ALL, .bytes = span_of(&standby->pieces)});
     LIST_FREE(&standby->pieces);
     standby->stage = COPY_COMPLETE;
-    return true;
-}
-
-static bool send_receipt(Standby *standby) {
-    Wire wire = mesh_send(standby->mesh, LEAD_NODE, CLUSTER_RECEIPT);
-    receipt_wire(&wire, &standby->receipt);
     return true;
 }
 
@@ -186,6 +211,8 @@ bool standby_receive(Standby *standby, Wire *wire) {
         return take_piece(standby, wire->in);
     case STREAM_CHECKPOINT:
         return take_checkpoint(standby, wire);
+    case STREAM_BLOBS:
+        return take_blobs(standby, wire);
     case STREAM_STORE:
         return wire_done(wire) && take_store(standby);
     case STREAM_MARK:
@@ -196,7 +223,7 @@ bool standby_receive(Standby *standby, Wire *wire) {
     }
 }
 
-/* On the disk it is a new run, so whatever was there goes, with any frames that nobody was shown.
+/* On the disk it is a new run, so nothing that was there counts, such as frames nobody was shown.
  */
 static void install_copy(Standby *standby) {
     LeadConfig *config = standby->config;

@@ -23,6 +23,8 @@ typedef struct {
     Recovery next;
     Bytes next_moderation;
     Bytes pieces;
+    bool awaits_blobs; /* of the checkpoint that is forming */
+    Setup setup;       /* that came with it */
     Receipt receipt;
     Frame frame; /* scratch */
 

@@ -8,7 +8,8 @@
  *   SCORES       a ScoreChange
  *   MODERATION   all of it
  *   PIECE        some bytes of a file, so that no frame waits behind the whole of one
- *   CHECKPOINT   whether it is a dawn's: the pieces were a checkpoint
+ *   CHECKPOINT   whether it is a dawn's: the pieces were a checkpoint's file, without its blobs
+ *   BLOBS        whether they are the last, and some of those blobs, whole; it counts as a piece
  *   STORE        nothing: the pieces were the score store, and the copy is complete
  *   MARK         a StreamMark: acknowledge all that came before it
  *   HAND_OVER    nothing: the lead has played its last tick */
@@ -34,6 +35,7 @@ typedef enum {
     STREAM_MODERATION,
     STREAM_PIECE,
     STREAM_CHECKPOINT,
+    STREAM_BLOBS,
     STREAM_STORE,
     STREAM_MARK,
     STREAM_HAND_OVER,

@@ -28,6 +28,7 @@ typedef struct {
     NodeId slow_shard; /* the last that was named in this slow episode */
     Episode recovering, slow, unsaved, awaiting_standby;
     Micros in_recovery;
+    BackupStatus backups;
     uint32_t tick_us[10 * TICKS_PER_S]; /* a ring */
     uint64_t ticks;
     LIST(GatewayStats) gateways;

@@ -30,6 +30,9 @@ static const struct {
         {"awaiting_standby",
          "Play is paused, because a standby and the record are both out of reach"},
     [INCIDENT_STANDBY_SETTLED] = {"standby_settled", "Play stopped waiting for the standby"},
+    [INCIDENT_BACKUP_FAILED] = {"backup_failed", "A backup failed. The lead's log says why"},
+    [INCIDENT_BACKUP_LATE] = {"backup_late", "A backup is late"},
+    [INCIDENT_BACKING_UP_AGAIN] = {"backing_up_again", "Backups are being written again"},
 };
 
 void incident_log_add(IncidentLog *log, Incident incident) {

@@ -29,6 +29,13 @@ typedef struct {
     char admin[ADDRESS_CAPACITY];
 } StandbyStatus;
 
+/* Of the lead's own backups. The counts are this lead's. */
+typedef struct {
+    uint64_t last_unix_s; /* or 0 */
+    uint32_t written, failures;
+    bool failing, late;
+} BackupStatus;
+
 #define AWAITING_STANDBY                                                                           \
     "A standby is lost and the record cannot be reached, so the standby may have taken over. "     \
     "Bring either back. If you are sure that the standby is off, run `hirsel alone`."
@@ -44,7 +51,10 @@ typedef struct {
     bool saving;
     uint32_t day;
     DayPhase phase;
-    float day_remaining_s; /* or of the countdown */
+    float day_remaining_s;  /* or of the countdown */
+    uint32_t starts_unix_s; /* of a scheduled day; or 0 */
+    Autopilot autopilot;
+    bool day_paused; /* by the host or a moderator */
     bool then_hold;
     uint32_t peak_players;
     uint32_t recoveries;

@@ -24,14 +24,15 @@ static bool wants_saving(const CheckpointWriter *writer, bool closing) {
 }
 
 static void save_checkpoint(CheckpointWriter *writer) {
-    const Checkpoint *kept = &writer->replay->kept;
+    Checkpoint *kept = &writer->replay->kept;
+    writer->saving = checkpoint_share(kept);
     journal_writer_sync(&writer->journal);
     writer->delayed = false;
     StoredFile *file = &writer->saving_file;
     *file = (StoredFile){writer->files.run, ++writer->files.serial, kept->tick,
                          kept->dawn ? FILE_DAWN : FILE_CHECKPOINT, 0};
     file->size =
-        checkpoint_write(file_set_post(&writer->files, DISK_SAVE, file), writer->setup, kept);
+        checkpoint_write_head(file_set_post(&writer->files, DISK_SAVE, file), writer->setup, kept);
 }
 
 static void start_failing(CheckpointWriter *writer, const char *why, Micros now) {
@@ -132,6 +133,8 @@ void checkpoint_writer_result(CheckpointWriter *writer, DiskOperation operation,
         writer->files.under_way[operation]--;
         *(operation == DISK_SCORES ? &writer->scores_waited : &writer->files_waited) = 0;
     }
+    if (operation == DISK_SAVE)
+        checkpoint_free(&writer->saving);
     if (error) {
         note_failure(writer, operation, error, now);
     } else if (operation == DISK_SAVE) {
@@ -169,8 +172,7 @@ static void sync_inherited_journals(CheckpointWriter *writer) {
 }
 
 CheckpointWriter *checkpoint_writer_create(Recovery *recovery, uint64_t cap_bytes, Outbox *outbox,
-                                           Setup *setup, const ReplayBuffer *replay,
-                                           ScoreQueue *scores) {
+                                           Setup *setup, ReplayBuffer *replay, ScoreQueue *scores) {
     CheckpointWriter *writer = NEW(CheckpointWriter, 1);
     *writer = (CheckpointWriter){.files = {.outbox = outbox,
                                            .run = recovery->run + !recovery->found,
@@ -200,10 +202,10 @@ CheckpointWriter *checkpoint_writer_create(Recovery *recovery, uint64_t cap_byte
     return writer;
 }
 
-void checkpoint_writer_move(CheckpointWriter *writer, Setup *setup, const ReplayBuffer *replay,
+void checkpoint_writer_move(CheckpointWriter *writer, Setup *setup, ReplayBuffer *replay,
                             ScoreQueue *scores) {
     writer->setup = setup;
-    writer->replay = writer->journal.replay = replay;
+    writer->journal.replay = writer->replay = replay;
     writer->scores = scores;
 }
 
@@ -216,6 +218,7 @@ void checkpoint_writer_retire(CheckpointWriter *writer, Recovery *recovery) {
 }
 
 void checkpoint_writer_destroy(CheckpointWriter *writer) {
+    checkpoint_free(&writer->saving);
     LIST_FREE(&writer->files.list);
     free(writer);
 }

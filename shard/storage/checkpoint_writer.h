@@ -10,10 +10,11 @@ typedef struct {
     FileSet files;
     JournalWriter journal;
     Setup *setup;
-    const ReplayBuffer *replay;
+    ReplayBuffer *replay;
     ScoreQueue *scores;
 
     StoredFile saving_file;
+    Checkpoint saving; /* shared, while a DISK_SAVE is under way */
     bool any_saved;
     Tick saved_tick;
     Micros polled_at, files_waited, scores_waited; /* since each queue last answered */
@@ -28,11 +29,10 @@ typedef struct {
  * last three are the lead's, and are watched. No checkpoint is saved while `scores` wait, so a
  * crash plays their dawns again. */
 CheckpointWriter *checkpoint_writer_create(Recovery *recovery, uint64_t cap_bytes, Outbox *outbox,
-                                           Setup *setup, const ReplayBuffer *replay,
-                                           ScoreQueue *scores);
+                                           Setup *setup, ReplayBuffer *replay, ScoreQueue *scores);
 void checkpoint_writer_destroy(CheckpointWriter *writer);
 /* Those three have moved, as when a standby becomes the lead. */
-void checkpoint_writer_move(CheckpointWriter *writer, Setup *setup, const ReplayBuffer *replay,
+void checkpoint_writer_move(CheckpointWriter *writer, Setup *setup, ReplayBuffer *replay,
                             ScoreQueue *scores);
 /* Gives the files back, for another writer, and destroys this one. It must be idle. */
 void checkpoint_writer_retire(CheckpointWriter *writer, Recovery *recovery);

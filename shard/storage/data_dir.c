@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool make_directories(const char *path) {
+bool make_directories(const char *path) {
     char partial[PATH_MAX];
     text_copy(partial, sizeof partial, path);
     for (char *slash = partial; *slash && (slash = strchr(slash + 1, '/'));) {
@@ -100,6 +100,13 @@ int file_write_all(int file, Span bytes) {
             bytes = (Span){bytes.data + size, bytes.size - (size_t)size};
     }
     return 0;
+}
+
+int file_read_range(int file, uint64_t at, size_t size, Bytes *bytes) {
+    LIST_RESERVE(bytes, size);
+    ssize_t got = pread(file, bytes->items, size, (off_t)at);
+    bytes->count = (size_t)MAX(got, 0);
+    return got < 0 ? errno : 0;
 }
 
 int data_dir_append(DataDir *data_dir, const char *name, Span bytes) {

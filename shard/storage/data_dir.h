@@ -13,6 +13,9 @@ typedef struct {
     char appending_name[FILE_NAME_CAPACITY], draft_name[FILE_NAME_CAPACITY];
 } DataDir;
 
+/* With its parents, unless it is there. False with errno set. */
+bool make_directories(const char *path);
+
 /* To `own` it is to make it if need be, and to lock it for as long as this process lives. Close it
  * whatever this returns. */
 bool data_dir_open(DataDir *data_dir, const char *path, bool own, Error *error);
@@ -36,6 +39,9 @@ int data_dir_sync_names(const DataDir *data_dir);
 int data_dir_draft(const DataDir *data_dir);
 int file_write_all(int file, Span bytes);
 int data_dir_finish_draft(const DataDir *data_dir, int draft, const char *name, int code);
+
+/* Replaces the bytes with that range of any open file, or with as much of it as there is. */
+int file_read_range(int file, uint64_t at, size_t size, Bytes *bytes);
 
 /* Whether one of these calls returned 0. If not, the error names the file and the cause. */
 bool data_dir_succeeded(int code, const char *name, Error *error);

@@ -28,12 +28,12 @@ enum {
 typedef enum {
     DISK_APPEND,      /* making the file if need be */
     DISK_SYNC,        /* what has been appended, and the file's name, will survive a power cut */
-    DISK_SAVE,        /* a whole new file, synced, or no file at all */
+    DISK_SAVE,        /* the head of node_storage's `saving`: a whole new file, synced, or none */
     DISK_REMOVE,      /* it is no failure if the file is not there */
     DISK_SET_ASIDE,   /* adds DAMAGED_SUFFIX to the name */
     DISK_SCORES,      /* no name; a ScoreChange, synced */
     DISK_COPY_SCORES, /* no name; reads the whole score store, for a standby */
-    DISK_MEMBERSHIP,  /* as DISK_SAVE, but in place of any file of that name */
+    DISK_MEMBERSHIP,  /* a whole file, likewise, in place of any of that name */
     DISK_LAG,         /* never posted: play has gone on ahead of the journal */
     DISK_OPERATION_COUNT,
 } DiskOperation;

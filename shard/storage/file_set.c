@@ -17,22 +17,23 @@ static void remove_file(FileSet *files, size_t index) {
     LIST_REMOVE(&files->list, index);
 }
 
-/* Keeps the last two checkpoints and each dawn's, and returns how many those are. */
+/* Keeps the last two checkpoints and each dawn's, and returns how many of those this run has. */
 static size_t remove_old_checkpoints(FileSet *files) {
     size_t kept = 0;
     for (size_t i = files->list.count; i-- > 0;) {
         const StoredFile *file = &files->list.items[i];
-        if (file->run != files->run || (file->kind == FILE_CHECKPOINT && kept >= 2))
+        if (file->kind == FILE_CHECKPOINT && (file->run != files->run || kept >= 2))
             remove_file(files, i);
         else
-            kept += file->kind != FILE_JOURNAL;
+            kept += file->kind != FILE_JOURNAL && file->run == files->run;
     }
     return kept;
 }
 
 static size_t oldest_checkpoint(const FileSet *files) {
     size_t index = 0;
-    while (files->list.items[index].kind == FILE_JOURNAL)
+    while (files->list.items[index].kind == FILE_JOURNAL ||
+           files->list.items[index].run != files->run)
         index++;
     return index;
 }
@@ -43,9 +44,11 @@ static void remove_old_journals(FileSet *files) {
     bool covered = false;
     for (size_t i = files->list.count; i-- > 0;) {
         const StoredFile *file = &files->list.items[i];
-        if (file->kind == FILE_JOURNAL && covered)
+        if (file->kind != FILE_JOURNAL || file->run != files->run)
+            continue;
+        if (covered)
             remove_file(files, i);
-        else if (file->kind == FILE_JOURNAL)
+        else
             covered = file->tick <= needed_from;
     }
 }
@@ -60,6 +63,15 @@ static bool fits_cap(const FileSet *files, uint64_t checkpoint_bytes) {
 
 void file_set_prune(FileSet *files, uint64_t checkpoint_bytes) {
     size_t checkpoints = remove_old_checkpoints(files);
+    if (!files->near_cap && !fits_cap(files, checkpoint_bytes + files->cap_bytes / 5)) {
+        files->near_cap = true;
+        outbox_log(files->outbox, LOG_WARNING, "the_oldest_journals_will_go",
+                   "the data directory is near --data-cap, so its oldest journals will be removed; "
+                   "a day cannot be recorded after that, so `hirsel keep` any that you want");
+    }
+    /* An earlier run's days can be recorded until their room is needed. */
+    while (!fits_cap(files, checkpoint_bytes) && files->list.items[0].run != files->run)
+        remove_file(files, 0);
     for (remove_old_journals(files); !fits_cap(files, checkpoint_bytes) && checkpoints > 2;
          checkpoints--) {
         remove_file(files, oldest_checkpoint(files));

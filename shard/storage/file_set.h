@@ -9,7 +9,7 @@ typedef struct {
     StoredFiles list;     /* oldest first */
     uint32_t run, serial; /* the latest */
     uint64_t cap_bytes, other_bytes;
-    bool over_cap;
+    bool near_cap, over_cap; /* journals are about to go, or going; and even that is not enough */
     unsigned under_way[DISK_OPERATION_COUNT];
 } FileSet;
 

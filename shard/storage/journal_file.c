@@ -9,7 +9,7 @@ static const char journal_magic[] = "HIRSELJN";
 
 size_t journal_write_header(Bytes *out) {
     Wire wire = wire_writer(out);
-    file_header_wire(&wire, journal_magic, 1, &(uint16_t){0});
+    file_header_wire(&wire, journal_magic, JOURNAL_FORMAT, &(uint16_t){0});
     return FILE_HEADER_SIZE;
 }
 
@@ -55,7 +55,7 @@ JournalReader journal_open(Span file) {
         return (JournalReader){.outcome = READ_TORN};
     Wire wire = wire_reader(file);
     uint16_t rules = 0;
-    ReadOutcome outcome = file_header_wire(&wire, journal_magic, 1, &rules);
+    ReadOutcome outcome = file_header_wire(&wire, journal_magic, JOURNAL_FORMAT, &rules);
     return (JournalReader){outcome == READ_WHOLE ? wire.in : (Span){0}, rules == RULES_VERSION,
                            outcome};
 }

@@ -122,6 +122,8 @@ bool recovery_walk(Recovery *recovery, Tick tick,
     size_t notes_before = recovery->notes.effects.count;
     LIST_EACH (file, &recovery->files) {
         Tick last = last_tick_that_counts(recovery, file);
+        if (recovery->walk_ended)
+            break;
         if (!readable || file->run != recovery->run || file->kind != FILE_JOURNAL || last <= tick ||
             last <= file->tick)
             continue;
@@ -135,7 +137,8 @@ bool recovery_walk(Recovery *recovery, Tick tick,
         if (!(readable = read_file(recovery, file, &bytes)))
             break;
         JournalReader reader = journal_open(span_of(&bytes));
-        for (JournalEntry entry; journal_next(&reader, &entry) && entry.tick <= last;) {
+        for (JournalEntry entry;
+             !recovery->walk_ended && journal_next(&reader, &entry) && entry.tick <= last;) {
             reached |= entry.tick >= tick;
             if (entry.tick > tick + entry.is_frame) {
                 reader.outcome = READ_DAMAGED;

@@ -16,6 +16,7 @@ typedef struct {
     Membership membership; /* after recovery_load_latest */
     Outbox notes;
     bool damaged;    /* a file that was read is, or frames are missing between two journals */
+    bool walk_ended; /* a visitor sets it once it has seen enough */
     char error[200]; /* after a call has returned false */
 
     bool found; /* a checkpoint, which the two below are from */

@@ -6,17 +6,13 @@ void replay_buffer_init(ReplayBuffer *buffer, GameId game, uint32_t days_before)
     ledger_wire(&wire, &(Ledger){.game = game, .day.number = days_before});
 }
 
-static void checkpoint_free(Checkpoint *checkpoint) {
-    LIST_FREE(&checkpoint->ledger);
-    LIST_FREE(&checkpoint->blobs);
-}
-
 void replay_buffer_free(ReplayBuffer *buffer) {
     checkpoint_free(&buffer->kept);
     checkpoint_free(&buffer->forming);
     LIST_FREE(&buffer->frames);
     LIST_FREE(&buffer->frame_starts);
     LIST_FREE(&buffer->hashes);
+    LIST_FREE(&buffer->ledger);
 }
 
 Tick replay_buffer_head(const ReplayBuffer *buffer) {
@@ -76,11 +72,11 @@ static void keep_if_whole(ReplayBuffer *buffer) {
 
 void replay_buffer_abandon(ReplayBuffer *buffer) {
     buffer->awaited = 0;
-    buffer->forming.ledger.count = buffer->forming.blobs.count = 0;
 }
 
 void replay_buffer_begin(ReplayBuffer *buffer, Tick tick, bool dawn, SlotSet shards) {
-    replay_buffer_abandon(buffer);
+    checkpoint_clear(&buffer->forming);
+    LIST_RESERVE(&buffer->forming.blobs, buffer->kept.blobs.count); /* growing would copy them */
     buffer->forming.tick = tick;
     buffer->forming.dawn = dawn;
     buffer->awaited = shards;
@@ -106,8 +102,14 @@ bool replay_buffer_add_piece(ReplayBuffer *buffer, unsigned slot, Span piece, bo
     return true;
 }
 
-void replay_buffer_seal(ReplayBuffer *buffer, Ledger *ledger) {
-    Wire wire = wire_writer(&buffer->forming.ledger);
+uint64_t replay_buffer_hash_ledger(ReplayBuffer *buffer, Ledger *ledger) {
+    buffer->ledger.count = 0;
+    Wire wire = wire_writer(&buffer->ledger);
     ledger_wire(&wire, ledger);
+    return hash_span(span_of(&buffer->ledger));
+}
+
+void replay_buffer_seal(ReplayBuffer *buffer) {
+    SWAP(buffer->forming.ledger, buffer->ledger);
     keep_if_whole(buffer);
 }

@@ -14,6 +14,7 @@ typedef struct {
     Bytes frames;
     LIST(size_t) frame_starts; /* the first is of the tick after the checkpoint's */
     LIST(TickHash) hashes;     /* that some of those ticks had live */
+    Bytes ledger;              /* that was hashed last */
 
     Checkpoint forming;
     SlotSet awaited;                /* the shards that have not sent all of it yet */
@@ -41,8 +42,10 @@ void replay_buffer_expect(ReplayBuffer *buffer, unsigned slot, uint64_t hash);
  * without adding up to its hash. */
 bool replay_buffer_add_piece(ReplayBuffer *buffer, unsigned slot, Span piece, bool last,
                              const World *world);
-/* When its tick is over. */
-void replay_buffer_seal(ReplayBuffer *buffer, Ledger *ledger);
+/* As ledger_hash, and it remembers the bytes. */
+uint64_t replay_buffer_hash_ledger(ReplayBuffer *buffer, Ledger *ledger);
+/* When its tick is over, and the ledger has been hashed. */
+void replay_buffer_seal(ReplayBuffer *buffer);
 /* Keeps `forming`, which was made elsewhere, of a tick from the kept one's to the head. */
 void replay_buffer_keep(ReplayBuffer *buffer);
 void replay_buffer_abandon(ReplayBuffer *buffer);

@@ -7,6 +7,13 @@ void score_change_wire(Wire *wire, ScoreChange *change) {
     wire_text(wire, change->name, sizeof change->name);
     wire_i64(wire, &change->boot);
     wire_span(wire, &change->bytes);
+    WIRE_ENUM(wire, &change->series.kind, SERIES_KIND_COUNT);
+    wire_u32(wire, &change->series.first_day);
+    wire_u32(wire, &change->series.last_day);
+    wire_text(wire, change->series.name, sizeof change->series.name);
+    wire_u32(wire, &change->wish.day);
+    wire_bool(wire, &change->wish.kept);
+    wire_i64(wire, &change->wish.asked_ms);
 }
 
 Bytes score_change_encode(ScoreChange change) {

@@ -12,8 +12,28 @@ typedef enum {
     SCORES_STRIKE,
     SCORES_ADD_INCIDENTS,
     SCORES_REPLACE_ALL,
+    SCORES_PUT_SERIES,
+    SCORES_WISH_RECORDING,
     SCORE_CHANGE_KIND_COUNT,
 } ScoreChangeKind;
+
+typedef enum { SERIES_SEASON, SERIES_EVENT, SERIES_KIND_COUNT } SeriesKind;
+enum { SERIES_NAME_CAPACITY = 81 };
+
+/* A run of days whose scores are added up. It ends at the latest where the next of its kind starts.
+ */
+typedef struct {
+    SeriesKind kind;
+    uint32_t first_day, last_day; /* the last is UINT32_MAX until the host ends it */
+    char name[SERIES_NAME_CAPACITY];
+} Series;
+
+/* What the host wants of a day's recording. */
+typedef struct {
+    uint32_t day;
+    bool kept;
+    int64_t asked_ms; /* in Unix time: one that is older is made again. -1 asks for none */
+} RecordingWish;
 
 typedef struct {
     ScoreChangeKind kind;
@@ -22,6 +42,8 @@ typedef struct {
     char name[NAME_CAPACITY];
     int64_t boot; /* of the lead that had the incidents */
     Span bytes;   /* the incidents as JSON, or a whole database */
+    Series series;
+    RecordingWish wish;
 } ScoreChange;
 void score_change_wire(Wire *wire, ScoreChange *change);
 Bytes score_change_encode(ScoreChange change);

@@ -36,7 +36,8 @@ bool stored_file_parse(const FileEntry *entry, StoredFile *file) {
 }
 
 /* The versions have a check of their own, so that damage is not taken for a newer release. */
-ReadOutcome file_header_wire(Wire *wire, const char *magic, uint16_t format, uint16_t *rules) {
+ReadOutcome file_header_wire(Wire *wire, const char *magic, uint16_t latest, uint16_t *rules) {
+    uint16_t format = latest;
     char found[FILE_MAGIC_SIZE];
     memcpy(found, magic, FILE_MAGIC_SIZE);
     *rules = RULES_VERSION;
@@ -48,5 +49,5 @@ ReadOutcome file_header_wire(Wire *wire, const char *magic, uint16_t format, uin
     if (wire->failed || memcmp(found, magic, FILE_MAGIC_SIZE) != 0 ||
         check != (uint32_t)hash_add(format, (uint64_t)*rules << 16))
         return READ_DAMAGED;
-    return format > STORE_FORMAT ? READ_TOO_NEW : READ_WHOLE;
+    return format > latest ? READ_TOO_NEW : READ_WHOLE;
 }

@@ -4,8 +4,14 @@
 
 #include "shard/storage/disk.h"
 
-/* Format 2 is a checkpoint whose game asks for it. Whatever else is still written as format 1. */
-enum { STORE_FORMAT = 2, FILE_MAGIC_SIZE = 8, FILE_HEADER_SIZE = FILE_MAGIC_SIZE + 8 };
+/* Each kind is always written in its latest format, so that an older release calls it too new,
+ * and does not set it aside as damaged. */
+enum {
+    JOURNAL_FORMAT = 2,
+    CHECKPOINT_FORMAT = 3,
+    FILE_MAGIC_SIZE = 8,
+    FILE_HEADER_SIZE = FILE_MAGIC_SIZE + 8
+};
 
 typedef enum { FILE_JOURNAL, FILE_CHECKPOINT, FILE_DAWN, FILE_KIND_COUNT } FileKind;
 
@@ -25,5 +31,5 @@ bool stored_file_parse(const FileEntry *entry, StoredFile *file);
 /* Only a journal is torn: it ends in what a write that was cut off could have left. */
 typedef enum { READ_WHOLE, READ_TORN, READ_DAMAGED, READ_TOO_NEW } ReadOutcome;
 
-/* `format` is the one to write. */
-ReadOutcome file_header_wire(Wire *wire, const char *magic, uint16_t format, uint16_t *rules);
+/* `latest` is the format to write, and the newest that can be read. */
+ReadOutcome file_header_wire(Wire *wire, const char *magic, uint16_t latest, uint16_t *rules);

@@ -28,12 +28,12 @@ the_man_page_has_every_flag_and_no_warning() {
 
 each_unit_runs_with_every_example_setting() {
     local units=$PREFIX/lib/systemd/system unit variables
-    sed -i -E "s/^#([a-z-]+ =)/\1/; s|/var/lib/hirsel|$scratch/data|" "$settings/hirsel.ini"
+    sed -i -E "s/^#([a-z-]+ =)/\1/; s|/var/lib/hirsel|$scratch/data|" "$settings"/{hirsel,valleys}.ini
     for unit in "$units"/*.service; do
         mapfile -t variables < <(sed -n 's/^Environment=//p' "$unit".d/* &&
             grep '^[A-Z]' "$(sed -n 's/^EnvironmentFile=//p' "$unit".d/*)")
         env "${variables[@]}" timeout 20 \
-            sh -c "exec $(sed -n 's/%i/7410/g; s/^ExecStart=//p' "$unit") --check-config" >/dev/null
+            sh -c "exec $(sed -n 's/--only %i/--only piano/; s/%i/7410/g; s/^ExecStart=//p' "$unit") --check-config" >/dev/null
     done
 }
 
@@ -50,8 +50,8 @@ no_drop_in_reaches_a_unit_of_the_host() {
 needrestart_passes_over_these_units_and_no_other() {
     perl -le 'do shift or $@ and die $@; for $unit (@ARGV) {
             print $unit if grep { $unit =~ $_ && !$nrconf{override_rc}{$_} } keys %{$nrconf{override_rc}} }' \
-        "$PREFIX/etc/needrestart/conf.d/hirsel.conf" hirsel-{lead,backup,shard@7410,gateway@8080}.service |
-        diff <(printf '%s.service\n' hirsel-{lead,shard@7410,gateway@8080}) -
+        "$PREFIX/etc/needrestart/conf.d/hirsel.conf" hirsel-{lead,backup,shard@7410,gateway@8080,lobby,valley@arena}.service |
+        diff <(printf '%s.service\n' hirsel-{lead,shard@7410,gateway@8080,lobby,valley@arena}) -
 }
 
 edited_settings_outlive_another_install_and_an_uninstall() {

@@ -24,10 +24,25 @@ const char *const admin_requests[] = {
     "GET /bans\n",
     "POST /unban\n{\"address\": \"2001:db8::/48\"}",
     "POST /kick\n{\"seat\": 1, \"reason\": \"why\"}",
+    "POST /ban\n{\"address\": \"192.0.2.9\", \"for_s\": 60}",
+    "POST /grant\n{\"name\": \"Meg\"}",
+    "GET /moderators\n",
+    "POST /revoke\n{\"name\": \"meg\"}",
+    "POST /pause\n",
+    "POST /resume\n{}",
+    "GET /audit\n",
+    "GET /whoami\n",
     "POST /end\n{\"hold\": true}",
+    "POST /start\n{\"countdown_s\": 5}",
+    "POST /start\n{\"cancel\": true}",
     "POST /start\n{\"countdown_s\": 0, \"length_s\": 1, \"then_hold\": true}",
     "POST /hold\n{\"after_day\": true}",
     "POST /hold\n{\"cancel\": true, \"day\": 3}",
+    "POST /event\n{\"name\": \"Cup\", \"day\": 1, \"last_day\": 2}",
+    "POST /season\n{\"name\": \"\"}",
+    "GET /event?day=1\n",
+    "POST /record\n{\"day\": 1}",
+    "POST /keep\n{\"day\": 1, \"clear\": true}",
     "POST /drain\n{\"shard\": 2}",
     "GET /map\n",
     "GET /standings\n",
@@ -45,6 +60,20 @@ void answer(HttpRequest *request, int status, const char *type, const char *head
     REQUIRE(json_is_object(json));
     json_decref(json);
     answered = status;
+}
+
+static Lead *asked;
+
+void show_seats(SeatViews *views, SeatView *view, HttpRequest *request)
+    INSTEAD_OF(seat_views_answer);
+void show_seats(SeatViews *views, SeatView *view, HttpRequest *request) {
+    (void)views;
+    SeatsCopy copy = {0};
+    seats_copy_take(&copy, asked);
+    Bytes json = {0};
+    answer_with_json(&json, view(&copy));
+    seats_copy_free(&copy);
+    respond_with_json(request, 200, "", &json);
 }
 
 void send_file(HttpRequest *request, int status, const char *type, const char *headers, Span body)
@@ -102,6 +131,7 @@ int admin_request_send(Lead *lead, Span request) {
     HttpRequest parsed = {0};
     uint32_t edition = lead->moderation->edition;
     answered = 0;
+    asked = lead;
     http_message_start(&parsed.message, HTTP_REQUEST, HTTP_REQUEST_MAX);
     if (http_message_feed(&parsed.message, &unread) == HTTP_WHOLE) {
         admin_answer(&(Admin){.lead = lead, .secret = &secret}, &parsed);

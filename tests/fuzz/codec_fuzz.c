@@ -8,6 +8,7 @@
 #include "common/state/day_scores.h"
 #include "common/state/ledger.h"
 #include "proto/cluster/feed.h"
+#include "proto/cluster/query.h"
 #include "proto/cluster/seating.h"
 #include "shard/moderation/unicode.h"
 #include "tests/fuzz/fuzz.h"
@@ -29,6 +30,7 @@
     CODEC(SeatNames, names, LIST_FREE)                                                             \
     CODEC(Standings, standings, OWNS_NOTHING)                                                      \
     CODEC(Overview, overview, overview_free)                                                       \
+    CODEC(MapDots, map_dots, LIST_FREE)                                                            \
     CODEC(Greeting, greeting, OWNS_NOTHING)                                                        \
     CODEC(NodeInfos, roster, LIST_FREE)                                                            \
     CODEC(Layout, layout, layout_free)                                                             \
@@ -41,7 +43,7 @@
     CODEC(ChunkBlob, chunk_blob, OWNS_NOTHING)                                                     \
     CODEC(Report, report, report_free)                                                             \
     CODEC(Pieces, pieces, pieces_free)                                                             \
-    CODEC(Verdict, verdict, LIST_FREE)                                                             \
+    CODEC(Verdict, verdict, verdict_free)                                                          \
     CODEC(Watch, watch, watch_free)                                                                \
     CODEC(Feed, feed, FREE_FEED)                                                                   \
     CODEC(SeatRequests, seat_requests, seat_requests_free)                                         \
@@ -50,6 +52,8 @@
     CODEC(SeatReplies, seat_replies, seat_replies_free)                                            \
     CODEC(Leaderboard, leaderboard, FREE_BOARD)                                                    \
     CODEC(WorldUpdate, world_update, world_update_free)                                            \
+    CODEC(Query, query, OWNS_NOTHING)                                                              \
+    CODEC(Answer, answer, OWNS_NOTHING)                                                            \
     CODEC(Valley, valley, OWNS_NOTHING)                                                            \
     CODEC(Ledger, ledger, ledger_free)                                                             \
     CODEC(DayScores, day_scores, FREE_DAY)
@@ -198,11 +202,22 @@ static void seed_moderation(void) {
                            &(Ban){.subnet = subnet_parse("192.0.2.0/24"), .reason = "why"}) &&
             moderation_give_name(&moderation, (Key){{1}}, "Meg") &&
             moderation_block(&moderation, "w\u00F6lf"));
+    *LIST_PUSH(&moderation.moderators) = (Moderator){"Tam", {{2}}, 3};
+    moderation_audit(&moderation, &(AuditEntry){4, "Tam", "pause", .text = "Day 1 is paused."});
     Bytes bytes = {0};
     Wire wire = wire_writer(&bytes);
     moderation_wire(&wire, &moderation);
     add_seed(copy_moderation, &bytes);
     moderation_free(&moderation);
+}
+
+static void seed_query(void) {
+    Bytes bytes = {0};
+    Wire wire = wire_writer(&bytes);
+    query_wire(&wire, &(Query){1, "recording 3 0 8", "clover", "192.0.2.1"});
+    add_seed(copy_query, &bytes);
+    answer_wire(&wire, &(Answer){1, 200, "application/json", .body = {(const uint8_t *)"{}", 2}});
+    add_seed(copy_answer, &bytes);
 }
 
 static void seed_link(void) {
@@ -233,5 +248,6 @@ void fuzz_set_up(void) {
     seed_valley("get-out");
     seed_valley("collie-farm");
     seed_moderation();
+    seed_query();
     seed_link();
 }

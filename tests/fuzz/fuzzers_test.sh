@@ -11,8 +11,8 @@ for source in tests/fuzz/*_fuzz.c; do
     name=$(basename "$source" _fuzz.c)
     case $name in
     codec) runs=10000 ;;
-    client | socket) runs=2000 ;;
-    text | store) runs=400 ;;
+    client | socket | recording) runs=2000 ;;
+    text | store | query) runs=400 ;;
     *) runs=120 ;;
     esac
     log=$corpora/$name.log

@@ -138,7 +138,7 @@ static unsigned play(const Script *script) {
     Game game = {.moderation.skeleton_of = name_skeleton};
     LocalClusterConfig config = short_game_config();
     config.lead.moderation = &game.moderation;
-    config.listener = (LocalClusterListener){&game, on_message, on_closed};
+    config.listener = (LocalClusterListener){&game, on_message, .closed = on_closed};
     game.cluster = local_cluster_create(&config);
     LIST_EACH (part, script)
         act(&game, part);

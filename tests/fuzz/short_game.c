@@ -189,7 +189,7 @@ bool short_game_run(ShortGameHooks hooks) {
     ShortGame game = {.hooks = hooks, .connected = true};
     LocalClusterConfig config = short_game_config();
     config.shards = SHARDS;
-    config.listener = (LocalClusterListener){&game, on_message, on_closed};
+    config.listener = (LocalClusterListener){&game, on_message, .closed = on_closed};
     LocalCluster *cluster = game.cluster = local_cluster_create(&config);
     short_game_client(&game.client);
     for (unsigned tick = 0; tick < TICKS; tick++) {

@@ -7,6 +7,7 @@
 #include "gateway/transport/origin.h"
 #include "gateway/transport/static_files.h"
 #include "gateway/transport/websocket.h"
+#include "gateway/visitors.h"
 #include "proto/player/player.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -89,8 +90,16 @@ static void on_request(void *context, HttpRequest *request) {
     note(span_of_text(
         ip_group_text(address_limits_client(address_limits, request->peer, message)).text));
     *LIST_PUSH(&understood) = address_limits_is_local(request->peer, message);
+    char code[CODE_CAPACITY];
+    http_query(message, "code", code, sizeof code);
+    note(span_of_text(code));
+    static const SiteLink lobby = {"../", "http://127.0.0.1:8080/"};
+    SiteUrl origin = site_url_origin(site_link_for(&lobby, message));
+    REQUIRE(!strpbrk(origin.text, " ;'\r\n"));
+    if (!visitors_strip_path("/arena", request))
+        return;
     if (!http_path_is(message, "/ws"))
-        static_files_serve(request, "sheep");
+        static_files_serve(request, "sheep", origin.text);
     else if (origins_allow(&settings.origins, message))
         websocket = websocket_accept(request, &config, context);
     else

@@ -3,9 +3,11 @@
 #include "common/config/setting.h"
 #include "common/games/sheep/valley/valley_file.h"
 #include "common/games/sheep/world/terrain.h"
+#include "common/text/start_time.h"
 #include "deploy/cli/server/config_check.h"
+#include "gateway/lobby/listing.h"
+#include "gateway/lobby/site_link.h"
 #include "loadtest/report/threshold.h"
-#include "loadtest/swarm/start_time.h"
 #include "proto/base/subnet.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/fixture.h"
@@ -17,7 +19,17 @@
 #include <unistd.h>
 
 /* From FIRST_VALUE on, an action picks a row of the servers' settings. */
-enum { VALLEY_FILE, SETTINGS_FILE, URL, RANGE, START_TIME, THRESHOLD, FIRST_VALUE };
+enum {
+    VALLEY_FILE,
+    SETTINGS_FILE,
+    URL,
+    RANGE,
+    START_TIME,
+    THRESHOLD,
+    LISTING,
+    SITE_LINK,
+    FIRST_VALUE
+};
 
 /* More is as fair, but too slow to lay out. */
 enum { SIZE_MOST_M = 1200, OBSTACLES_MOST = 300 };
@@ -133,11 +145,37 @@ static void try_threshold(const char *text) {
     json_decref(report);
 }
 
+/* What a lobby takes from a valley, it can pass on to be taken again. */
+static void try_listing(const char *text) {
+    Listing listing = {0};
+    Error error = {""};
+    if (!listing_parse(span_of_text(text), &listing, &error)) {
+        REQUIRE(error.text[0]);
+        return;
+    }
+    json_t *json = listing_json(&listing);
+    char *again = json_line(json);
+    REQUIRE(listing_parse(span_of_text(again), &listing, &error));
+    free(again);
+    json_decref(json);
+}
+
+static void try_site_link(const char *text) {
+    SiteLink link;
+    Error error = {""};
+    if (site_link_parse(text, &link, &error))
+        REQUIRE(!strpbrk(link.path, ":\r\n") && !strpbrk(link.url, " ;\r\n"));
+    else
+        REQUIRE(error.text[0]);
+}
+
 static void try_line(unsigned action, const char *text) {
     static void (*const tries[FIRST_VALUE])(const char *text) = {[URL] = try_url,
                                                                  [RANGE] = try_range,
                                                                  [START_TIME] = try_start_time,
-                                                                 [THRESHOLD] = try_threshold};
+                                                                 [THRESHOLD] = try_threshold,
+                                                                 [LISTING] = try_listing,
+                                                                 [SITE_LINK] = try_site_link};
     if (action < FIRST_VALUE)
         tries[action](text);
     else
@@ -194,6 +232,11 @@ void fuzz_set_up(void) {
     seed_text(RANGE, "::ffff:192.0.2.7/120");
     seed_text(START_TIME, "2030-06-01T19:30:00+02:00");
     seed_text(START_TIME, "19:30Z");
+    seed_text(LISTING,
+              "{\"title\":\"\",\"name\":\"a\",\"game\":\"sheep\",\"players\":1,"
+              "\"max_players\":2,\"needs_code\":false,\"phase\":\"held\",\"welcome\":\"a\\nb\"}");
+    seed_text(SITE_LINK, "../a=https://[::1]:8443/b/");
+    seed_text(SETTINGS_FILE, "valleys = dale, a.ini\n[valley dale]\nwelcome = a\\nb\n");
     seed_text(THRESHOLD, "gap_ms.p99 <= 1e2");
     for (unsigned row = 0; row < usage.table.count; row++) {
         const Setting *setting = &usage.table.rows[row];

@@ -110,14 +110,14 @@ static void a_dog_starts_by_a_friend_but_not_beside_a_flock_that_is_owned(void *
         Flock flock = {.centre = rng_place(&rng, layout_centre(layout), 280),
                        .radius_m = 6,
                        .owner = tick % 2};
-        Ledger ledger = {.tick = tick};
+        Ledger ledger = {.tick = tick * TICKS_PER_CENSUS};
         *flocks_of(&ledger) = (Flocks){.all = {&flock, 1, 1}};
         Vec asked = rng_place(&rng, flock.centre, 15);
         Vec place = arrival_place(&arrivals, layout, &ledger, asked);
         assert_true(vec_distance(place, asked) <= (flock.owner ? ARRIVAL_SHIFT_M + 0.1f : 0));
         assert_true(!flock.owner || vec_distance(place, flock.centre) >= ARRIVAL_CLEARANCE_M);
     }
-    spatial_grid_free(&arrivals.owned_flocks);
+    arrivals_free(&arrivals);
     test_clients_destroy(group);
 }
 

@@ -118,7 +118,9 @@ a_standing_crowd_is_counted_exactly_and_a_friend_is_seen_in_it_or_far_off(void *
     TestClient *left_out[2];
     size_t found = 0;
     LIST_EACH (each, &group->users) {
-        if (*each != far && found < 2 && crowd_turn((*each)->client.welcome.seat) > 0.9f)
+        /* The first to come are moved apart, into chunks with too few to be thinned. */
+        bool in_the_thick = vec_distance((*each)->client.latest.avatar.place, on_the_spot.near) < 1;
+        if (in_the_thick && found < 2 && crowd_turn((*each)->client.welcome.seat) > 0.9f)
             left_out[found++] = *each;
         else
             (*each)->stalled = *each != far;
@@ -167,6 +169,7 @@ static void everybody_is_shown_a_raider_and_what_an_older_client_has_lifted(void
     enum { HANDS = 2000, RAIDER = 8, OLDER = 21, ANYBODY = 42 };
     ChunkCache cache = {0};
     chunk_cache_reset(&cache, 1);
+    chunk_cache_want(&cache, 0);
     CachedChunk *chunk = cache.chunks.items;
     chunk->source = LEAD_NODE;
     for (uint32_t seat = 1; seat <= HANDS; seat++) {

@@ -90,6 +90,7 @@ class Fields {
   }
   u8 = () => this.take(1)[0];
   u16 = () => this.take(2).readUInt16LE();
+  u32 = () => this.take(4).readUInt32LE();
   f32 = () => this.take(4).readFloatLE();
   vec = () => ({ x: this.f32(), y: this.f32() });
   text = () => this.take(this.var()).toString();
@@ -104,7 +105,8 @@ class Fields {
     const table = { period: this.u8(), ...this.standings() };
     for (const row of table.best) row.rank = this.var();
     const [scorers, leaders, ownRank, ownScore] = times(4, () => this.var());
-    return { ...table, scorers, leaders, ownRank, ownScore };
+    const unranked = this.list(() => ({ ...this.nameplate(), score: this.var() }));
+    return { ...table, scorers, leaders, ownRank, ownScore, unranked, assisted: this.var() };
   }
   var() {
     const byte = this.u8();
@@ -347,6 +349,7 @@ class Client {
       8: () => (this.allTime = m.standings()),
       10: () => (this.ranked = m.rankedTable()),
       12: () => (this.arrival = { input: m.var(), tick: m.var(), earlyMs: m.u8() }),
+      13: () => (this.dayRules = { autopilot: m.u8(), startsAt: m.u32() }),
     };
     // A real client would skip what it does not know. Here it means that the document is behind.
     hearers[m.u8()]();
@@ -491,6 +494,7 @@ async function watch(watcher) {
   watcher.look(320, 320, 9, valley.centre);
   await watcher.until("ranks", () => watcher.ranked?.period === 0);
   assert.deepEqual([watcher.ranked.best[0].rank, watcher.ranked.ownRank], [1, 0]);
+  assert.deepEqual(watcher.dayRules, { autopilot: 1, startsAt: 0 });
   watcher.look(64, 64, 0, valley.centre);
   await watcher.until("a smaller view", () => tally.drops > 0 && watcher.pictures[1].size <= 16);
 

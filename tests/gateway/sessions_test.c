@@ -226,7 +226,7 @@ static void a_house_dog_steps_once_a_tick_and_is_dropped_with_the_lead(void **st
     fake_shards_start_lead(fakes);
     show_dog(fakes, 202, 10);
     assert_int_equal(fakes->batches, COUNT_OF(ticks));
-    assert_false(bit_test(&fakes->watch.seats, SEAT));
+    assert_false(bit_test(&fakes->watched.seats, SEAT));
     fake_shards_destroy(fakes);
 }
 

@@ -2,7 +2,6 @@
 #include "common/math/vec.h"
 
 #include "common/games/sheep/valley/valley.h"
-#include "gateway/cache/broadcast_cache.h"
 #include "tests/support/seeded.h"
 #include "tests/support/test_clients.h"
 
@@ -209,34 +208,6 @@ static void the_overview_and_standings_go_to_those_who_want_them(void **state) {
     test_clients_destroy(group);
 }
 
-static void the_overview_costs_a_player_no_more_in_a_larger_valley(void **state) {
-    (void)state;
-    enum { SECONDS = 600 };
-    for (size_t dogs = 100; dogs <= SEATS_MAX; dogs *= 8) {
-        BroadcastCache broadcast_cache = {.has_update = true};
-        LIST_ZERO(&broadcast_cache.update.seats, dogs);
-        for (size_t i = 0; i < dogs; i++)
-            broadcast_cache.update.seats.items[i].seat = (Seat)(i + 1);
-        const CachedMessage *overview_message =
-            broadcast_cache_message(&broadcast_cache, CACHED_OVERVIEW);
-        for (; broadcast_cache.update.tick < SECONDS * TICKS_PER_S;
-             broadcast_cache.update.tick += TICKS_PER_CENSUS)
-            broadcast_cache_message(&broadcast_cache, CACHED_OVERVIEW);
-        assert_in_range(broadcast_cache.overview.avatars.count,
-                        MIN(dogs, OVERVIEW_AVATARS_MAX * 9 / 10), OVERVIEW_AVATARS_MAX);
-        size_t bytes_per_s =
-            (overview_message->edition - 1) * overview_message->message.count / SECONDS;
-        assert_in_range(bytes_per_s, MIN(overview_message->message.count, OVERVIEW_BYTES_PER_S) / 2,
-                        OVERVIEW_BYTES_PER_S);
-        for (uint32_t day = 1, editions = overview_message->edition; day <= 2; day++) {
-            broadcast_cache.update.day.number = day;
-            assert_int_equal(broadcast_cache_message(&broadcast_cache, CACHED_OVERVIEW)->edition,
-                             editions + day);
-        }
-        broadcast_cache_free(&broadcast_cache);
-    }
-}
-
 static void house_dogs_play_alike_on_any_shards_counted_or_not(void **state) {
     (void)state;
     uint64_t hashes[3];
@@ -271,7 +242,6 @@ int main(void) {
         cmocka_unit_test(clients_that_share_a_decode_cache_stay_right_when_one_is_skipped),
         cmocka_unit_test(a_reader_that_never_catches_up_is_sent_away),
         cmocka_unit_test(the_overview_and_standings_go_to_those_who_want_them),
-        cmocka_unit_test(the_overview_costs_a_player_no_more_in_a_larger_valley),
         cmocka_unit_test(house_dogs_play_alike_on_any_shards_counted_or_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,7 +45,7 @@ static int tick_shown(const FakeShards *fakes) {
 static FakeShards *watching(void) {
     FakeShards *fakes = fake_shards_create((Hello){.kind = KIND_WATCHER});
     whole_tick(fakes, 2, NOTHING);
-    assert_true(bit_test(&fakes->watch.chunks, CHUNK));
+    assert_true(bit_test(&fakes->watched.chunks, CHUNK));
     whole_tick(fakes, 4, FULL);
     assert_int_equal(tick_shown(fakes), 4);
     fakes->received[SERVER_SNAPSHOT] = fakes->warnings = 0;
@@ -128,10 +128,10 @@ static void expect_repair(FakeShards *fakes, Tick tick) {
     assert_int_equal(fakes->warnings, 1);
     assert_int_equal(gateway_counts(fakes->gateway).repairs, 1);
     assert_int_equal(tick_shown(fakes), 0);
-    assert_false(bit_test(&fakes->watch.chunks, CHUNK));
+    assert_false(bit_test(&fakes->watched.chunks, CHUNK));
     whole_tick(fakes, tick, DELTA); /* already on its way */
     whole_tick(fakes, tick + 2, NOTHING);
-    assert_true(bit_test(&fakes->watch.chunks, CHUNK));
+    assert_true(bit_test(&fakes->watched.chunks, CHUNK));
     whole_tick(fakes, tick + 4, FULL);
     assert_int_equal(tick_shown(fakes), tick + 4);
     fake_shards_destroy(fakes);
@@ -170,7 +170,7 @@ static void a_chunk_that_never_comes_is_asked_for_afresh(void **state) {
     unsigned switches = 0;
     for (Tick tick = 2; tick < 100; tick += 2) {
         whole_tick(fakes, tick, NOTHING);
-        switches += bit_test(&fakes->watch.chunks, CHUNK) != (switches % 2 == 1);
+        switches += bit_test(&fakes->watched.chunks, CHUNK) != (switches % 2 == 1);
     }
     assert_int_equal(switches, 3);
     fake_shards_destroy(fakes);

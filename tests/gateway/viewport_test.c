@@ -152,6 +152,12 @@ static void a_grazing_flock_costs_nothing_and_a_driven_one_is_followed(void **st
             vec_distance(summary_place(chunk_corner(SIDE, chunk), shown->items), flock.place);
         assert_true(off_m <= 1 && shown->items->traits[SUMMARY_RADIUS] >= flock.radius_m + off_m);
     }
+    for (int census = 0; census < 9; census++) {
+        bool hops = census % 3 == 0;
+        flock.place.y += hops ? 3.0f : 0;
+        summary_index_update(&scene.chunk_cache.summaries, SIDE, &news);
+        assert_int_equal(look_from(&scene, pasture) > 0, hops);
+    }
     scene_end(&scene);
 }
 

@@ -124,6 +124,17 @@ static void with_no_network_an_input_waits_only_for_the_next_snapshot(void **sta
     assert_in_range(run->messages, 1, BOTS * (MEASURED_S * TICKS_PER_S + 1));
 }
 
+static void a_newcomer_is_in_step_within_a_second(void **state) {
+    Run *run = *state;
+    run->network.delay = MILLISECONDS(20);
+    pass(run, SECONDS(1), true);
+    run->waits = (Waits){0};
+    run->uneven = 0;
+    pass(run, SECONDS(2), true);
+    assert_inputs_leave_just_in_time(run, MILLISECONDS(4));
+    assert_in_range(latency(run, 99), 0, MILLISECONDS(70));
+}
+
 static void a_slow_network_adds_little_more_than_its_round_trip(void **state) {
     Run *run = *state;
     run->network = (SlowNetwork){MILLISECONDS(80), MILLISECONDS(20)};
@@ -170,6 +181,7 @@ static void inputs_that_come_in_pairs_are_taken_one_a_tick(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_A_CLUSTER(with_no_network_an_input_waits_only_for_the_next_snapshot),
+        ON_A_CLUSTER(a_newcomer_is_in_step_within_a_second),
         ON_A_CLUSTER(a_slow_network_adds_little_more_than_its_round_trip),
         ON_A_CLUSTER(the_clock_follows_a_network_that_changes),
         ON_A_CLUSTER(stalls_leave_no_queue_behind),

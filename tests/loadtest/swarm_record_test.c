@@ -66,6 +66,7 @@ static void a_record_of_each_version_still_opens(void **state) {
         char *page = sample_record_page(&record);
         assert_non_null(strstr(page, "<h1>5 bots played, and met the thresholds"));
         assert_non_null(strstr(page, " sheep ("));
+        assert_int_equal(strstr(page, "80 to 100 ms") != NULL, version >= 4);
         free(page);
         swarm_record_free(&record);
     }
@@ -97,7 +98,11 @@ static void a_merge_keeps_the_shared_steps_the_worse_swarm_and_who_left_early(vo
     theirs.steps.items[1].counters.measures.cpu = SECONDS(4);
     theirs.steps.items[1].counters.measures.elapsed = SECONDS(5);
     swarm_record_add_url(&theirs, (UrlText){"ws://10.0.0.2:8080/ws"});
+    ours.plan.network = (SlowNetwork){80, 20};
+    theirs.plan.network = (SlowNetwork){30, 5};
     assert_true(swarm_record_merge(&ours, &theirs, &(Error){""}));
+    assert_int_equal(ours.plan.network.delay, 30);
+    assert_int_equal(ours.plan.network.jitter, 70);
     assert_int_equal(ours.urls.count, 2);
     assert_int_equal(ours.steps.count, 2);
     const RampStep *step = &ours.steps.items[1];

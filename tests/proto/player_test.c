@@ -5,7 +5,6 @@
 
 /* Each message without lists, as its type and the prefix of its functions. */
 #define PLAIN_MESSAGES(MESSAGE)                                                                    \
-    MESSAGE(Announcement, announcement)                                                            \
     MESSAGE(Inputs, inputs)                                                                        \
     MESSAGE(View, view)                                                                            \
     MESSAGE(Welcome, welcome)                                                                      \
@@ -21,30 +20,40 @@ typedef struct {
         PLAIN_MESSAGES(MESSAGE)
 #undef MESSAGE
         Hello hello;
+        Announcement announcement;
     } plain;
     Seats who;
     SeatNames names;
     Overview overview;
 } Messages;
 
-/* Its last field may be left out, so it has to be told where it ends. */
-static void framed_hello_wire(Wire *wire, Hello *hello) {
+static void any_hello_wire(Wire *wire, void *hello) {
+    hello_wire(wire, hello);
+}
+
+static void any_announcement_wire(Wire *wire, void *announcement) {
+    announcement_wire(wire, announcement);
+}
+
+/* A message whose last field may be left out has to be told where it ends. */
+static void framed_wire(Wire *wire, void (*message_wire)(Wire *, void *), void *message) {
     Bytes written = {0};
     Wire inner = wire_writer(&written);
     if (!wire_reading(wire))
-        hello_wire(&inner, hello);
+        message_wire(&inner, message);
     Span bytes = span_of(&written);
     wire_span(wire, &bytes);
     if (wire_reading(wire)) {
         inner = wire_reader(bytes);
-        hello_wire(&inner, hello);
+        message_wire(&inner, message);
         wire_check(wire, wire_done(&inner));
     }
     LIST_FREE(&written);
 }
 
 static void messages_wire(Wire *wire, Messages *messages) {
-    framed_hello_wire(wire, &messages->plain.hello);
+    framed_wire(wire, any_hello_wire, &messages->plain.hello);
+    framed_wire(wire, any_announcement_wire, &messages->plain.announcement);
 #define MESSAGE(Type, name) name##_wire(wire, &messages->plain.name);
     PLAIN_MESSAGES(MESSAGE)
 #undef MESSAGE
@@ -113,6 +122,7 @@ static void invent_client_messages(Rng *rng, Messages *messages) {
     invent_text(rng, hello->name, sizeof hello->name);
     invent_text(rng, hello->code, sizeof hello->code);
     invent_text(rng, messages->plain.announcement.text, ANNOUNCEMENT_CAPACITY);
+    invent_flag(rng, &messages->plain.announcement.day_paused);
 
     InputRun *run = &messages->plain.inputs.run;
     messages->plain.inputs.snapshots_seen = (uint8_t)rng_next(rng);

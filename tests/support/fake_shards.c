@@ -14,6 +14,11 @@ static Micros never_poll(void *core, Micros now) {
     return NEVER;
 }
 
+static void flip_bits(Bytes *bits, const WatchChanges *changes) {
+    LIST_EACH (id, changes)
+        *LIST_AT(bits, *id / 8) ^= (uint8_t)(1 << *id % 8);
+}
+
 /* The shard has no core, and notes nothing. */
 static bool note(void *core, NodeId from, ClusterType type, Wire *wire) {
     (void)from;
@@ -22,6 +27,8 @@ static bool note(void *core, NodeId from, ClusterType type, Wire *wire) {
         return true;
     if (type == CLUSTER_WATCH) {
         watch_wire(wire, &fakes->watch);
+        flip_bits(&fakes->watched.chunks, &fakes->watch.chunks);
+        flip_bits(&fakes->watched.seats, &fakes->watch.seats);
     } else {
         seat_requests_wire(wire, &fakes->requests);
         fakes->batches++;
@@ -119,6 +126,7 @@ static void start_fake(FakeShards *fakes, unsigned fake) {
 }
 
 void fake_shards_start_lead(FakeShards *fakes) {
+    fakes->watched.chunks.count = fakes->watched.seats.count = 0;
     start_fake(fakes, FAKE_LEAD);
     fake_shards_run(fakes, SECONDS(1));
     Wire wire = fake_shards_send(fakes, FAKE_LEAD, CLUSTER_WORLD);
@@ -166,6 +174,8 @@ void fake_shards_destroy(FakeShards *fakes) {
     LIST_FREE(&fakes->ends);
     layout_free(&fakes->layout);
     watch_free(&fakes->watch);
+    LIST_FREE(&fakes->watched.chunks);
+    LIST_FREE(&fakes->watched.seats);
     seat_requests_free(&fakes->requests);
     client_free(&fakes->client);
     free(fakes);

@@ -5,6 +5,7 @@
 
 #include "common/client/client.h"
 #include "common/games/sheep/world/layout.h"
+#include "gateway/cache/tick_assembler.h"
 #include "gateway/gateway.h"
 #include "proto/base/hash.h"
 #include "proto/cluster/feed.h"
@@ -28,6 +29,7 @@ typedef struct {
     /* What the gateway has said. */
     Watch watch;           /* its latest to the lead */
     SeatRequests requests; /* likewise */
+    Watched watched;       /* what the watches add up to */
     unsigned batches, warnings;
     unsigned received[UINT8_MAX + 1];
     Client client; /* it takes no steps by itself */

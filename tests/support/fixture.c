@@ -71,9 +71,9 @@ Path data_newest_file(const Path *data, bool journal) {
 void data_make_newer(const Path *file) {
     Bytes bytes = file_read(file), versions = {0};
     Wire wire = wire_writer(&versions);
-    wire_u16(&wire, &(uint16_t){STORE_FORMAT + 1});
+    wire_u16(&wire, &(uint16_t){CHECKPOINT_FORMAT + 1});
     wire_u16(&wire, &(uint16_t){RULES_VERSION});
-    wire_u32(&wire, &(uint32_t){hash_add(STORE_FORMAT + 1, (uint64_t)RULES_VERSION << 16)});
+    wire_u32(&wire, &(uint32_t){hash_add(CHECKPOINT_FORMAT + 1, (uint64_t)RULES_VERSION << 16)});
     memcpy(bytes.items + MAGIC_SIZE, versions.items, versions.count);
     file_write(file, span_of(&bytes));
     LIST_FREE(&bytes);

@@ -41,7 +41,7 @@ static void on_closed(void *group, unsigned gateway, ConnectionId id) {
 
 TestClients *test_clients_create(LocalClusterConfig config) {
     TestClients *group = NEW(TestClients, 1);
-    config.listener = (LocalClusterListener){group, on_message, on_closed};
+    config.listener = (LocalClusterListener){group, on_message, on_closed, config.listener.disk};
     group->cluster = local_cluster_create(&config);
     return group;
 }
@@ -51,6 +51,8 @@ void test_clients_destroy(TestClients *group) {
     LIST_EACH (each, &group->users) {
         client_free(&(*each)->client);
         overview_free(&(*each)->overview);
+        LIST_FREE(&(*each)->map_dots);
+        LIST_FREE(&(*each)->owned_dots);
         LIST_FREE(&(*each)->names);
         LIST_FREE(&(*each)->unread);
         free(*each);
@@ -104,6 +106,11 @@ static void read_table(TestClient *user, Wire *wire) {
     user->tables[table.period] = table;
 }
 
+static void read_small_map(TestClient *user, Wire *wire) {
+    map_dots_wire(wire, &user->map_dots);
+    map_dots_wire(wire, &user->owned_dots);
+}
+
 static void read_message(TestClient *user, Span message) {
     Received received = client_receive(&user->client, message);
     assert_int_not_equal(received, RECEIVED_MALFORMED);
@@ -114,6 +121,8 @@ static void read_message(TestClient *user, Span message) {
     unsigned type = message_type(&wire);
     if (type == SERVER_OVERVIEW)
         overview_wire(&wire, &user->overview);
+    else if (type == SERVER_SMALL_MAP)
+        read_small_map(user, &wire);
     else if (type == SERVER_NAMES)
         names_wire(&wire, &user->names);
     else if (type == SERVER_ANNOUNCEMENT)

@@ -21,6 +21,7 @@ typedef struct {
     unsigned received[UINT8_MAX + 1]; /* messages that have reached it, by type */
     uint64_t bytes;                   /* likewise, with their WebSocket headers */
     Overview overview;
+    MapDots map_dots, owned_dots; /* of its last small map */
     SeatNames names;
     Announcement announcement;
     RankedTable tables[PERIOD_COUNT];

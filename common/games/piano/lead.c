@@ -280,7 +280,9 @@ static void end_tick(void *context, Ledger *ledger) {
     bool trying = add_up_pulls(lead, ledger);
     Tick waited = ledger->tick - state->phase_at;
     state->round.scrape_count = 0;
-    if (state->round.phase == ROUND_MOVING)
+    if (ledger->paused)
+        state->phase_at++;
+    else if (state->round.phase == ROUND_MOVING)
         move_load(lead, ledger, trying);
     else if (state->round.phase == ROUND_DELIVERED && state->proved && waited >= CHEER_TICKS)
         set_out_level(lead, ledger);

@@ -68,6 +68,19 @@ static void describe_ground(const World *world, const Ledger *ledger, json_t *ma
     json_put(object, "parts", boxes_json(site.load.shape.parts, site.load.shape.part_count));
 }
 
+static void find_moments(const Ledger *ledger, bool last, Bytes *memory, GameMoments *found) {
+    (void)last, (void)memory;
+    enum { RUN_UP_TICKS = 8 * TICKS_PER_S };
+    const PianoState *state = piano_state(ledger);
+    if (state->round.phase != ROUND_DELIVERED || state->phase_at != ledger->tick)
+        return;
+    unsigned level = state->round.level.number + 1u, seconds = state->round.ticks / TICKS_PER_S;
+    GameMoment *moment = LIST_PUSH(found);
+    *moment = (GameMoment){ledger->tick - MIN(ledger->tick, RUN_UP_TICKS), .size = level};
+    (void)snprintf(moment->text, sizeof moment->text, "Level %u is delivered, in %u:%02u", level,
+                   seconds / 60, seconds % 60);
+}
+
 const GameTools piano_game_tools = {
     .name = "piano",
     .avatars = "movers",
@@ -80,4 +93,5 @@ const GameTools piano_game_tools = {
     .check_room = check_room,
     .draw = piano_game_draw,
     .describe_ground = describe_ground,
+    .find_moments = find_moments,
 };

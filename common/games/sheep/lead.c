@@ -61,11 +61,6 @@ static bool same_ground(const GameConfig *stored, const GameConfig *wanted) {
     return ground_hash(*valley_of(stored)) == ground_hash(valley);
 }
 
-static uint16_t store_format(const GameConfig *config) {
-    const Valley *valley = valley_of(config);
-    return valley->map.count > 0 || sheep_rules_need_format_2(&valley->sheep) ? 2 : 1;
-}
-
 static void make_world(const GameConfig *config, uint32_t seed, World *world) {
     Layout *layout = NEW(Layout, 1);
     valley_lay_out(valley_of(config), seed, layout);
@@ -102,7 +97,7 @@ static void *create(const GameConfig *config, const World *world, uint32_t seed)
 static void destroy(void *state) {
     SheepLead *lead = state;
     flock_merge_destroy(lead->merge);
-    spatial_grid_free(&lead->arrivals.owned_flocks);
+    arrivals_free(&lead->arrivals);
     spawn_points_free(&lead->spawn_points);
     terrain_destroy(lead->terrain);
     free(lead);
@@ -124,8 +119,10 @@ static void begin_tick(void *state, Ledger *ledger, const Frame *frame, Wire *to
     Flocks *flocks = flocks_of(ledger);
     if (frame->dawn)
         flocks->all.count = 0;
-    LIST_EACH (seat, &frame->leaves)
-        flocks_forget(flocks, *seat);
+    for (size_t i = 0; frame->paused && i < flocks->all.count; i++)
+        flocks->all.items[i].parted_at++;
+    if (frame->leaves.count > 0)
+        flocks_forget(flocks, &frame->leaves);
     LIST_EACH (join, &frame->joins)
         if (join->kind != KIND_PLAYER) /* a person need not wait for a first flock */
             seat_note_busy(ledger, join->seat);
@@ -183,7 +180,6 @@ static void summarize(const Ledger *ledger, WorldUpdate *update) {
 const GameLead sheep_game_lead = {
     .wire_config = wire_config,
     .same_ground = same_ground,
-    .store_format = store_format,
     .make_world = make_world,
     .wire_state = wire_state,
     .free_state = free_state,

@@ -11,3 +11,4 @@ extern const GameBots sheep_game_bots;
 extern const GameTools sheep_game_tools;
 
 void sheep_game_draw(const World *world, const char *title, FILE *out);
+void sheep_game_find_moments(const Ledger *ledger, bool last, Bytes *memory, GameMoments *found);

@@ -6,6 +6,8 @@
 #include "common/os/log.h"
 #include "common/text/json.h"
 
+enum { DOGS_PER_FOLD = 1000 };
+
 static bool load(const char *name, Span text, GameConfig *config, Error *error) {
     return valley_parse(name, text, valley_of(config), error);
 }
@@ -40,11 +42,13 @@ static ValleyInfo describe(const GameConfig *config) {
     text_copy(info.name, sizeof info.name, valley->name);
     (void)snprintf(info.goals, sizeof info.goals, "%u fold%s", valley->folds,
                    valley->folds == 1 ? "" : "s");
+    if (valley->shape == SHAPE_DISC && valley->map.count == 0)
+        info.room = valley->folds * DOGS_PER_FOLD;
     return info;
 }
 
 static void check_room(const GameConfig *config, uint32_t max_players) {
-    enum { DOGS_PER_FOLD = 1000, SIZE_GRAIN_M = 64 };
+    enum { SIZE_GRAIN_M = 64 };
     const Valley *valley = valley_of(config);
     float times_full = (float)max_players / (float)(valley->folds * DOGS_PER_FOLD);
     if (valley->shape != SHAPE_DISC || times_full <= 2)
@@ -104,4 +108,5 @@ const GameTools sheep_game_tools = {
     .check_room = check_room,
     .draw = sheep_game_draw,
     .describe_ground = describe_ground,
+    .find_moments = sheep_game_find_moments,
 };

@@ -1,5 +1,6 @@
 /* The commands that change a running valley. Each makes the fields of one route of the admin port,
  * which has the command's name, and prints the lead's answer. */
+#include "common/text/start_time.h"
 #include "deploy/cli/commands.h"
 #include "deploy/cli/operator/listings.h"
 #include "deploy/cli/operator/operator.h"
@@ -8,7 +9,7 @@ typedef struct {
     const char *name;
     unsigned scope;
     const char *about;
-    /* False if the operands are wrong, which `needs` then explains. */
+    /* False if the operands are wrong, which `needs` then explains. Null if it takes none. */
     bool (*fill)(const ServerSettings *settings, json_t *fields);
     const char *needs;
     /* If not null, the command shows this when it is given nothing to do. */
@@ -60,12 +61,25 @@ static bool fill_hold(const ServerSettings *settings, json_t *fields) {
     return true;
 }
 
+/* It is read here, since the lead's zone may be another. */
+static bool put_start_time(json_t *fields, const char *text) {
+    time_t start = 0;
+    Error error;
+    if (!start_time_parse(text, time(NULL), &start, &error))
+        command_exit(FAIL_WITH(EXIT_USAGE, "--at: %s", error.text));
+    return json_put(fields, "at", json_time((uint64_t)start));
+}
+
 static bool fill_start(const ServerSettings *settings, json_t *fields) {
+    if (settings->host.cancel) {
+        json_put_flag(fields, "cancel", true);
+        return !settings->host.at;
+    }
     put_seconds(fields, "countdown_s", settings->host.countdown);
     if (settings->host.length)
         put_seconds(fields, "length_s", settings->host.length);
     json_put_flag(fields, "then_hold", settings->host.hold);
-    return true;
+    return !settings->host.at || put_start_time(fields, settings->host.at);
 }
 
 static bool fill_end(const ServerSettings *settings, json_t *fields) {
@@ -88,6 +102,15 @@ static bool fill_code(const ServerSettings *settings, json_t *fields) {
     return put_line_or_clear(fields, "code", settings);
 }
 
+static bool fill_series(const ServerSettings *settings, json_t *fields) {
+    if (settings->host.last_day)
+        json_put_count(fields, "last_day", settings->host.last_day);
+    if (!settings->host.end)
+        return put_line_or_clear(fields, "name", settings);
+    json_put_flag(fields, "end", true);
+    return settings->operands.count == 0 && !settings->host.clear && !settings->host.day;
+}
+
 static bool fill_rename(const ServerSettings *settings, json_t *fields) {
     return settings->operands.count >= 2 && put_who(fields, &settings->operands, false) &&
            put_line(fields, "name", &settings->operands, 1);
@@ -98,13 +121,19 @@ static bool fill_player(const ServerSettings *settings, json_t *fields) {
            put_reason(fields, settings);
 }
 
-static bool fill_ban(const ServerSettings *settings, json_t *fields) {
+static bool fill_who(const ServerSettings *settings, json_t *fields) {
     return settings->operands.count == 1 && put_who(fields, &settings->operands, true) &&
            put_reason(fields, settings);
 }
 
+static bool fill_ban(const ServerSettings *settings, json_t *fields) {
+    if (settings->host.lasting)
+        put_seconds(fields, "for_s", settings->host.lasting);
+    return fill_who(settings, fields);
+}
+
 static bool fill_unban(const ServerSettings *settings, json_t *fields) {
-    return fill_ban(settings, fields) && !json_object_get(fields, "seat");
+    return fill_who(settings, fields) && !json_object_get(fields, "seat");
 }
 
 static bool fill_words(const ServerSettings *settings, json_t *fields) {
@@ -114,6 +143,17 @@ static bool fill_words(const ServerSettings *settings, json_t *fields) {
             return false;
     }
     return settings->operands.count > 0;
+}
+
+static bool fill_moderator(const ServerSettings *settings, json_t *fields) {
+    return settings->operands.count > 0 && put_line(fields, "name", &settings->operands, 0);
+}
+
+static bool fill_keep(const ServerSettings *settings, json_t *fields) {
+    const char *day = settings->operands.count == 1 ? settings->operands.items[0] : "";
+    json_put_count(fields, "day", strtoul(day, NULL, 10));
+    json_put_flag(fields, "clear", settings->host.clear);
+    return day[0] && !day[strspn(day, "0123456789")];
 }
 
 static bool fill_alone(const ServerSettings *settings, json_t *fields) {
@@ -128,8 +168,15 @@ static const Change changes[] = {
      "Ends the day, keeps its scores, and holds the valley: players may join and run,\n"
      "but there is nothing to score and no clock until `hirsel start`.",
      .fill = fill_hold},
-    {"start", FOR_START, "Starts a day in a held valley, after a countdown.", .fill = fill_start},
+    {"start", FOR_START,
+     "Starts a day in a held valley, after a countdown; or with --at, at a set time.", fill_start,
+     .needs = "--at or --cancel, not both"},
     {"end", FOR_END, "Ends the day now, and keeps its scores.", .fill = fill_end},
+    {"pause", FOR_PAUSE,
+     "Stops the day's clock and everything in the valley, until `hirsel resume`.\n"
+     "Players stay, and may still join and leave.",
+     .fill = NULL},
+    {"resume", FOR_PAUSE, "Goes on with a paused day.", .fill = NULL},
     {"announce", FOR_ANNOUNCE, "Shows a line to everyone, and to those who join while it is up.",
      fill_announce, .needs = "either a line of UTF-8 text or --clear"},
     {"code", FOR_CODE, "Shows or sets the code that a new player must type.", fill_code,
@@ -148,6 +195,19 @@ static const Change changes[] = {
      .needs = "words in UTF-8"},
     {"strike", FOR_STRIKE, "Removes a player's score from one day, and from the all-time table.",
      fill_player, .needs = A_PLAYER},
+    {"revoke", FOR_MODERATOR, "Takes a moderator's pass away, at once.", fill_moderator,
+     .needs = "a name, as `hirsel moderators` lists it"},
+    {"event", FOR_EVENT,
+     "Starts an event, whose days are added up. With no name, it shows the totals.", fill_series,
+     "one of a name in UTF-8, --end and --clear", "event"},
+    {"season", FOR_SEASON,
+     "Starts a season, which restarts the all-time table and keeps the old one. With no\n"
+     "name, it shows the totals.",
+     fill_series, "either a name in UTF-8 or --clear", "season"},
+    {"keep", FOR_KEEP,
+     "Has the lead record a day, if it has not, and keep that whatever the caps.\n"
+     "With no day, it lists the recordings.",
+     fill_keep, "the number of one day", "recordings"},
     {"alone", 0,
      "Has a lead or standby that is waiting play on without the other. Make sure\n"
      "first that the other is off, or both may play.",
@@ -164,16 +224,42 @@ int change_command(int argc, char **argv) {
         REQUIRE(++change < changes + COUNT_OF(changes));
     ServerSettings settings =
         operator_settings(FOR_OPERATOR | FOR_HOST | change->scope, change->about, argc, argv);
-    if (change->listing && settings.operands.count == 0 && !settings.host.clear)
+    bool lists = change->listing && settings.operands.count == 0 && !settings.host.clear;
+    if (lists && change->fill != fill_series)
         return listing_show(&settings, change->listing);
+    if (lists && !settings.host.end && !settings.host.last_day)
+        return totals_show(&settings, change->listing);
     json_t *fields = json_object();
     if (settings.host.day)
         json_put_count(fields, "day", settings.host.day);
-    if (!change->fill(&settings, fields)) {
+    if (change->fill && !change->fill(&settings, fields)) {
         json_decref(fields);
         return FAIL_WITH(EXIT_USAGE, "%s needs %s", change->name, change->needs);
     }
     char path[32];
     (void)snprintf(path, sizeof path, "/%s", change->name);
     return operator_print(&settings, operator_post(&settings, path, fields), print_done);
+}
+
+static void print_grant(const json_t *answer) {
+    printf("%s Give them this address, which cannot be shown again:\n%s\n",
+           text_at(answer, "done").text, text_at(answer, "url").text);
+}
+
+int grant_command(int argc, char **argv) {
+    ServerSettings settings = operator_settings(
+        FOR_OPERATOR | FOR_HOST | FOR_MODERATOR,
+        "Makes a pass for a moderator, who can then rename, kick and ban players, block\n"
+        "words, announce, and pause the day.",
+        argc, argv);
+    json_t *fields = json_object();
+    bool named = fill_moderator(&settings, fields);
+    if (!named || !operator_pin_lead(&settings)) {
+        json_decref(fields);
+        return named ? EXIT_FAILURE : FAIL_WITH(EXIT_USAGE, "grant needs a name in UTF-8");
+    }
+    json_t *answer = operator_post(&settings, "/grant", fields);
+    if (answer)
+        json_put(answer, "url", operator_page_url(&settings, text_at(answer, "pass").text));
+    return operator_print(&settings, answer, print_grant);
 }

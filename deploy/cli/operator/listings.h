@@ -5,3 +5,6 @@
 
 /* Prints what the route of that name gives, and returns the exit status. */
 int listing_show(const ServerSettings *settings, const char *key);
+
+/* Likewise for "season" or "event": the list of them, and the totals of one. */
+int totals_show(const ServerSettings *settings, const char *kind);

@@ -1,9 +1,10 @@
 #include "deploy/cli/operator/operator.h"
 
 #include "common/http/http_deferred.h"
+#include "common/http/lead_finder.h"
 #include "common/os/clock.h"
 #include "common/text/escape.h"
-#include "deploy/cli/operator/lead_finder.h"
+#include "deploy/cli/valley_set.h"
 
 #include <uv.h>
 
@@ -14,6 +15,12 @@ ServerSettings operator_settings(unsigned scope, const char *about, int argc, ch
     Usage usage = server_usage(scope, about);
     ServerSettings settings = {0};
     command_line_read(&usage, argc, argv, &settings);
+    Error error;
+    if (!settings.only && settings.valleys.count > 0 &&
+        usage_source(&usage, "admin") != SOURCE_FLAG && usage_source(&usage, "data") != SOURCE_FLAG)
+        command_exit(FAIL_WITH(EXIT_USAGE, "there are several valleys; name one with --only"));
+    if (!valley_set_narrow(&usage, &settings, &error))
+        command_exit(FAIL_WITH(EXIT_USAGE, "%s", error.text));
     return settings;
 }
 
@@ -27,6 +34,15 @@ bool operator_secret(const ServerSettings *settings, Secret *secret) {
 }
 
 bool operator_pass(const ServerSettings *settings, AdminPass *pass) {
+    const char *given = settings->host.pass;
+    if (given) {
+        bool fits =
+            strlen(given) == (size_t)2 * PROOF_BYTES && !given[strspn(given, "0123456789abcdef")];
+        (void)snprintf(pass->text, sizeof pass->text, "Bearer %s", given);
+        if (!fits)
+            complain("a pass is the %d hexadecimal digits that follow #pass=", 2 * PROOF_BYTES);
+        return fits;
+    }
     Secret secret;
     if (!operator_secret(settings, &secret))
         return false;
@@ -77,6 +93,11 @@ bool operator_pin_lead(ServerSettings *settings) {
         return false;
     settings->admin = (Addresses){{lead}, 1};
     return true;
+}
+
+json_t *operator_page_url(const ServerSettings *settings, const char *digits) {
+    Address lead = address_dialable(settings->admin.items[0]);
+    return json_sprintf("http://%s/#pass=%s", address_text(&lead).text, digits);
 }
 
 static bool call_once(const Address *lead, HttpCall call, HttpResponse *response) {
@@ -188,4 +209,16 @@ SafeText text_at(const json_t *object, const char *key) {
 
 double number_at(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
+}
+
+SafeText rank_of(const json_t *row) {
+    SafeText rank = {"-"};
+    if (json_is_integer(json_object_get(row, "rank")))
+        (void)snprintf(rank.text, sizeof rank.text, "%.0f", number_at(row, "rank"));
+    return rank;
+}
+
+SafeText tag_of(const json_t *row) {
+    return json_is_true(json_object_get(row, "assisted")) ? (SafeText){"assisted"}
+                                                          : text_at(row, "kind");
 }

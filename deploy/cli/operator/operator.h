@@ -17,6 +17,9 @@ bool operator_pass(const ServerSettings *settings, AdminPass *pass);
  * looks for the lead anew. False after a complaint. */
 bool operator_pin_lead(ServerSettings *settings);
 
+/* After that: the admin page's address, with a pass. */
+json_t *operator_page_url(const ServerSettings *settings, const char *digits);
+
 /* Reads from the lead's admin port, with the pass if `privileged`. Anything but a 200 is a failure,
  * and has been complained of. */
 bool operator_get(const ServerSettings *settings, const char *path, bool privileged, Bytes *answer);
@@ -40,4 +43,7 @@ typedef struct {
     char text[2 * ANNOUNCEMENT_CAPACITY];
 } SafeText;
 SafeText text_at(const json_t *object, const char *key);
+/* Of a row of standings: its rank or a dash, and `assisted` or else its kind. */
+SafeText rank_of(const json_t *row);
+SafeText tag_of(const json_t *row);
 double number_at(const json_t *object, const char *key);

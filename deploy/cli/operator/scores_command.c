@@ -26,9 +26,9 @@ static void print_table(const json_t *rows) {
     size_t count = json_array_size(rows);
     for (size_t i = 0; i < MIN(count, STANDINGS_MAX); i++) {
         const json_t *row = json_array_get(rows, i);
-        SafeText name = text_at(row, "name"), kind = text_at(row, "kind");
+        SafeText name = text_at(row, "name"), kind = tag_of(row);
         bool tagged = json_object_get(row, "kind") && strcmp(kind.text, "player") != 0;
-        printf("  %2.0f. %7.0f  %-6s %s\n", number_at(row, "rank"), number_at(row, "score"),
+        printf("  %2s. %7.0f  %-6s %s\n", rank_of(row).text, number_at(row, "score"),
                tagged ? kind.text : "", name.text[0] ? name.text : "(no name)");
     }
     if (count > STANDINGS_MAX)
@@ -43,7 +43,19 @@ static void print_report(const json_t *report) {
         print_table(json_object_get(day, "standings"));
         printf("\n");
     }
-    printf("All time, over finished days and without bots or house dogs\n");
+    const json_t *event = json_object_get(report, "event"),
+                 *season = json_object_get(report, "season");
+    if (event) {
+        printf("Event from day %.0f: %s\n", number_at(event, "first_day"),
+               text_at(event, "name").text);
+        print_table(json_object_get(event, "standings"));
+        printf("\n");
+    }
+    if (json_string_length(json_object_get(season, "name")) > 0)
+        printf("Season from day %.0f: %s\n", number_at(season, "first_day"),
+               text_at(season, "name").text);
+    else
+        printf("All time, over finished days and without bots or house dogs\n");
     print_table(json_object_get(report, "all_time"));
 }
 

@@ -19,8 +19,8 @@ static void print_day(const json_t *day) {
         printf("Day      %.0f starts in %d:%02d%s\n", number_at(day, "number") + 1,
                remaining_s / 60, remaining_s % 60, then);
     else
-        printf("Day      %.0f, with %d:%02d left%s\n", number_at(day, "number"), remaining_s / 60,
-               remaining_s % 60, then);
+        printf("Day      %.0f, %swith %d:%02d left%s\n", number_at(day, "number"),
+               flag(day, "paused") ? "paused " : "", remaining_s / 60, remaining_s % 60, then);
 }
 
 /* A variant of the first game has a name of its own, and a lead of an older release gives none. */
@@ -41,6 +41,16 @@ static void print_leads(const json_t *status) {
                number_at(standby, "pid"), flag(standby, "in_sync") ? "in sync" : "NOT IN SYNC");
 }
 
+static void print_backups(const json_t *backups) {
+    if (!json_is_object(backups))
+        return;
+    bool any = json_is_string(json_object_get(backups, "last_at"));
+    printf("Backups  %s%s%s%s\n", any ? "last at " : "none yet",
+           any ? text_at(backups, "last_at").text : "",
+           flag(backups, "failing") ? "; FAILING (see the lead's log)" : "",
+           flag(backups, "late") ? "; LATE" : "");
+}
+
 static void print_summary(const json_t *status) {
     GameId game = game_of(status);
     const json_t *sheep = json_object_get(status, "sheep");
@@ -53,6 +63,7 @@ static void print_summary(const json_t *status) {
     printf("Ticks    %.1f ms each, and %.1f at worst%s\n", number_at(tick, "mean"),
            number_at(tick, "worst"), flag(status, "slow") ? "; RUNNING SLOW" : "");
     print_leads(status);
+    print_backups(json_object_get(status, "backups"));
     print_day(json_object_get(status, "day"));
     printf("Players  %.0f, %.0f of them bots; %.0f away; %.0f house %s\n",
            number_at(status, "players"), number_at(status, "bots"), number_at(status, "away"),

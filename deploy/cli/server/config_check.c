@@ -2,6 +2,9 @@
 
 #include "common/cluster/secret.h"
 #include "common/config/valley_files.h"
+#include "deploy/cli/server/suiting.h"
+#include "gateway/lobby/listing.h"
+#include "gateway/lobby/site_link.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -37,7 +40,7 @@ static bool check_listener(Listener *listener, Error *error) {
 static bool check_listeners(const Usage *usage, unsigned role, const ServerSettings *settings,
                             Error *error) {
     Listener listeners[] = {
-        {"listen", &settings->listen, FOR_UP | FOR_GATEWAY,
+        {"listen", &settings->listen, FOR_UP | FOR_GATEWAY | FOR_LOBBY,
          .ports = role == FOR_UP ? settings->gateways : 1},
         {"cluster", &settings->cluster, FOR_UP | FOR_LEAD | FOR_JOINER, .ports = 1},
         {"admin", settings->admin.items, FOR_UP | FOR_LEAD, .ports = 1},
@@ -57,7 +60,7 @@ static bool check_listeners(const Usage *usage, unsigned role, const ServerSetti
 }
 
 /* The lead makes what is missing, so the nearest directory that exists must let it. */
-static bool check_data(const char *data, Error *error) {
+static bool check_directory(const char *setting, const char *data, Error *error) {
     char copy[PATH_MAX], *path = copy;
     text_copy(copy, sizeof copy, data);
     struct stat status;
@@ -65,9 +68,9 @@ static bool check_data(const char *data, Error *error) {
     while ((failed = stat(path, &status)) && errno == ENOENT && strcmp(path, ".") != 0)
         path = dirname(path);
     if (!failed && !S_ISDIR(status.st_mode))
-        return FAIL(error, "data: %s is not a directory", path);
+        return FAIL(error, "%s: %s is not a directory", setting, path);
     return (!failed && access(path, R_OK | W_OK | X_OK) == 0) ||
-           FAIL(error, "data: cannot write in %s: %s", path, strerror(errno));
+           FAIL(error, "%s: cannot write in %s: %s", setting, path, strerror(errno));
 }
 
 /* The default one need not be there yet, since the lead makes it. */
@@ -79,19 +82,59 @@ static bool check_secret(const ServerSettings *settings, unsigned role, Error *e
     return (role == FOR_GATEWAY ? secret_read_any : secret_read)(path, &(Secret){0}, error);
 }
 
+/* `to` is given the text, with a line break for each \n if it may have several lines. */
+static bool take_text(const char *name, const char *given, bool has_lines, char *to,
+                      size_t capacity, Error *error) {
+    size_t size = 0;
+    for (const char *at = given ? given : ""; *at; at++) {
+        if (has_lines && at[0] == '\r' && at[1] == '\n')
+            continue;
+        if (size + 1 == capacity)
+            return FAIL(error, "--%s may have at most %zu bytes", name, size);
+        if (has_lines && at[0] == '\\' && at[1] == 'n') {
+            to[size++] = '\n';
+            at++;
+        } else {
+            to[size++] = *at;
+        }
+    }
+    to[size] = '\0';
+    return (lines_are_plain(to) && (has_lines || !strchr(to, '\n'))) ||
+           FAIL(error, "--%s must be UTF-8, with no tabs or other control characters", name);
+}
+
+bool config_texts(const ServerSettings *given, ValleyTexts *texts, Error *error) {
+    return take_text("title", given->title, false, texts->title, TITLE_CAPACITY, error) &&
+           take_text("welcome", given->welcome, true, texts->welcome, WELCOME_CAPACITY, error) &&
+           take_text("contact", given->contact, false, texts->contact, CONTACT_CAPACITY, error);
+}
+
+static bool check_links(const ServerSettings *given, Error *error) {
+    SiteLink link;
+    if (given->lobby && !site_link_parse(given->lobby, &link, error))
+        return FAIL(error, "--lobby: %s", error->text);
+    const char *path = given->path;
+    return !path ||
+           (path[0] == '/' && path[strlen(path) - 1] != '/' &&
+            site_link_parse(path, &link, error) && !link.url[0]) ||
+           FAIL(error, "--path: '%s' is not a path such as /arena, with no final slash", path);
+}
+
 bool config_validate(const void *settings, Error *error) {
     const ServerSettings *given = settings;
     if (given->advertise && !address_parse_or_host(given->advertise, 0, &(Address){0}, error))
         return FAIL(error, "--advertise: %s", error->text);
-    return address_limits_check(&given->address_limits, error);
+    return config_texts(given, &(ValleyTexts){0}, error) && check_links(given, error) &&
+           address_limits_check(&given->address_limits, error);
 }
 
 static uint32_t ticks_in(Micros time) {
     return (uint32_t)(time * TICKS_PER_S / SECONDS(1));
 }
 
-static bool load_valley(const Usage *usage, const ServerSettings *settings, GameConfig *game,
+static bool load_valley(const Usage *usage, const ServerSettings *settings, LeadConfig *lead,
                         Error *error) {
+    GameConfig *game = &lead->unsized;
     if (!valley_file_load(settings->valley, game, error))
         return usage_add_source(usage, "valley", error);
     const GameTools *tools = game_tools[game->id];
@@ -99,9 +142,17 @@ static bool load_valley(const Usage *usage, const ServerSettings *settings, Game
         error_set(error, "--sheep: the valley %s has none", settings->valley);
         return usage_add_source(usage, "sheep", error);
     }
-    const char *fault = tools->adjust(game, settings->size_m, settings->sheep);
-    if (!fault)
+    bool seats_given = usage_source(usage, "max-players") != SOURCE_DEFAULT;
+    if (seats_given != (settings->size_m > 0))
+        lead->suit = seats_given ? suit_size : suit_seats;
+    lead->keep_loose = settings->sheep;
+    lead->game = *game;
+    uint32_t size_m = lead->suit == suit_size ? suited_size_m(lead) : settings->size_m;
+    const char *fault = tools->adjust(&lead->game, size_m, settings->sheep);
+    if (!fault) {
+        lead_config_suit(lead, NULL);
         return true;
+    }
     if (settings->size_m)
         error_set(error, "the valley %s cannot be played at --size %u: %s", settings->valley,
                   settings->size_m, fault);
@@ -131,8 +182,15 @@ bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadCon
         .max_players = settings->max_players,
         .house_dogs = settings->house_dogs,
         .house = settings->house,
+        .guards_watchers = settings->guard_watchers,
+        .autopilot = settings->autopilot,
         .starts_held = settings->start_held,
+        .idle_ticks = ticks_in(settings->idle),
+        .one_seat = settings->one_seat,
         .grace_ticks = ticks_in(settings->grace),
+        .backups = settings->backups,
+        .record_days = settings->record_days,
+        .recordings_cap_bytes = (uint64_t)settings->recordings_cap_mb * 1000000,
         .data_cap_bytes = (uint64_t)settings->data_cap_mb * 1000000,
     };
     if (!data_path_fits(settings->data, error))
@@ -143,18 +201,22 @@ bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadCon
         return usage_add_source(usage, "join-code", error);
     }
     text_copy(lead->join_code, sizeof lead->join_code, code);
-    return load_valley(usage, settings, &lead->game, error);
-}
-
-void config_warn_of_crowding(const LeadConfig *lead) {
-    game_tools[lead->game.id]->check_room(&lead->game, lead->max_players);
+    if (!load_valley(usage, settings, lead, error))
+        return false;
+    ValleyInfo valley = game_tools[lead->game.id]->describe(&lead->game);
+    text_copy(lead->texts.game, sizeof lead->texts.game, valley.game);
+    text_copy(lead->texts.name, sizeof lead->texts.name, valley.name);
+    return config_texts(settings, &lead->texts, error);
 }
 
 int config_check(const Usage *usage, unsigned role, const ServerSettings *settings,
                  const LeadConfig *lead) {
     Error error;
     if (!check_listeners(usage, role, settings, &error) ||
-        (lead && !check_data(settings->data, &error)) || !check_secret(settings, role, &error))
+        (lead && !check_directory("data", settings->data, &error)) ||
+        (lead && lead->backups.directory &&
+         !check_directory("backup-to", lead->backups.directory, &error)) ||
+        (role != FOR_LOBBY && !check_secret(settings, role, &error)))
         return FAIL_WITH(EXIT_USAGE, "%s", error.text);
     for (size_t i = 0; !lead && i < settings->join.count; i++) {
         if (!address_resolve(&settings->join.items[i], &(Endpoints){0}, &error))
@@ -162,12 +224,15 @@ int config_check(const Usage *usage, unsigned role, const ServerSettings *settin
                      "the lead cannot be found yet: %s", error.text);
     }
     if (lead)
-        config_warn_of_crowding(lead);
+        game_tools[lead->game.id]->check_room(&lead->game, lead->max_players);
 
     ServerSettings shown = *settings;
     shown.check_config = false;
     shown.join_code = NULL; /* this output ends up in logs and bug reports */
     usage_print_values(usage, &shown, stdout);
+    if (lead && lead->suit)
+        printf("; a new valley is %.0f m wide, with %u seats\n",
+               game_tools[lead->game.id]->describe(&lead->game).size_m, lead->max_players);
     if (lead && settings->join_code)
         puts("; join-code is set, and not shown");
     return EXIT_SUCCESS;

@@ -17,5 +17,5 @@ bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadCon
 int config_check(const Usage *usage, unsigned role, const ServerSettings *settings,
                  const LeadConfig *lead);
 
-/* Warns if there are far more seats than the valley's folds can serve. */
-void config_warn_of_crowding(const LeadConfig *lead);
+/* Fills in the title, the welcome and the contact. */
+bool config_texts(const ServerSettings *given, ValleyTexts *texts, Error *error);

@@ -59,8 +59,6 @@ int shard_command(int argc, char **argv) {
         usage.scope = FOR_JOINER;
         return config_check(&usage, FOR_JOINER, &settings, NULL);
     }
-    if (settings.lead)
-        config_warn_of_crowding(&lead);
 
     char secret_path[PATH_MAX];
     return shard_shell_run(&(ShardShellConfig){
@@ -99,6 +97,8 @@ int gateway_command(int argc, char **argv) {
         return config_check(&usage, FOR_GATEWAY, &settings, NULL);
     addresses_put_found_first(&settings.join);
 
+    SiteLink lobby = {0};
+    REQUIRE(!settings.lobby || site_link_parse(settings.lobby, &lobby, &error));
     char secret_path[PATH_MAX];
     return gateway_shell_run(&(GatewayShellConfig){
         .join = settings.join,
@@ -106,6 +106,8 @@ int gateway_command(int argc, char **argv) {
         .monitor = settings.monitor,
         .address_limits = settings.address_limits,
         .watchers_most = settings.max_watchers,
+        .path = settings.path,
+        .lobby = lobby,
         .secret_path = server_secret_path(&settings, secret_path),
     });
 }

@@ -4,6 +4,7 @@
 #include "common/os/clock.h"
 #include "common/os/log.h"
 #include "common/os/process.h"
+#include "deploy/cli/server/autoscale.h"
 
 #include <errno.h>
 #include <sys/un.h>
@@ -32,7 +33,7 @@ typedef struct {
     unsigned silent_ms,
         idle_ms; /* counted in checks, so that time we slept through is not held against it */
     unsigned stopping_ms, stopping_idle_ms; /* likewise */
-    uint64_t cpu_ns;
+    uint64_t cpu_ns, recent_cpu_ns;         /* in all, and between the last two checks */
     bool heard, ready, asked_to_stop;
 } Child;
 
@@ -46,6 +47,8 @@ struct Supervisor {
     Monitor monitor;
     Address monitored_on;
     uint64_t restarts;
+    Autoscale autoscale;
+    uint64_t scaled_ms; /* when that was last asked */
     bool all_ready, stopping;
     int status;
 };
@@ -111,6 +114,7 @@ static void on_child_exit(uv_process_t *process, int64_t status, int signal_numb
     const char *name = child->plan->name;
     uv_close((uv_handle_t *)process, free_handle);
     child->process = NULL;
+    child->asked_to_stop = false;
 
     Error outcome;
     if (signal_number)
@@ -164,7 +168,8 @@ static void start_child(Child *child) {
     if (!code) {
         process->data = child;
         child->process = process;
-        child->silent_ms = child->idle_ms = 0;
+        child->silent_ms = child->idle_ms = child->stopping_ms = child->stopping_idle_ms = 0;
+        child->cpu_ns = child->recent_cpu_ns = 0;
         child->heard = false;
         return;
     }
@@ -184,11 +189,15 @@ static void on_restart(uv_timer_t *timer) {
 
 static void note_ready(Supervisor *supervisor, Child *child) {
     child->ready = true;
-    bool all_ready = true;
+    bool all_ready = true, only_last_left = true;
     LIST_EACH (other, &supervisor->children) {
-        if (child == supervisor->children.items && other != child && !supervisor->stopping)
-            start_child(other);
         all_ready &= other->ready;
+        only_last_left &= other->ready || other->plan->starts_last;
+    }
+    LIST_EACH (other, &supervisor->children) {
+        if (!other->started_ms && !other->plan->spare &&
+            (only_last_left || !other->plan->starts_last) && !supervisor->stopping)
+            start_child(other);
     }
     supervisor->all_ready = all_ready;
     if (all_ready && !supervisor->stopping) {
@@ -232,14 +241,15 @@ static bool has_been_busy(Child *child) {
     struct timespec spent;
     if (clock_getcpuclockid(child->process->pid, &clock) != 0 || clock_gettime(clock, &spent) != 0)
         return false;
-    uint64_t before_ns = child->cpu_ns;
-    child->cpu_ns = (uint64_t)spent.tv_sec * 1000000000 + (uint64_t)spent.tv_nsec;
-    return child->cpu_ns - before_ns > BUSY_NS;
+    uint64_t cpu_ns = (uint64_t)spent.tv_sec * 1000000000 + (uint64_t)spent.tv_nsec;
+    child->recent_cpu_ns = cpu_ns - child->cpu_ns;
+    child->cpu_ns = cpu_ns;
+    return child->recent_cpu_ns > BUSY_NS;
 }
 
 /* Handing over or saving a large valley is work, and is waited for. */
 static void await_stop(Child *child) {
-    bool busy = has_been_busy(child);
+    bool busy = has_been_busy(child) || child->plan->supervises;
     child->stopping_ms += CHECK_MS;
     child->stopping_idle_ms += busy ? 0 : CHECK_MS;
     if ((!busy && child->stopping_idle_ms == SUPERVISOR_STOP_MS) ||
@@ -247,9 +257,40 @@ static void await_stop(Child *child) {
         kill_slow_child(child);
 }
 
+static void scale(Supervisor *supervisor, unsigned elapsed_ms) {
+    Child *first = supervisor->children.items, *next = NULL, *last = NULL;
+    uint64_t cpu_ns = first->recent_cpu_ns;
+    unsigned running = 1, most = 1;
+    bool settled = first->process != NULL;
+    LIST_EACH (child, &supervisor->children) {
+        if (!child->plan->spare)
+            continue;
+        settled &= !child->asked_to_stop && !uv_is_active((uv_handle_t *)&child->restart);
+        most++;
+        running += child->process != NULL;
+        cpu_ns += child->process ? child->recent_cpu_ns : 0;
+        *(child->process ? &last : &next) = child;
+    }
+    if (!settled)
+        return;
+    float cores = (float)cpu_ns / 1e6f / (float)MAX(elapsed_ms, 1);
+    unsigned wanted = autoscale_decide(&supervisor->autoscale, running, most, cores, elapsed_ms);
+    if (wanted > running && next) {
+        log_line(LOG_INFO, "adding_a_shard", "adding a shard, as %u use%s %.2f cores", running,
+                 running == 1 ? "s" : "", cores);
+        start_child(next);
+    } else if (wanted < running && last) {
+        log_line(LOG_INFO, "draining_a_shard", "draining a shard, as %u use only %.2f cores",
+                 running, cores);
+        last->asked_to_stop = true;
+        uv_process_kill(last->process, SIGTERM);
+    }
+}
+
 static void on_check(uv_timer_t *timer) {
     Supervisor *supervisor = timer->data;
     log_sweep(clock_now());
+    process_notify("WATCHDOG=1");
     LIST_EACH (child, &supervisor->children) {
         if (child->process && child->asked_to_stop)
             await_stop(child);
@@ -263,6 +304,10 @@ static void on_check(uv_timer_t *timer) {
             uv_process_kill(child->process, SIGKILL);
         }
     }
+    uint64_t now_ms = uv_now(&supervisor->loop);
+    if (supervisor->all_ready && !supervisor->stopping)
+        scale(supervisor, (unsigned)(now_ms - supervisor->scaled_ms));
+    supervisor->scaled_ms = now_ms;
 }
 
 /* Children get their settings from their plans, so ours must not reach them a second way. */
@@ -301,6 +346,7 @@ static bool prepare(Supervisor *supervisor) {
     REQUIRE(uv_loop_init(loop) == 0);
     uv_timer_init(loop, &supervisor->check_timer);
     supervisor->check_timer.data = supervisor;
+    supervisor->scaled_ms = uv_now(loop);
     uv_timer_start(&supervisor->check_timer, on_check, CHECK_MS, CHECK_MS);
     supervisor->signals = (StopSignals){.stop = on_stop_signal, .context = supervisor};
     process_catch_stop(loop, &supervisor->signals);
@@ -312,6 +358,7 @@ static bool prepare(Supervisor *supervisor) {
         Child *child = &supervisor->children.items[i];
         *child =
             (Child){.supervisor = supervisor, .plan = &supervisor->config->plans[i], .notices = -1};
+        child->ready = child->plan->spare; /* nobody waits for it */
         prepared = prepared && prepare_child(child);
     }
     return prepared;

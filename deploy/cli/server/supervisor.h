@@ -15,6 +15,9 @@ typedef struct {
     Arguments arguments; /* after the executable's name */
     Arguments variables; /* NAME=VALUE, for what other users must not read */
     bool may_retire;     /* is left down after exiting 0 */
+    bool spare;          /* runs only while the first child and the other spares need its help */
+    bool starts_last;    /* once all the others are ready */
+    bool supervises;     /* so it may be idle for long while it stops */
     unsigned silence_ms; /* after which it is taken to be frozen, and killed */
     int stop_order;      /* all of a lower order have gone before it is asked to stop */
 } ChildPlan;

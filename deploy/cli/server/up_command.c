@@ -1,7 +1,12 @@
 /* `hirsel up`: plans a cluster on this machine, and hands it to the supervisor. */
 #include "deploy/cli/commands.h"
 #include "deploy/cli/server/config_check.h"
+#include "deploy/cli/server/suiting.h"
 #include "deploy/cli/server/supervisor.h"
+#include "deploy/cli/server/up_valleys.h"
+#include "deploy/cli/valley_set.h"
+
+#include <uv.h>
 
 /* Players are sent away first, and the lead goes last, holding the whole valley. */
 enum { STOP_GATEWAYS, STOP_SHARDS, STOP_LEAD };
@@ -46,11 +51,19 @@ static ChildPlan *plan_child(ClusterPlan *cluster, const char *command, unsigned
     return child;
 }
 
+static uint32_t most_shards(void) {
+    return MIN(uv_available_parallelism(), (unsigned)SHARDS_MAX);
+}
+
 static void plan_cluster(ClusterPlan *cluster) {
     ServerSettings settings = cluster->settings;
     settings.monitor.port = 0; /* the one given is the supervisor's */
     settings.join_code = NULL; /* every user can read a command line */
     ChildPlan *child = plan_child(cluster, "shard", FOR_LEAD, &settings);
+    /* Even the default, once it is given, keeps the seats from following the size. */
+    if (settings.max_players == SEATS_DEFAULT &&
+        usage_source(&cluster->usage, "max-players") != SOURCE_DEFAULT)
+        arguments_add(&child->arguments, "--max-players=%u", settings.max_players);
     if (cluster->settings.join_code)
         arguments_add(&child->variables, "HIRSEL_JOIN_CODE=%s", cluster->settings.join_code);
     text_copy(child->name, sizeof child->name, "the lead");
@@ -58,10 +71,12 @@ static void plan_cluster(ClusterPlan *cluster) {
     child->stop_order = STOP_LEAD;
 
     settings.cluster.port = 0;
-    for (uint32_t i = 1; i < settings.shards; i++) {
+    uint32_t shards = settings.shards ? settings.shards : most_shards();
+    for (uint32_t i = 1; i < shards; i++) {
         child = plan_child(cluster, "shard", FOR_JOINER, &settings);
         text_copy(child->name, sizeof child->name, "a shard");
         child->may_retire = true;
+        child->spare = settings.shards == 0;
         child->stop_order = STOP_SHARDS;
     }
     for (uint32_t i = 0; i < settings.gateways; i++) {
@@ -80,8 +95,9 @@ static void print_addresses(void *context) {
     size_t size;
     FILE *out = open_memstream(&text, &size);
     REQUIRE(out != NULL);
-    (void)fprintf(out, "\nThe valley is open, on %u shard%s. Ctrl-C stops it.\n", settings->shards,
-                  settings->shards == 1 ? "" : "s");
+    uint32_t shards = settings->shards ? settings->shards : most_shards();
+    (void)fprintf(out, "\nThe valley is open, on %s%u shard%s. Ctrl-C stops it.\n",
+                  settings->shards ? "" : "up to ", shards, shards == 1 ? "" : "s");
     for (uint32_t i = 0; i < settings->gateways; i++) {
         Address lan = cluster->listens[i], local = address_dialable(lan);
         (void)fprintf(out, "  Address:  http://%s/\n", address_text(&local).text);
@@ -120,8 +136,8 @@ static void open_to_lan(const Usage *usage, ServerSettings *settings) {
 
 static bool check_settings(const Usage *usage, ServerSettings *settings, LeadConfig *lead,
                            Error *error) {
-    open_to_lan(usage, settings);
-    addresses_keep_own(&settings->admin);
+    if (!valley_set_narrow(usage, settings, error))
+        return false;
     if (!settings->cluster.host[0])
         settings->cluster = server_default_cluster();
     if (settings->listen.port + settings->gateways - 1 > UINT16_MAX)
@@ -140,6 +156,11 @@ int up_command(int argc, char **argv) {
     command_line_read(&cluster.usage, argc, argv, settings);
     log_start("up", settings->log_level, settings->log_format);
     settings_warn(&cluster.usage);
+    open_to_lan(&cluster.usage, settings);
+    addresses_keep_own(&settings->admin);
+    if (settings->valleys.count > 0 && !settings->only)
+        return up_valleys(&cluster.usage, settings, argc, argv);
+
     Error error;
     LeadConfig lead;
     bool usable = check_settings(&cluster.usage, settings, &lead, &error);

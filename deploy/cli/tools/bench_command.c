@@ -38,6 +38,8 @@ static const Setting table[] = {
      .least = 1, .most = 10000000},
     {"shards", SETTING_NUMBER, FIELD(config.shards), "N", "1", "They take turns on one thread",
      .least = 1, .most = SHARDS_MAX},
+    {"gateways", SETTING_NUMBER, FIELD(config.gateways), "N", "1",
+     "They share the dogs, on that thread too", .least = 1, .most = GATEWAYS_MAX},
     {"simd", SETTING_CHOICE, FIELD(config.simd), SIMD_CHOICES, "auto",
      .help = "Which build of the step runs"},
     {"seed", SETTING_NUMBER, FIELD(config.seed), "N", "1", "The same seed gives the same hash",
@@ -83,6 +85,8 @@ static void print_json(const BenchConfig *config, const BenchResult *result) {
     json_put_real(report, "tick_ms", result->tick_ms);
     json_put_real(report, "step_ms", result->phases_ms[PHASE_STEP]);
     json_put_real(report, "critical_ms", result->critical_ms);
+    json_put_real(report, "worst_critical_ms", result->worst_critical_ms);
+    json_put_real(report, "lead_ms", result->phases_ms[PHASE_LEAD]);
     json_t *shards = json_put(report, "shard_ms", json_array());
     for (uint32_t i = 0; i < config->shards; i++)
         json_array_append_new(shards, json_real(result->shard_ms[i]));
@@ -90,6 +94,10 @@ static void print_json(const BenchConfig *config, const BenchResult *result) {
     for (Phase phase = 0; phase < PHASE_COUNT; phase++)
         json_put_real(phases, bench_phase_name(phase), result->phases_ms[phase]);
     json_put_real(report, "gateway_ms", result->gateway_ms);
+    json_t *links = json_put(report, "link_mbps", json_object());
+    json_put_real(links, "lead_out", result->link_mbps.lead_out);
+    json_put_real(links, "shard_in_max", result->link_mbps.shard_in_max);
+    json_put_real(links, "gateway_in_max", result->link_mbps.gateway_in_max);
     json_put_real(report, "peak_resident_mb", result->peak_resident_mb);
     json_put_count(report, "crossings", result->crossings);
     json_put_count(report, "chunks_moved", result->status.chunks_moved);
@@ -118,10 +126,12 @@ static void print_summary(const BenchConfig *config, const BenchResult *result) 
     printf("  %-18s %8.3f ms\n", "all shards", result->tick_ms);
     for (Phase phase = 0; phase < PHASE_COUNT; phase++)
         printf("    %-16s %8.3f\n", bench_phase_name(phase), result->phases_ms[phase]);
-    printf("  %-18s %8.3f ms\n", "with a core each", result->critical_ms);
+    printf("  %-18s %8.3f ms, and %.3f in the slowest tick\n", "with a core each",
+           result->critical_ms, result->worst_critical_ms);
     for (uint32_t i = 0; config->shards > 1 && i < config->shards; i++)
         printf("    shard %-10u %8.3f\n", i + 1, result->shard_ms[i]);
-    printf("  %-18s %8.3f ms\n\n", "gateway", result->gateway_ms);
+    printf("  %-18s %8.3f ms\n\n", config->gateways == 1 ? "gateway" : "all gateways",
+           result->gateway_ms);
 
     const uint64_t *value = result->figures;
     FIGURES_EACH (figure, config->game.id)
@@ -136,6 +146,10 @@ static void print_summary(const BenchConfig *config, const BenchResult *result) 
                result->carried_across, result->thrown_across);
     printf("Deltas   %" PRIu64 " bytes, %.2f of the plain format's %" PRIu64 "\n", result->bytes,
            (double)result->bytes / (double)MAX(result->plain_bytes, 1), result->plain_bytes);
+    printf(
+        "Links    %.1f Mbps from the lead; at most %.1f to another shard and %.1f to a gateway\n",
+        result->link_mbps.lead_out, result->link_mbps.shard_in_max,
+        result->link_mbps.gateway_in_max);
     printf("Memory   %.1f MB resident at the peak\n", result->peak_resident_mb);
     printf("Hash     %016" PRIx64 "\n", result->hash);
 }

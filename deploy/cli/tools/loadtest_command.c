@@ -1,11 +1,11 @@
 #include "deploy/cli/commands.h"
 
+#include "common/text/start_time.h"
 #include "deploy/cli/tools/load_report.h"
 #include "loadtest/report/summary.h"
 #include "loadtest/swarm/bot.h"
 #include "loadtest/swarm/flood.h"
 #include "loadtest/swarm/preflight.h"
-#include "loadtest/swarm/start_time.h"
 
 #include <netinet/in.h>
 #include <signal.h>
@@ -23,7 +23,6 @@ enum {
 typedef struct {
     Texts urls;
     SwarmPlan plan;
-    SlowNetwork network;
     LoadReport reporting;
     const char *start_at, *admin, *ca_file, *record, *samples;
     bool insecure;
@@ -50,9 +49,9 @@ static const Setting settings[] = {
      .help = "What the bots do; fold needs a server with --valley crowd"},
     {"seed", SETTING_NUMBER, FIELD(plan.seed), "N", "1", "For the bots' choices",
      .most = UINT32_MAX},
-    {"delay", SETTING_DURATION, FIELD(network.delay), "TIME",
+    {"delay", SETTING_DURATION, FIELD(plan.network.delay), "TIME",
      .help = "Add this to each bot's round trip, as in 80ms", .most = SECONDS(1)},
-    {"jitter", SETTING_DURATION, FIELD(network.jitter), "TIME",
+    {"jitter", SETTING_DURATION, FIELD(plan.network.jitter), "TIME",
      .help = "And at random, up to this much more", .most = SECONDS(1)},
     {"decode-all", SETTING_SWITCH, FIELD(plan.decode_all),
      .help = "No bots share decoding, which costs the swarm more"},
@@ -61,8 +60,8 @@ static const Setting settings[] = {
      .help = "For wss://, trust these authorities instead of the system's"},
     {"insecure", SETTING_SWITCH, FIELD(insecure),
      .help = "For wss://, do not check the certificate"},
-    {"admin", SETTING_TEXT, FIELD(admin), "HOST:PORT",
-     .help = "The lead's admin address, to sample the server's load"},
+    {"admin", SETTING_TEXT, FIELD(admin), "HOST:PORT[,...]",
+     .help = "The admin addresses of the lead and its standbys, to sample the server's load"},
     {"start-at", SETTING_TEXT, FIELD(start_at), "TIME",
      .help = "Wait until 19:30, 19:30:15 or 2030-06-01T19:30:00Z"},
     {"stall-percent", SETTING_NUMBER, FIELD(plan.stall_percent), "N",
@@ -152,12 +151,22 @@ static bool read_urls(LoadTest *run, Error *error) {
     return true;
 }
 
+/* A lone address may also be written as a URL. */
+static bool read_admin(const char *text, Addresses *candidates, Error *error) {
+    if (strpbrk(text, ", "))
+        return addresses_parse(text, candidates, error);
+    Url url = {0};
+    bool parsed = url_parse(text, &url, error);
+    *candidates = (Addresses){{url.address}, 1};
+    return parsed;
+}
+
 static bool read_options(LoadTest *run, Error *error) {
     Options *options = &run->options;
     return read_plan(&options->plan, error) &&
            load_report_read_thresholds(&options->reporting, options->admin != NULL, error) &&
            read_urls(run, error) && read_start(run, error) &&
-           (!options->admin || url_parse(options->admin, &run->status_poller.admin, error));
+           (!options->admin || read_admin(options->admin, &run->status_poller.candidates, error));
 }
 
 static bool check_file_limit(const SwarmPlan *plan, Error *error) {
@@ -183,8 +192,7 @@ static bool reach_lead(LoadTest *run, Error *error) {
     if (!run->options.admin)
         return true;
     run->swarm.status_poller = &run->status_poller;
-    return status_poller_check(&run->status_poller, error) ||
-           FAIL(error, "cannot reach the lead at %s: %s", run->options.admin, error->text);
+    return status_poller_check(&run->status_poller, error);
 }
 
 /* Before the run, so that an hour's results are not lost to a mistyped folder. */
@@ -264,7 +272,6 @@ static int run_load_test(LoadTest *run) {
         !reach_gateways(run, &error) || !reach_lead(run, &error) || !prepare_files(run, &error))
         return FAIL_WITH(understood ? EXIT_FAILURE : EXIT_USAGE, "%s", error.text);
     run->swarm.plan = run->options.plan;
-    run->swarm.network = run->options.network;
     swarm_run(&run->swarm, &run->record);
     return save_results(run);
 }

@@ -51,8 +51,6 @@ static json_t *check_json(const Check *check) {
     json_put_flag(object, "pass", check_passes(check));
     if (check->source)
         json_put_text(object, "source", check->source);
-    if (check->shortfall && !check_passes(check))
-        json_put_text(object, "shortfall", check->shortfall);
     return object;
 }
 
@@ -143,8 +141,6 @@ static void print_summary(const Trial *trial, Seeds seeds, const Findings *findi
         printf("%-5s %-*s %8s  %-*s  %s\n", check_passes(check) ? "ok" : "FAIL", about_width,
                check->about, figure_text(check->value).text, source_width,
                check->source ? check->source : "", range_text(check).text);
-        if (check->shortfall && !check_passes(check))
-            printf("        %s\n", check->shortfall);
     }
 }
 

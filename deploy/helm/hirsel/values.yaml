@@ -22,6 +22,9 @@ lead:
     log-format: json
   # The text of a valley of your own: --set-file lead.valleyFile=mine.ini
   valleyFile: ""
+  # A PersistentVolumeClaim of your own, to which the lead writes backups on a schedule. Two leads
+  # need one that is ReadWriteMany.
+  backupClaim: ""
   storage:
     # Keep this above the setting data-cap, which is 2000 MB unless changed.
     size: 4Gi
@@ -68,6 +71,15 @@ gateway:
   nodeSelector: {}
   tolerations: []
   affinity: {}
+
+# For several valleys under one name, install a release for each in one namespace, and give all of
+# them this list of their names. Each is served at /NAME/. The first also runs the lobby, at /.
+valleys: []
+lobby:
+  # It also takes the gateways' trusted-proxy and log-format.
+  settings: {}
+  resources:
+    requests: {cpu: 50m, memory: 64Mi}
 
 service:
   type: ClusterIP

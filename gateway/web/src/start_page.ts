@@ -2,13 +2,14 @@
 
 import { localValley } from "../games/local_valleys";
 import { byId, onSubmit, setShown, setText, usesTouch } from "./base/dom";
-import type { Client } from "./client/client";
+import type { Client, Environment } from "./client/client";
 import { addressOf, download, isOutdated } from "./client/download";
-import { blankKeys, storedKeys } from "./client/keys";
+import { blankKeys, knownIdentity, storedIdentity, storedKeys } from "./client/keys";
 import { socketDial, workerDial } from "./client/link";
 import type { ClientOptions } from "./client/types";
 import { Keyboard } from "./input/keyboard";
 import { ignoreRepeatedPresses } from "./input/presses";
+import type { AboutValley, aboutValley } from "./lobby/about_valley";
 import { CameraControl } from "./page/camera_control";
 import { Hud } from "./page/hud";
 import { offerIdentity } from "./page/identity";
@@ -16,28 +17,45 @@ import { invitedTo } from "./page/invite";
 import { LeaderCamera } from "./page/leader_camera";
 import { LIMITS, limitText } from "./page/limits";
 import { Notice } from "./page/notice";
-import { Screen } from "./page/screen";
+import { Screen, type Showing } from "./page/screen";
 import { joinCode, joined, playerName } from "./page/stored";
 import { Watching } from "./page/watching";
-import type { WebGame } from "./page/web_game";
+import type { ViewerHost, WebGame } from "./page/web_game";
 import { NO_WEBGL2, Renderer } from "./render/renderer";
 
 const INVITED = "A friend is waiting in the valley. You will start beside them.";
 
 /** Rejects, with a plain sentence, if the WebAssembly module cannot be loaded. */
-async function connect(game: WebGame, options: ClientOptions): Promise<Client> {
+async function connect(
+  game: WebGame,
+  options: ClientOptions,
+  environment?: Partial<Environment>,
+): Promise<Client> {
   if (typeof WebAssembly === "undefined") {
     throw new Error("The game needs WebAssembly, which this browser does not allow.");
   }
   const { local, watch } = options;
+  const keys = local || watch ? blankKeys() : storedKeys(new URL(".", location.href).pathname);
+  // A valley may hold its bans against watchers too.
+  if (watch) keys.identity = knownIdentity() ?? keys.identity;
   const client = game.createClient({
     dial: local ? workerDial(addressOf("worker.js"), options.valley) : socketDial(location.href),
     code: await download(game.module),
-    keys: local || watch ? blankKeys() : storedKeys(new URL(".", location.href).pathname),
+    keys,
     clock: () => performance.now(),
     isOutdated: local ? () => Promise.resolve(false) : isOutdated,
+    ...environment,
   });
   return client.join(options);
+}
+
+/** The game can be played without it. */
+function loadAboutValley(): Promise<AboutValley | null> {
+  return import(new URL(addressOf("about.js"), location.href).href).then(
+    (script: { aboutValley: typeof aboutValley }) =>
+      script.aboutValley([playerName, storedIdentity]),
+    () => null,
+  );
 }
 
 /** A laptop may have both, so the page goes by whichever was used last. */
@@ -51,9 +69,8 @@ function noticeTouch(): void {
 
 /** Behind the start card, the valley as it is now. If that fails, joining will say why. */
 async function showBackdrop(game: WebGame, screen: Screen): Promise<Client | null> {
-  const client = await connect(game, { local: false, watch: true, name: "", near: null }).catch(
-    () => null,
-  );
+  const options = { local: false, watch: true, name: "", near: null, code: joinCode.recall() };
+  const client = await connect(game, options).catch(() => null);
   if (!client) return null;
   const view = new CameraControl(screen.camera);
   screen.showing = { client, view, role: new LeaderCamera(client, view) };
@@ -83,11 +100,12 @@ async function join(
   screen: Screen,
   notice: Notice,
   options: ClientOptions,
-): Promise<void> {
+  environment?: Partial<Environment>,
+): Promise<Showing> {
   document.body.classList.add(options.watch ? "watcher" : "player");
   document.body.classList.toggle("local", options.local);
   notice.wait("Fetching the game.");
-  const client = await connect(game, options);
+  const client = await connect(game, options, environment);
   const view = new CameraControl(screen.camera);
   const keyboard = new Keyboard();
   const hud = new Hud(client, view, keyboard, game);
@@ -96,6 +114,18 @@ async function join(
     : game.createPlayer(client, view, keyboard, hud);
   screen.showing = { client, view, role, hud };
   notice.follow(client);
+  return screen.showing;
+}
+
+async function viewRecording(game: WebGame, screen: Screen, notice: Notice): Promise<void> {
+  const options = { local: false, watch: true, name: "", near: null };
+  const host: ViewerHost = {
+    game: game.name,
+    screen,
+    notice,
+    join: (environment) => join(game, screen, notice, options, environment),
+  };
+  await (await import(new URL(addressOf("viewer.js"), location.href).href)).view(host);
 }
 
 async function run(game: WebGame, notice: Notice): Promise<void> {
@@ -120,10 +150,14 @@ async function run(game: WebGame, notice: Notice): Promise<void> {
 
   const code = query.get("code") ?? joinCode.recall();
   joinCode.keep(code);
+  if (query.has("recording")) return viewRecording(game, screen, notice);
+  const about = local ? null : await loadAboutValley();
   const arriving = !local && !watch && !joined.recall();
-  const name = arriving ? await askName(game, screen, near !== null) : playerName.recall();
+  const asks = arriving && !about?.playNow;
+  const name = asks ? await askName(game, screen, near !== null) : playerName.recall();
   if (arriving) joined.keep("yes");
-  await join(game, screen, notice, { local, valley, watch, name, near, code });
+  const { client } = await join(game, screen, notice, { local, valley, watch, name, near, code });
+  if (!watch) about?.follow(client);
 }
 
 /** A game's script calls this once. */

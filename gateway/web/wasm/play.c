@@ -86,7 +86,9 @@ static Micros micros(double ms) {
 static void make_inputs(double now_ms) {
     while (input_pacer_take(&play.pacer, &play.client, micros(now_ms), micros(frame_gap_ms))) {
         before_step = prediction_motion(&play.client.prediction).place;
-        client_step(&play.client, web_game_input(before_step));
+        Input input = web_game_input(before_step);
+        input.buttons |= play.autopilot ? BUTTON_AUTOPILOT : 0;
+        client_step(&play.client, input);
     }
 }
 
@@ -126,9 +128,7 @@ static void handle_snapshot(double now_ms) {
         return;
     render_clock_observe(&play.clock, observation.tick, now_ms);
     view_request_note_day(&play.request, observation.day.number);
-    snapshot_buffer_record(&play.snapshots, &observation,
-                           view_request_follows_overview(&play.request) ? &play.request.overview
-                                                                        : &(Overview){0});
+    snapshot_buffer_record(&play.snapshots, &observation, &play.request.overview);
     web_game_snapshot(&observation);
     if (play.request.camera.high.x > play.request.camera.low.x &&
         now_ms - frame_ms < FRAME_LONGEST_MS)
@@ -163,10 +163,10 @@ EXPORT bool play_receive(double now_ms) {
         host_paused();
         return true;
     case RECEIVED_FAREWELL:
-        forward_farewell(&play.client.farewell);
+        forward_farewell(&play.client);
         return true;
     case RECEIVED_OTHER:
-        return forward_other(inbox(), &play.request.overview);
+        return forward_other(inbox(), &play.client, &play.request.overview);
     case RECEIVED_MALFORMED:
         return false;
     }

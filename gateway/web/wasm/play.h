@@ -15,6 +15,7 @@ typedef struct {
     SnapshotBuffer snapshots;
     RenderClock clock;
     InputPacer pacer;
+    bool autopilot; /* the game says so, and then every input does */
     bool has_cursor;
     Vec cursor;
 } Play;

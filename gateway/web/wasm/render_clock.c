@@ -4,7 +4,6 @@
 
 enum {
     DELAY_MOST_MS = 150,
-    SPARE_MS = 10,
     BREAK_MS = 400, /* a lag this far from the usual is a pause, and not jitter */
     SETTLE_MS = 800,
     JUMP_TICKS = 20,
@@ -27,9 +26,9 @@ void render_clock_observe(RenderClock *clock, Tick tick, double now_ms) {
     memcpy(sorted, clock->lags_ms, sizeof sorted);
     qsort(sorted, count, sizeof *sorted, compare_lags);
     clock->usual_lag_ms = sorted[count / 2];
-    double jitter_ms = sorted[count - 1 - count / 25] - clock->usual_lag_ms;
-    double needed_ms = TICKS_PER_SNAPSHOT * TICK_MS + jitter_ms + SPARE_MS;
-    clock->delay_ms = MIN(needed_ms, DELAY_MOST_MS);
+    /* The few that come later still are not waited for, since things coast meanwhile. */
+    double jitter_ms = sorted[count - 1 - count / 10] - clock->usual_lag_ms;
+    clock->delay_ms = MIN(TICKS_PER_SNAPSHOT * TICK_MS + jitter_ms, DELAY_MOST_MS);
 }
 
 bool render_clock_advance(RenderClock *clock, double now_ms, double elapsed_ms) {

@@ -6,7 +6,7 @@
 
 void forward_welcome(const Client *client);
 void forward_snapshot(const Client *client);
-void forward_farewell(const Farewell *farewell);
+void forward_farewell(const Client *client);
 
 /* A message that the Client leaves to its caller. False if it is malformed. */
-bool forward_other(Span message, Overview *overview);
+bool forward_other(Span message, const Client *client, Overview *overview);

@@ -6,8 +6,6 @@ enum {
     VIEW_MARGIN_M = 12, /* so that things fade in before they can be seen */
     VIEW_GRAIN_M = 16,
     SUMMARIES_ONLY_M = 480, /* in a view this wide, entities are specks */
-    MAP_DOTS_PER_S = 200,   /* that the small map may cost */
-    MAP_LEAST_S = 10,
 };
 
 static uint16_t view_span(float span_m, float least_m) {
@@ -25,22 +23,11 @@ void view_request_note_day(ViewRequest *request, uint32_t day) {
     request->day = day;
 }
 
-static Tick overview_dots(const ViewRequest *request) {
-    return (Tick)(request->overview.avatars.count + request->overview.summaries.count);
-}
-
-/* A full valley's overview is larger than a second of snapshots. Unless the camera is wide enough
- * to show it, it only feeds the small map, which can wait. */
-bool view_request_follows_overview(const ViewRequest *request) {
-    Vec size = vec_sub(request->camera.high, request->camera.low);
-    return MAX(size.x, size.y) > 0.6f * VIEW_MAX_M || overview_dots(request) <= MAP_DOTS_PER_S;
-}
-
-static uint8_t wants(const ViewRequest *request, Tick tick) {
-    Tick lasts = MAX(overview_dots(request) / MAP_DOTS_PER_S, MAP_LEAST_S) * TICKS_PER_S;
-    return view_request_follows_overview(request) || tick - request->overview.tick >= lasts
-               ? WANTS_ALL
-               : WANTS_ALL & ~WANT_OVERVIEW;
+/* A full valley's overview is larger than a second of snapshots, so it is only for a camera that is
+ * wide enough to show it. */
+static uint8_t wants(Vec camera_size) {
+    bool is_wide = MAX(camera_size.x, camera_size.y) > 0.6f * VIEW_MAX_M;
+    return is_wide ? WANTS_ALL : WANTS_ALL & ~WANT_OVERVIEW;
 }
 
 /* While the avatar is near the middle the view follows it, which needs no messages and goes on
@@ -51,7 +38,7 @@ void view_request_update(const ViewRequest *request, Client *client,
     Vec size = vec_sub(request->camera.high, request->camera.low),
         centre = vec_along(request->camera.low, size, 0.5f);
     Vec offset = vec_sub(observation->avatar.place, centre);
-    View view = {.wants = wants(request, observation->tick)};
+    View view = {.wants = wants(size)};
     bool coverable = MAX(size.x, size.y) <= VIEW_MAX_M;
     bool strays = observation->world->grabbing || vec_length(offset) > CHUNK_M;
     view.has_centre = observation->seat == SEAT_NONE || (coverable && strays);

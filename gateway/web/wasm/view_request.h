@@ -10,14 +10,10 @@ typedef struct {
     uint32_t day; /* of the latest snapshot */
 } ViewRequest;
 
-/* Drops the overview, so that a new one is asked for at once. */
 void view_request_drop_overview(ViewRequest *request);
 
 /* Notes a snapshot's day. An overview of another day is forgotten. */
 void view_request_note_day(ViewRequest *request, uint32_t day);
-
-/* Whether the overview is kept fresh enough to draw from. */
-bool view_request_follows_overview(const ViewRequest *request);
 
 /* Changes the client's view, if it no longer suits the camera. */
 void view_request_update(const ViewRequest *request, Client *client,

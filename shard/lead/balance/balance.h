@@ -1,6 +1,6 @@
 /* balance.h: draws the borders so that every shard's tick costs the same.
- * The ground is halved again and again by counted work, and a cut may turn partway along a row of
- * chunks. Borders move only for a clear gain, and a little at a time. */
+ * The ground is cut into strips by counted work, and each strip into regions. A cut may turn
+ * partway along a row of chunks. Borders move only for a clear gain, and a little at a time. */
 #pragma once
 
 #include "proto/cluster/map.h"

@@ -1,17 +1,26 @@
 #include "shard/lead/seats/admission.h"
 
+#include "proto/base/hosted.h"
 #include "shard/lead/seats/house_names.h"
+
+enum { HOUSE_SEATING_TICKS = 40 }; /* within which any number of house dogs have their seats */
 
 static const Farewell full = {FAREWELL_FULL, "the valley is full (--max-players)"};
 static const Farewell busy = {FAREWELL_BUSY,
                               "the valley is running slow, and takes no new players for now"};
 static const Farewell queue_full = {FAREWELL_BUSY, "too many players are waiting to join"};
+static const Farewell seated_already = {
+    FAREWELL_ONE_SEAT, "this identity has a seat on another connection (--one-seat)"};
 static const Farewell address_full = {FAREWELL_ADDRESS_SEATS,
                                       "this address has too many seats (--max-per-address)"};
 
+static void send_refusal(SeatTable *table, NodeId gateway, JoinRefusal refusal) {
+    table->refusals[refusal.farewell.reason]++;
+    *LIST_PUSH(&table->pending_refusals) = (PendingRefusal){gateway, refusal};
+}
+
 static void refuse(SeatTable *table, NodeId gateway, const JoinRequest *request, Farewell why) {
-    table->refusals[why.reason]++;
-    *LIST_PUSH(&table->pending_refusals) = (PendingRefusal){gateway, {request->ticket, why}};
+    send_refusal(table, gateway, (JoinRefusal){request->ticket, .farewell = why});
 }
 
 void admission_queue(SeatTable *table, NodeId gateway, const JoinRequest *request) {
@@ -22,28 +31,24 @@ void admission_queue(SeatTable *table, NodeId gateway, const JoinRequest *reques
 }
 
 static void hand_over(SeatTable *table, Seat seat, SeatState state, JoinReplyKind kind) {
-    seat_table_evict(table, seat);
     state.held_since = table->frame->tick;
     state.inputs = input_ring_after(state.inputs.applied);
     state.credit = seat_state(table, seat)->credit;
-    *seat_state(table, seat) = state;
+    seat_table_hold(table, seat, state);
     queue_reply(table, state.gateway,
                 (JoinReply){kind, state.ticket, seat, state.inputs.applied, table->frame->tick});
 }
 
-/* A seat that is left in this frame is not taken again until the next. */
 static bool seat_newcomer(SeatTable *table, Join join, SeatState state) {
-    while (table->last_offered < SEATS_MAX && ledger_seat(table->ledger, table->last_offered + 1))
-        table->last_offered++;
-    if (table->last_offered == SEATS_MAX)
+    join.seat = seat_set_after(&table->vacant, SEAT_NONE);
+    if (join.seat == SEAT_NONE)
         return false;
-    join.seat = ++table->last_offered;
     if (join.seat < table->ledger->seats.count)
         join.tenancy = table->ledger->seats.items[join.seat].join.tenancy + 1;
     if (join.kind == KIND_HOUSE)
         house_name(join.seat, join.name);
     *LIST_PUSH(&table->frame->joins) = join;
-    state.kind = join.kind;
+    seat_table_add(table, &join);
     hand_over(table, join.seat, state, REPLY_SEATED);
     return true;
 }
@@ -71,27 +76,44 @@ static const SeatEntry *seat_claimed_by(SeatTable *table, const JoinRequest *req
     return opens && !seat_state(table, request->seat)->leaving ? entry : NULL;
 }
 
-/* The seat that the request has a token for. Failing that, one that waits for the same player,
- * whose token was lost with a closed tab. A lead that restarts forgets the token of a reopened tab,
- * so the seat that the connection had comes before those of the player's other tabs. */
-static const SeatEntry *seat_opened_by(SeatTable *table, const JoinRequest *request) {
-    const SeatEntry *claimed = seat_claimed_by(table, request), *waiting = NULL;
-    if (claimed)
-        return claimed;
-    LIST_EACH (entry, &table->ledger->seats) {
-        if (!entry->taken || entry->join.kind == KIND_HOUSE ||
-            !(has_token(request, entry->join.token) || has_identity(request, &entry->join)))
-            continue;
-        const SeatState *state = seat_state(table, entry->join.seat);
-        if (state->leaving)
-            continue;
-        if (has_token(request, entry->join.token) || has_token(request, state->token))
+static const SeatEntry *seat_with_token(SeatTable *table, Key token) {
+    SEAT_INDEX_EACH (seat, &table->by_token, token.bytes) {
+        const SeatEntry *entry = ledger_seat(table->ledger, seat);
+        if (entry && !seat_state(table, seat)->leaving && key_equal(entry->join.token, token))
             return entry;
-        if ((!waiting || entry->join.seat == request->seat) && !state->gateway &&
-            state->held_since <= request->as_of)
-            waiting = entry;
     }
-    return waiting;
+    return NULL;
+}
+
+/* The seat that the player came back to with that token. Failing that, the lowest that waits for
+ * the player, whose token was lost with a closed tab. A lead that restarts forgets the token of a
+ * reopened tab, so the seat that the connection had comes before those of the player's other tabs.
+ */
+static const SeatEntry *seat_of_player(SeatTable *table, const JoinRequest *request,
+                                       bool *has_seat) {
+    Seat waiting = SEAT_NONE;
+    SEAT_INDEX_EACH (seat, &table->by_identity, request->identity.bytes) {
+        const SeatEntry *entry = ledger_seat(table->ledger, seat);
+        const SeatState *state = seat_state(table, seat);
+        if (!entry || state->leaving || !has_identity(request, &entry->join))
+            continue;
+        *has_seat = true;
+        if (has_token(request, state->token))
+            return entry;
+        bool comes_first =
+            !waiting || seat == request->seat || (seat < waiting && waiting != request->seat);
+        if (comes_first && !state->gateway && state->held_since <= request->as_of)
+            waiting = seat;
+    }
+    return ledger_seat(table->ledger, waiting);
+}
+
+static const SeatEntry *seat_opened_by(SeatTable *table, const JoinRequest *request,
+                                       bool *has_seat) {
+    const SeatEntry *entry = seat_claimed_by(table, request);
+    entry = entry ? entry : seat_with_token(table, request->resume);
+    entry = entry ? entry : seat_with_token(table, request->token);
+    return entry ? entry : seat_of_player(table, request, has_seat);
 }
 
 /* A player who comes back through the join form may have typed another name there. */
@@ -116,7 +138,6 @@ static void resume(SeatTable *table, NodeId gateway, const JoinRequest *request,
     }
     SeatState state = state_for(gateway, request);
     state.token = key_is_blank(request->resume) ? request->token : request->resume;
-    state.kind = entry->join.kind;
     state.inputs.applied = entry->applied;
     if (key_is_blank(request->resume))
         take_new_name(table, request, &entry->join);
@@ -129,59 +150,99 @@ static Vec place_avatar(const SeatTable *table, Placement placement) {
                                                          table->frame, placement);
 }
 
+static GroundShare share_of(const SeatTable *table, NodeId gateway) {
+    GroundShare share = {.count = (uint8_t)table->gateways.count};
+    while (share.index + 1 < share.count && table->gateways.items[share.index] != gateway)
+        share.index++;
+    return share;
+}
+
+/* A gateway with clearly more players than the rest would crowd its share, so it has none. */
+static GroundShare share_for(const SeatTable *table, NodeId gateway) {
+    enum { SLACK = 64 };
+    size_t even = table->players / MAX(table->gateways.count, 1);
+    return seat_table_headcount(table, gateway).players <= even + even / 4 + SLACK
+               ? share_of(table, gateway)
+               : (GroundShare){0};
+}
+
 static bool seat_requester(SeatTable *table, NodeId gateway, const JoinRequest *request,
                            Join join) {
     join.place = place_avatar(table, (Placement){.near = request->has_near ? &request->near : NULL,
-                                                 .is_person = join.kind == KIND_PLAYER});
+                                                 .is_person = join.kind == KIND_PLAYER,
+                                                 .share = share_for(table, gateway)});
     text_copy(join.name, sizeof join.name, request->name);
     moderation_vet_name(table->moderation, join_player(&join), join.name);
-    bool seated = seat_newcomer(table, join, state_for(gateway, request));
-    table->players += seated;
-    return seated;
+    return seat_newcomer(table, join, state_for(gateway, request));
 }
 
 /* A gateway counts only open connections, but a seat outlives its own. Without this, one address
  * could fill the valley by joining and hanging up. */
 static bool address_is_full(SeatTable *table, const JoinRequest *request, Subnet address) {
     uint64_t most = (uint64_t)request->seats_most * table->gateways.count, seats = 0;
-    if (most == 0)
+    if (most == 0 || seat_index_find(&table->by_address, address.first.bytes).count < most)
         return false;
-    LIST_EACH (state, &table->seats)
-        seats += !state->leaving && subnets_equal(state->address, address);
+    SEAT_INDEX_EACH (seat, &table->by_address, address.first.bytes)
+        seats += subnets_equal(seat_state(table, seat)->address, address);
     return seats >= most;
 }
 
-static void answer_request(SeatTable *table, NodeId gateway, const JoinRequest *request,
+/* Whether a seat is free, beyond those that are kept for people further up the line. */
+static bool has_room(SeatTable *table, const JoinRequest *request, uint32_t *place) {
+    uint32_t free_seats = table->rules.max_players - MIN(table->players, table->rules.max_players);
+    return IS_HOSTED ? waiting_line_admits(&table->line, request, free_seats,
+                                           (uint64_t)request->seats_most * table->gateways.count,
+                                           mesh_now(table->mesh), place)
+                     : free_seats > 0;
+}
+
+static bool is_being_seated(const SeatTable *table, const JoinRequest *request) {
+    LIST_EACH (join, &table->frame->joins) {
+        if (has_identity(request, join))
+            return true;
+    }
+    return false;
+}
+
+/* False if it has to wait for the next frame, in which an idle player's seat comes free. */
+static bool answer_request(SeatTable *table, NodeId gateway, const JoinRequest *request,
                            bool overloaded) {
-    const SeatEntry *entry = seat_opened_by(table, request);
+    bool has_seat = false;
+    const SeatEntry *entry = seat_opened_by(table, request, &has_seat);
     Join join = {.kind = request->kind, .token = request->token, .identity = request->identity};
     Subnet address = subnet_parse(request->address);
     const Ban *ban =
         moderation_find_ban(table->moderation, join_player(entry ? &entry->join : &join), address);
     Farewell why;
+    uint32_t place = 0;
     if (ban)
-        refuse(table, gateway, request, farewell_from_host(FAREWELL_BANNED, ban->reason));
+        refuse(table, gateway, request, ban_farewell(ban, table->moderation->unix_s));
     else if (entry)
         resume(table, gateway, request, entry);
     else if (!moderation_takes_code(table->moderation, request->code, address,
                                     mesh_now(table->mesh), &why))
         refuse(table, gateway, request, why);
+    else if (IS_HOSTED && table->rules.one_seat && (has_seat || is_being_seated(table, request)))
+        refuse(table, gateway, request, seated_already);
     else if (address_is_full(table, request, address))
         refuse(table, gateway, request, address_full);
     else if (overloaded)
         refuse(table, gateway, request, busy);
-    else if (table->players >= table->rules.max_players ||
-             !seat_requester(table, gateway, request, join))
-        refuse(table, gateway, request, full);
+    else if (has_room(table, request, &place) && seat_requester(table, gateway, request, join))
+        return true;
+    else if (IS_HOSTED && seat_table_expel_idle(table))
+        return false;
+    else
+        send_refusal(table, gateway, (JoinRefusal){request->ticket, full, place});
+    return true;
 }
 
-/* A claim needs no search, so it does not queue: after a takeover all are answered in one frame. */
+/* A claim adds no avatar, so it does not queue: after a takeover all are answered in one frame. */
 static void answer_requests(SeatTable *table, bool overloaded) {
     size_t answered = 0, kept = 0;
     LIST_EACH (waiting, &table->joins) {
-        if (seat_claimed_by(table, &waiting->request) || answered++ < JOINS_PER_FRAME)
-            answer_request(table, waiting->gateway, &waiting->request, overloaded);
-        else
+        bool has_turn = seat_claimed_by(table, &waiting->request) || answered++ < JOINS_PER_FRAME;
+        if (!has_turn || !answer_request(table, waiting->gateway, &waiting->request, overloaded))
             table->joins.items[kept++] = *waiting;
     }
     table->joins.count = kept;
@@ -190,29 +251,30 @@ static void answer_requests(SeatTable *table, bool overloaded) {
 static void keep_house_dogs(SeatTable *table) {
     if (table->gateways.count == 0)
         return;
-    LIST_EACH (entry, &table->ledger->seats) {
-        if (!entry->taken || entry->join.kind != KIND_HOUSE)
+    SEATS_EACH (seat, &table->unheld) {
+        if (!seat_set_has(&table->house, seat))
             continue;
-        const SeatState *state = seat_state(table, entry->join.seat);
-        NodeId gateway = table->gateways.items[entry->join.seat % table->gateways.count];
-        SeatState held = {.gateway = gateway, .kind = KIND_HOUSE, .inputs.applied = entry->applied};
-        if (!state->leaving && !state->gateway)
-            hand_over(table, entry->join.seat, held, REPLY_SEATED);
+        SeatState held = {.gateway = table->gateways.items[seat % table->gateways.count],
+                          .inputs.applied = ledger_seat(table->ledger, seat)->applied};
+        hand_over(table, seat, held, REPLY_SEATED);
     }
+    size_t joins_most = MAX(JOINS_PER_FRAME, table->rules.house_dogs / HOUSE_SEATING_TICKS + 1);
     while (table->players + table->house_dogs < table->rules.house_dogs &&
-           table->frame->joins.count < JOINS_PER_FRAME) {
-        Join join = {.kind = KIND_HOUSE,
-                     .place =
-                         place_avatar(table, (Placement){.within_m = table->rules.house_within_m})};
+           table->frame->joins.count < joins_most) {
         NodeId gateway = table->gateways.items[table->house_dogs % table->gateways.count];
+        Placement placement = {.within_m = table->rules.house_within_m,
+                               .share = share_of(table, gateway)};
+        Join join = {.kind = KIND_HOUSE, .place = place_avatar(table, placement)};
         if (!seat_newcomer(table, join, (SeatState){.gateway = gateway}))
             return;
-        table->house_dogs++;
     }
 }
 
 void admission_decide(SeatTable *table, bool overloaded) {
-    table->last_offered = SEAT_NONE;
+    if (IS_HOSTED)
+        waiting_line_expire(&table->line, mesh_now(table->mesh));
     answer_requests(table, overloaded);
     keep_house_dogs(table);
+    LIST_EACH (seat, &table->frame->leaves) /* only now, so that no frame has a seat change hands */
+        seat_set_add(&table->vacant, *seat);
 }

@@ -1,6 +1,17 @@
 #include "shard/lead/seats/input_queue.h"
 
-enum { TICK_US = TICK_TIME, SPARE_TICKS = 4 };
+#include "proto/base/hosted.h"
+#include "proto/base/prefetch.h"
+
+enum { TICK_US = TICK_TIME, SPARE_TICKS = 4, SEATS_AHEAD = 12 };
+
+/* Nothing happens for a seat that has no state. */
+PREFETCHER prefetch_queue(const SeatTable *table, size_t seat, uint32_t input) {
+    if (seat >= table->seats.count)
+        return;
+    __builtin_prefetch(&table->seats.items[seat]);
+    __builtin_prefetch(&table->seats.items[seat].inputs.inputs[input % INPUT_RING_SIZE]);
+}
 
 static int64_t lateness_us(Arrival arrival) {
     return ((int64_t)arrival.tick - arrival.input) * TICK_US - (int64_t)arrival.early_ms * 1000;
@@ -16,8 +27,8 @@ static void note_arrival(SeatState *state, uint32_t input, Tick tick, int64_t cl
         *tardiest = arrival;
 }
 
-void input_queue_add(SeatTable *table, NodeId gateway, const SeatInputs *inputs,
-                     int64_t closes_in_us) {
+static void add_run(SeatTable *table, NodeId gateway, const SeatInputs *inputs,
+                    int64_t closes_in_us) {
     SeatState *state = seat_state(table, inputs->seat);
     uint32_t next = state->inputs.newest + 1;
     if (state->gateway != gateway || !input_ring_add_run(&state->inputs, &inputs->run) ||
@@ -26,6 +37,14 @@ void input_queue_add(SeatTable *table, NodeId gateway, const SeatInputs *inputs,
     state->sends_singly = state->inputs.newest == next;
     if (state->sends_singly)
         note_arrival(state, next, table->ledger->tick + 1, closes_in_us);
+}
+
+void input_queue_add(SeatTable *table, NodeId gateway, int64_t closes_in_us) {
+    LIST_EACH (inputs, &table->requests.inputs) {
+        const SeatInputs *soon = LIST_AHEAD(&table->requests.inputs, inputs, SEATS_AHEAD);
+        prefetch_queue(table, soon->seat, soon->run.first);
+        add_run(table, gateway, inputs, closes_in_us);
+    }
 }
 
 /* An avatar should keep an even pace. So two waiting are no backlog if they came as a pair, nor if
@@ -41,17 +60,29 @@ static unsigned steps_wanted(SeatState *state, unsigned waiting) {
     return 1;
 }
 
+static void count_idle_tick(SeatTable *table, Seat seat, SeatState *state) {
+    state->activity.idle_ticks++;
+    if (IS_HOSTED && seat_is_idle(table, state) && table->idle.count < IDLE_SEATS_LISTED &&
+        ledger_seat(table->ledger, seat))
+        table->idle.seats[table->idle.count++] = seat;
+}
+
 void input_queue_take(SeatTable *table) {
+    table->idle.count = 0;
     for (size_t seat = 1; seat < table->seats.count; seat++) {
         SeatState *state = &table->seats.items[seat];
+        prefetch_queue(table, seat + SEATS_AHEAD,
+                       LIST_AHEAD(&table->seats, state, SEATS_AHEAD)->inputs.applied + 1);
+        __builtin_prefetch(LIST_AHEAD(&table->seats, state, 2 * SEATS_AHEAD));
         state->credit = MIN(state->credit + 1, INPUT_CREDIT_MAX);
         unsigned steps = steps_wanted(state, state->leaving ? 0 : input_ring_count(&state->inputs));
         for (steps = MIN(steps, state->credit); steps > 0; steps--, state->credit--) {
-            uint32_t next = state->inputs.applied + 1;
-            *LIST_PUSH(&table->frame->steps) =
-                (SeatInput){(Seat)seat, input_ring_at(&state->inputs, next)};
-            input_ring_confirm(&state->inputs, next);
+            state->inputs.sent = ++state->inputs.applied;
+            Input input = input_ring_at(&state->inputs, state->inputs.applied);
+            *LIST_PUSH(&table->frame->steps) = (SeatInput){(Seat)seat, input};
+            activity_note(&state->activity, input);
         }
+        count_idle_tick(table, (Seat)seat, state);
     }
 }
 

@@ -5,9 +5,9 @@
 
 #include "shard/lead/seats/seat_table.h"
 
-/* The next frame is due to close in `closes_in_us`, which is negative if it is overdue. */
-void input_queue_add(SeatTable *table, NodeId gateway, const SeatInputs *inputs,
-                     int64_t closes_in_us);
+/* Takes the inputs of the table's `requests`. The next frame is due to close in `closes_in_us`,
+ * which is negative if it is overdue. */
+void input_queue_add(SeatTable *table, NodeId gateway, int64_t closes_in_us);
 /* Moves each seat's next inputs into the frame. */
 void input_queue_take(SeatTable *table);
 

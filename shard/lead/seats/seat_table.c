@@ -7,22 +7,81 @@ void seat_table_free(SeatTable *table) {
     LIST_FREE(&table->gateways);
     LIST_FREE(&table->seats);
     LIST_FREE(&table->joins);
+    seat_index_free(&table->by_token);
+    seat_index_free(&table->by_identity);
+    seat_index_free(&table->by_address);
+    LIST_FREE(&table->line);
     LIST_FREE(&table->pending_replies);
     LIST_FREE(&table->pending_refusals);
     seat_requests_free(&table->requests);
     seat_replies_free(&table->replies);
 }
 
-void seat_table_remove_gateway(SeatTable *table, NodeId gateway) {
-    for (size_t i = table->gateways.count; i-- > 0;) {
-        if (table->gateways.items[i] == gateway) {
-            LIST_REMOVE(&table->gateways, i);
-            table->introduced -= i < table->introduced;
-        }
+static size_t gateway_index(const SeatTable *table, NodeId gateway) {
+    size_t index = 0;
+    while (index < table->gateways.count && table->gateways.items[index] != gateway)
+        index++;
+    return index;
+}
+
+static void count_holder(SeatTable *table, const SeatState *state, int change) {
+    size_t index = gateway_index(table, state->gateway);
+    if (index == table->gateways.count)
+        return;
+    Headcount *count = &table->headcounts[index];
+    *(state->kind == KIND_HOUSE ? &count->house_dogs : &count->players) += change;
+    count->bots += state->kind == KIND_BOT ? change : 0;
+}
+
+static void release(SeatTable *table, Seat seat) {
+    count_holder(table, seat_state(table, seat), -1);
+    seat_state(table, seat)->gateway = 0;
+    seat_set_add(&table->unheld, seat);
+}
+
+/* Tells the seat's holder, if it has one, that it has no longer. */
+static void evict(SeatTable *table, Seat seat) {
+    const SeatState *state = seat_state(table, seat);
+    if (state->gateway)
+        queue_reply(table, state->gateway,
+                    (JoinReply){.kind = REPLY_EVICTED, .ticket = state->ticket, .seat = seat});
+    release(table, seat);
+}
+
+void seat_table_add(SeatTable *table, const Join *join) {
+    seat_state(table, join->seat)->kind = join->kind;
+    seat_set_remove(&table->vacant, join->seat);
+    seat_set_add(&table->unheld, join->seat);
+    if (join->kind == KIND_HOUSE) {
+        seat_set_add(&table->house, join->seat);
+        table->house_dogs++;
+        return;
     }
-    LIST_EACH (state, &table->seats) {
-        if (state->gateway == gateway)
-            state->gateway = 0;
+    seat_index_put(&table->by_token, join->seat, join->token.bytes);
+    seat_index_put(&table->by_identity, join->seat, join->identity.bytes);
+    table->players++;
+}
+
+void seat_table_hold(SeatTable *table, Seat seat, SeatState state) {
+    evict(table, seat);
+    state.kind = seat_state(table, seat)->kind;
+    *seat_state(table, seat) = state;
+    count_holder(table, &state, 1);
+    seat_set_remove(&table->unheld, seat);
+    seat_index_put(&table->by_address, seat, state.address.first.bytes);
+}
+
+void seat_table_remove_gateway(SeatTable *table, NodeId gateway) {
+    for (size_t seat = 1; seat < table->seats.count; seat++) {
+        if (table->seats.items[seat].gateway == gateway)
+            release(table, (Seat)seat);
+    }
+    size_t index = gateway_index(table, gateway);
+    if (index < table->gateways.count) {
+        for (size_t later = index + 1; later < table->gateways.count; later++)
+            SWAP(table->headcounts[later - 1], table->headcounts[later]);
+        LIST_REMOVE(&table->gateways, index);
+        table->introduced -= index < table->introduced;
     }
     size_t kept = 0;
     LIST_EACH (waiting, &table->joins) {
@@ -35,61 +94,87 @@ void seat_table_remove_gateway(SeatTable *table, NodeId gateway) {
 void seat_table_disconnect(SeatTable *table, NodeId gateway, const Disconnect *disconnect) {
     SeatState *state = seat_state(table, disconnect->seat);
     if (state->gateway == gateway && state->ticket == disconnect->ticket) {
-        state->gateway = 0;
+        release(table, disconnect->seat);
         state->closed = true;
         state->leaving = disconnect->for_good;
     }
-}
-
-void seat_table_evict(SeatTable *table, Seat seat) {
-    SeatState *state = seat_state(table, seat);
-    if (state->gateway)
-        queue_reply(table, state->gateway,
-                    (JoinReply){.kind = REPLY_EVICTED, .ticket = state->ticket, .seat = seat});
-    state->gateway = 0;
 }
 
 void seat_table_expel(SeatTable *table, Seat seat, Farewell why) {
     SeatState *state = seat_state(table, seat);
     if (state->gateway)
         *LIST_PUSH(&table->pending_refusals) =
-            (PendingRefusal){state->gateway, {state->ticket, why}};
-    state->gateway = 0;
+            (PendingRefusal){state->gateway, {state->ticket, .farewell = why}};
+    release(table, seat);
     state->leaving = true;
+}
+
+bool seat_table_expel_idle(SeatTable *table) {
+    static const Farewell idle = {FAREWELL_IDLE,
+                                  "the valley was full, and this seat had been idle (--idle)"};
+    Seat longest = SEAT_NONE;
+    uint32_t most_ticks = 0;
+    for (size_t i = 0; i < table->idle.count; i++) {
+        const SeatState *state = seat_state(table, table->idle.seats[i]);
+        if (seat_is_idle(table, state) && state->activity.idle_ticks > most_ticks) {
+            longest = table->idle.seats[i];
+            most_ticks = state->activity.idle_ticks;
+        }
+    }
+    if (longest != SEAT_NONE)
+        seat_table_expel(table, longest, idle);
+    return longest != SEAT_NONE;
 }
 
 /* When the lead has restarted or lost a gateway, the player may still be connected, so the gateway
  * gets time to ask for the seat again. No time passes while requests queue, since the seat's own
  * may be among them. */
 static bool outlives_grace(const SeatTable *table, SeatState *state) {
-    if (state->gateway || table->joins.count > JOINS_PER_FRAME)
+    if (table->joins.count > JOINS_PER_FRAME)
         return false;
     return state->unheld_ticks++ >=
            MAX(table->rules.grace_ticks, state->closed ? 0 : RECLAIM_TICKS);
 }
 
-/* House dogs give way to players, the highest seat first. */
-void seat_table_expire(SeatTable *table) {
-    table->players = table->house_dogs = 0;
+static void index_seats(SeatTable *table) {
+    table->indexed = true;
+    for (unsigned seat = 1; seat <= SEATS_MAX; seat++)
+        seat_set_add(&table->vacant, (Seat)seat);
     LIST_EACH (entry, &table->ledger->seats) {
-        if (!entry->taken || entry->join.kind == KIND_HOUSE)
-            continue;
-        SeatState *state = seat_state(table, entry->join.seat);
-        state->leaving |= outlives_grace(table, state);
-        table->players += !state->leaving;
+        if (entry->taken)
+            seat_table_add(table, &entry->join);
     }
-    LIST_EACH (entry, &table->ledger->seats) {
-        if (!entry->taken)
+}
+
+/* They give way to players, the highest seat first. */
+static void dismiss_house_dogs(SeatTable *table) {
+    for (; table->house_dogs > 0 && table->players + table->house_dogs > table->rules.house_dogs;
+         table->house_dogs--) {
+        Seat seat = seat_set_highest(&table->house);
+        seat_set_remove(&table->house, seat);
+        evict(table, seat);
+        seat_state(table, seat)->leaving = true;
+    }
+}
+
+void seat_table_expire(SeatTable *table) {
+    if (!table->indexed)
+        index_seats(table);
+    SEATS_EACH (seat, &table->unheld) {
+        SeatState *state = seat_state(table, seat);
+        state->leaving =
+            state->kind != KIND_HOUSE && (state->leaving || outlives_grace(table, state));
+        table->players -= state->leaving;
+    }
+    dismiss_house_dogs(table);
+    SEATS_EACH (seat, &table->unheld) {
+        if (!seat_state(table, seat)->leaving)
             continue;
-        SeatState *state = seat_state(table, entry->join.seat);
-        if (entry->join.kind == KIND_HOUSE) {
-            state->leaving = table->players + table->house_dogs >= table->rules.house_dogs;
-            table->house_dogs += !state->leaving;
-        }
-        if (state->leaving) {
-            seat_table_evict(table, entry->join.seat);
-            *LIST_PUSH(&table->frame->leaves) = entry->join.seat;
-        }
+        *LIST_PUSH(&table->frame->leaves) = seat;
+        seat_set_remove(&table->unheld, seat);
+        seat_index_remove(&table->by_token, seat);
+        seat_index_remove(&table->by_identity, seat);
+        seat_index_remove(&table->by_address, seat);
     }
 }
 
@@ -143,12 +228,12 @@ void seat_table_reply(SeatTable *table) {
 
 Headcount seat_table_headcount(const SeatTable *table, NodeId gateway) {
     Headcount count = {0};
-    LIST_EACH (state, &table->seats) {
-        if (!state->gateway || (gateway && state->gateway != gateway))
+    for (size_t i = 0; i < table->gateways.count; i++) {
+        if (gateway && table->gateways.items[i] != gateway)
             continue;
-        count.players += state->kind != KIND_HOUSE;
-        count.bots += state->kind == KIND_BOT;
-        count.house_dogs += state->kind == KIND_HOUSE;
+        count.players += table->headcounts[i].players;
+        count.bots += table->headcounts[i].bots;
+        count.house_dogs += table->headcounts[i].house_dogs;
     }
     return count;
 }

@@ -5,7 +5,11 @@
 
 #include "common/cluster/mesh.h"
 #include "common/state/ledger.h"
+#include "proto/base/seat_set.h"
 #include "proto/player/input_ring.h"
+#include "shard/lead/seats/idle_seats.h"
+#include "shard/lead/seats/seat_index.h"
+#include "shard/lead/seats/waiting_line.h"
 #include "shard/moderation/moderation.h"
 
 typedef struct {
@@ -14,6 +18,8 @@ typedef struct {
     uint32_t grace_ticks; /* how long a seat outlives its connection */
     float house_within_m; /* if not 0, house dogs start no farther than this from a goal */
     HouseRules house;
+    uint32_t idle_ticks; /* after which a seat gives way in a full valley; 0 for never */
+    bool one_seat;       /* for each identity */
 } SeatTableRules;
 
 typedef struct {
@@ -22,21 +28,24 @@ typedef struct {
 
 enum { JOINS_PER_FRAME = 256 };
 
+/* What every tick reads comes first, so that a crowd's states take fewer lines of the cache. */
 typedef struct {
     NodeId gateway; /* 0 while nobody holds it */
+    Kind kind;
+    bool leaving;
+    bool sends_singly; /* its latest input came alone */
+    uint8_t credit;
+    uint8_t spare_ticks; /* for which one input may still wait behind another */
+    Activity activity;
+    InputRing inputs;
+    Arrival tardiest[TICKS_PER_SNAPSHOT]; /* by number, in turn; since its gateway was last told */
+
     uint32_t ticket;
     Subnet address; /* of its latest holder */
     Key token;      /* that its latest holder came back with, which may not be the ledger's */
     Tick held_since;
-    Kind kind;
-    bool leaving;
     bool closed; /* its gateway has said that the connection is gone */
     uint32_t unheld_ticks;
-    unsigned credit;
-    InputRing inputs;
-    bool sends_singly;                    /* its latest input came alone */
-    unsigned spare_ticks;                 /* for which one input may still wait behind another */
-    Arrival tardiest[TICKS_PER_SNAPSHOT]; /* by number, in turn; since its gateway was last told */
 } SeatState;
 
 typedef struct {
@@ -62,16 +71,23 @@ typedef struct {
     const Ledger *ledger;
     Frame *frame; /* the one being filled, which follows the ledger's tick */
 
-    NodeIds gateways;      /* oldest first */
-    size_t introduced;     /* how many of them have had every seat's name */
-    LIST(SeatState) seats; /* by seat */
+    NodeIds gateways;                   /* oldest first */
+    Headcount headcounts[GATEWAYS_MAX]; /* beside those */
+    size_t introduced;                  /* how many of them have had every seat's name */
+    LIST(SeatState) seats;              /* by seat */
     LIST(WaitingJoin) joins;
+    WaitingLine line;
     SeatRequests requests;
     uint64_t refusals[FAREWELL_REASON_COUNT];
 
+    /* So that neither a frame nor a join has to look at every seat. They start from the ledger. */
+    bool indexed;
+    SeatSet vacant, unheld, house;
+    SeatIndex by_token, by_identity, by_address; /* the token is the ledger's */
+
     /* Of the latest frame. */
     uint32_t players, house_dogs; /* seats taken, held or not */
-    Seat last_offered;
+    IdleSeats idle;
     LIST(PendingReply) pending_replies;
     LIST(PendingRefusal) pending_refusals;
     SeatReplies replies;
@@ -81,20 +97,31 @@ static inline SeatState *seat_state(SeatTable *table, Seat seat) {
     return LIST_AT(&table->seats, seat);
 }
 
+static inline bool seat_is_idle(const SeatTable *table, const SeatState *state) {
+    return state->activity.idle_ticks >= table->rules.idle_ticks && table->rules.idle_ticks > 0 &&
+           !state->leaving && state->kind != KIND_HOUSE;
+}
+
 static inline void queue_reply(SeatTable *table, NodeId gateway, JoinReply reply) {
     *LIST_PUSH(&table->pending_replies) = (PendingReply){gateway, reply};
 }
 
 void seat_table_free(SeatTable *table);
 
+/* Counts a seat that the ledger has, or that the frame gives out. Nobody holds it yet. */
+void seat_table_add(SeatTable *table, const Join *join);
+/* Gives a seat to the state's gateway, in place of any holder that it has. */
+void seat_table_hold(SeatTable *table, Seat seat, SeatState state);
+
 void seat_table_remove_gateway(SeatTable *table, NodeId gateway);
 void seat_table_disconnect(SeatTable *table, NodeId gateway, const Disconnect *disconnect);
-/* Tells the seat's holder, if it has one, that it has no longer. */
-void seat_table_evict(SeatTable *table, Seat seat);
 /* Takes a player's seat away in the next frame. */
 void seat_table_expel(SeatTable *table, Seat seat, Farewell why);
 
-/* Puts into the frame the seats that are given up, and counts the rest. */
+/* Likewise, for the longest idle of the seats that are listed. False if none is idle. */
+bool seat_table_expel_idle(SeatTable *table);
+
+/* Puts into the frame the seats that are given up. */
 void seat_table_expire(SeatTable *table);
 /* Tells the gateways, once the frame is safe in the journal and before it is applied. */
 void seat_table_reply(SeatTable *table);

@@ -1,14 +1,21 @@
 #include "shard/storage/backup/backup.h"
 
 #include "proto/base/hash.h"
+#include "shard/recordings/catalogue.h"
 #include "shard/storage/recovery.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <unistd.h>
 
 enum { STEPS_PER_CANCEL_CHECK = 1000 };
 
-/* A stretch of the backup: bytes in memory, or one of SQLite's files. Those are read through
- * SQLite, since closing a descriptor of our own would drop the process's locks on the file. */
+/* A stretch of the backup: bytes in memory, a recording, or one of SQLite's files. Those are read
+ * through SQLite, since closing a descriptor of our own would drop the process's locks on the file.
+ */
 typedef struct {
     Bytes bytes;
+    FILE *recording;
     sqlite3_file *file;
     uint64_t size;
 } Part;
@@ -106,6 +113,29 @@ static bool add_scores(Backup *backup, sqlite3 *store, Error *error) {
             add_sqlite_file(backup, SCORES_LOG_FILE, SQLITE_FCNTL_JOURNAL_POINTER, error));
 }
 
+/* One that is open stays as it is, even if the day is recorded again. */
+static bool add_kept_recordings(Backup *backup, Error *error) {
+    char path[PATH_MAX];
+    text_copy(path, sizeof path, sqlite3_db_filename(backup->reader, "main"));
+    const char *data = dirname(path);
+    Catalogue catalogue = {0};
+    bool added = catalogue_read(backup->reader, data, 0, &catalogue, error);
+    LIST_EACH (entry, &catalogue) {
+        if (!added || !entry->kept || entry->bytes == 0)
+            continue;
+        RecordingPath recording = recording_path(data, entry->day, RECORDING_SUFFIX);
+        const char *name = recording.text + strlen(data) + 1;
+        FILE *file = fopen(recording.text, "re");
+        added = data_dir_succeeded(file ? 0 : errno, name, error);
+        if (file)
+            add_member(
+                backup, name,
+                (Part){.recording = file, .size = (uint64_t)lseek(fileno(file), 0, SEEK_END)});
+    }
+    LIST_FREE(&catalogue);
+    return added;
+}
+
 Backup *backup_open(DataDir *data_dir, sqlite3 *store, Span valley_file, Error *error) {
     Backup *backup = NEW(Backup, 1);
     Part header = {0}, valley = {0};
@@ -117,7 +147,8 @@ Backup *backup_open(DataDir *data_dir, sqlite3 *store, Span valley_file, Error *
         bytes_append(&valley.bytes, valley_file.data, valley_file.size);
         add_member(backup, BACKUP_VALLEY_FILE, valley);
     }
-    if (add_sound_files(backup, data_dir, error) && add_scores(backup, store, error)) {
+    if (add_sound_files(backup, data_dir, error) && add_scores(backup, store, error) &&
+        add_kept_recordings(backup, error)) {
         backup->checksum = backup->size;
         return backup;
     }
@@ -128,8 +159,11 @@ Backup *backup_open(DataDir *data_dir, sqlite3 *store, Span valley_file, Error *
 
 void backup_close(Backup *backup) {
     sqlite3_close(backup->reader);
-    LIST_EACH (part, &backup->parts)
+    LIST_EACH (part, &backup->parts) {
         LIST_FREE(&part->bytes);
+        if (part->recording)
+            (void)fclose(part->recording);
+    }
     LIST_FREE(&backup->parts);
     free(backup);
 }
@@ -149,6 +183,8 @@ uint64_t backup_size(const Backup *backup) {
 }
 
 static bool read_part(const Part *part, uint64_t offset, uint8_t *to, size_t size) {
+    if (part->recording)
+        return pread(fileno(part->recording), to, size, (off_t)offset) == (ssize_t)size;
     if (part->file)
         return part->file->pMethods->xRead(part->file, to, (int)size, (sqlite3_int64)offset) ==
                SQLITE_OK;
@@ -166,7 +202,7 @@ bool backup_read(Backup *backup, Bytes *block, Error *error) {
         const Part *part = &backup->parts.items[backup->part];
         size_t size = MIN(part->size - backup->offset, BACKUP_BLOCK_BYTES - block->count);
         if (!read_part(part, backup->offset, block->items + block->count, size))
-            return FAIL(error, "cannot read " SCORES_FILE);
+            return FAIL(error, "cannot read %s", part->recording ? "a recording" : SCORES_FILE);
         block->count += size;
         backup->offset += size;
         if (backup->offset == part->size) {

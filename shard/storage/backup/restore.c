@@ -1,12 +1,14 @@
 #include "shard/storage/backup/restore.h"
 
 #include "proto/base/hash.h"
+#include "shard/recordings/catalogue.h"
 #include "shard/storage/data_files.h"
 #include "shard/storage/recovery.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAGIC_SIZE = sizeof BACKUP_MAGIC - 1, HEADER_SIZE = MAGIC_SIZE + 2, CHECKSUM_SIZE = 8 };
@@ -56,7 +58,7 @@ static bool verify_checksum(Reader *reader, uint64_t sealed, Error *error) {
 
 static bool may_be_member(const char *name) {
     return data_file_holds_play(name) || strcmp(name, SCORES_LOG_FILE) == 0 ||
-           strcmp(name, BACKUP_VALLEY_FILE) == 0;
+           strcmp(name, BACKUP_VALLEY_FILE) == 0 || recording_day_named(name, strlen(name));
 }
 
 static bool list_members(Reader *reader, uint16_t format, uint64_t sealed, Error *error) {
@@ -170,6 +172,8 @@ static bool clear_directory(DataDir *data_dir, const char *directory, Error *err
 }
 
 static int save_member(Reader *reader, const Member *member, const DataDir *data_dir) {
+    if (strchr(member->entry.name, '/'))
+        (void)mkdirat(data_dir->directory, RECORDINGS_FOLDER, 0700); /* or the save fails */
     int draft = data_dir_draft(data_dir), code = draft < 0 ? errno : 0;
     for (uint64_t done = 0; !code && done < member->entry.size; done += reader->block.count) {
         code = read_at(reader->file, member->offset + done,
@@ -184,9 +188,11 @@ static bool save_members(Reader *reader, DataDir *data_dir, Error *error) {
     const char *name = RESTORE_MARKER;
     int code = data_dir_append(data_dir, name, (Span){(const uint8_t *)note, strlen(note)});
     code = code ? code : data_dir_sync(data_dir, name);
-    for (size_t i = 0; !code && i < reader->members.count; i++) {
-        name = reader->members.items[i].entry.name;
-        code = save_member(reader, &reader->members.items[i], data_dir);
+    LIST_EACH (member, &reader->members) {
+        if (code)
+            break;
+        name = member->entry.name;
+        code = save_member(reader, member, data_dir);
     }
     return !code || FAIL(error, "cannot write %s: %s", name, strerror(code));
 }

@@ -61,42 +61,54 @@ static void write_quoted(Bytes *out, const char *text) {
     write_text(out, "\"");
 }
 
+/* A null leaves the cell empty, and a flag that is left out is 0. */
 static void write_cell(Bytes *out, const json_t *value) {
     char number[24];
-    (void)snprintf(number, sizeof number, "%lld", (long long)json_integer_value(value));
+    (void)snprintf(number, sizeof number, "%lld",
+                   (long long)json_integer_value(value) + json_is_true(value));
     if (json_is_string(value))
         write_quoted(out, json_string_value(value));
-    else
+    else if (!json_is_null(value))
         write_text(out, number);
 }
 
-/* With no row it writes the heading. A column `day` that the row lacks is the day's number. */
+/* With no row it writes the heading. A first column that the row lacks holds the `label`. */
 static void write_line(Bytes *out, const char *const *columns, const json_t *row,
-                       const json_t *day) {
-    for (; *columns; columns++) {
+                       const json_t *label) {
+    for (; *columns; columns++, label = NULL) {
         const json_t *value = json_object_get(row, *columns);
         if (row)
-            write_cell(out, value ? value : json_object_get(day, "number"));
+            write_cell(out, value ? value : label);
         else
             write_text(out, *columns);
         write_text(out, columns[1] ? "," : "\r\n");
     }
 }
 
+static void write_standings(Bytes *out, const char *const *columns, const json_t *holder,
+                            const char *label) {
+    JSON_EACH (row, json_object_get(holder, "standings"))
+        write_line(out, columns, row, json_object_get(holder, label));
+}
+
 void export_csv(const json_t *export, ExportTable table, Bytes *out) {
     static const char *const columns[][8] = {
-        [TABLE_STANDINGS] = {"day", "rank", "name", "kind", "score", "identity"},
+        [TABLE_STANDINGS] = {"day", "rank", "name", "kind", "score", "identity", "assisted"},
         [TABLE_DAYS] = {"day", "ended_at", "length_s", "peak_players"},
         [TABLE_INCIDENTS] = {"at", "day", "tick", "kind", "node", "lasted_ms", "text"},
+        [TABLE_SEASON] = {"season", "rank", "name", "score", "identity", "assisted"},
+        [TABLE_EVENT] = {"event", "rank", "name", "score", "identity", "assisted"},
     };
     write_text(out, "\xef\xbb\xbf"); /* or Excel takes it for a local encoding */
     write_line(out, columns[table], NULL, NULL);
-    const json_t *items = json_object_get(export, table == TABLE_INCIDENTS ? "incidents" : "days");
-    JSON_EACH (item, items) {
-        if (table != TABLE_STANDINGS)
-            write_line(out, columns[table], item, item);
+    if (table >= TABLE_SEASON) {
+        write_standings(out, columns[table], json_object_get(export, columns[table][0]), "name");
+        return;
+    }
+    JSON_EACH (item, json_object_get(export, table == TABLE_INCIDENTS ? "incidents" : "days")) {
+        if (table == TABLE_STANDINGS)
+            write_standings(out, columns[table], item, "number");
         else
-            JSON_EACH (row, json_object_get(item, "standings"))
-                write_line(out, columns[table], row, item);
+            write_line(out, columns[table], item, json_object_get(item, "number"));
     }
 }

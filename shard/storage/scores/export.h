@@ -5,7 +5,13 @@
 
 enum { EXPORT_FORMAT = 1, EXPORT_ROWS_MAX = 250000 };
 
-typedef enum { TABLE_STANDINGS, TABLE_DAYS, TABLE_INCIDENTS } ExportTable;
+typedef enum {
+    TABLE_STANDINGS,
+    TABLE_DAYS,
+    TABLE_INCIDENTS,
+    TABLE_SEASON,
+    TABLE_EVENT
+} ExportTable;
 
 typedef struct {
     uint32_t latest; /* how many days, at most */
@@ -16,5 +22,6 @@ typedef struct {
 bool export_fits(sqlite3 *store, DayFilter days, Error *error);
 json_t *export_json(sqlite3 *store, DayFilter days, Error *error);
 
-/* One table of that JSON. No text in it is a formula to a spreadsheet. */
+/* One table of that JSON, or of what series_add_totals makes. No text in it is a formula to a
+ * spreadsheet. */
 void export_csv(const json_t *export, ExportTable table, Bytes *out);

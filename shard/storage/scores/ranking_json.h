@@ -5,7 +5,8 @@
 
 #include <jansson.h>
 
-/* Its first rows, as [{rank, name, kind, score}]. Identities are for those who have the pass. */
+/* Its first rows, as [{rank, name, kind, score}], with `assisted` where that is true. A rank may
+ * be null. Identities are for those who have the pass. */
 json_t *ranking_json(const Ranking *ranking, size_t most, bool with_identities);
 
 /* Puts the key `identity`, as 32 hexadecimal digits. */

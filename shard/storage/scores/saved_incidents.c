@@ -4,14 +4,6 @@
 #include "common/os/log.h"
 #include "common/text/json.h"
 
-json_t *json_time(uint64_t unix_s) {
-    char text[32] = "";
-    struct tm parts;
-    if (gmtime_r(&(time_t){(time_t)unix_s}, &parts))
-        (void)strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
-    return json_string(text);
-}
-
 json_t *incidents_json(const IncidentLog *incident_log, uint64_t first) {
     Micros unix_at_zero = clock_read_ns(CLOCK_REALTIME) / 1000 - clock_now();
     json_t *list = json_array();

@@ -13,6 +13,3 @@ bool saved_incidents_add(sqlite3 *store, int64_t boot, const json_t *incidents, 
 
 /* Adds the latest that earlier leads stored. A failure is logged, and stops nothing. */
 void saved_incidents_read(sqlite3 *store, IncidentLog *incident_log);
-
-/* As 2026-03-14T19:30:00Z. */
-json_t *json_time(uint64_t unix_s);

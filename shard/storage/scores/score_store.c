@@ -3,51 +3,30 @@
 #include "common/text/json.h"
 #include "shard/storage/scores/ranking_json.h"
 #include "shard/storage/scores/saved_moderation.h"
+#include "shard/storage/scores/saved_ranking.h"
+#include "shard/storage/scores/series.h"
 
 enum { BUSY_WAIT_MS = 5000, CLOSE_WAIT_MS = 500 };
 
-/* Triggers keep the totals, so that the all-time table costs the same after any number of days. */
-static const char schema[] =
-    "BEGIN;"
-    "CREATE TABLE days (id INTEGER PRIMARY KEY, run INTEGER NOT NULL, number INTEGER NOT NULL,"
-    "  ended_at TEXT NOT NULL DEFAULT (strftime('%%Y-%%m-%%dT%%H:%%M:%%SZ', 'now')),"
-    "  ticks INTEGER NOT NULL, peak_players INTEGER NOT NULL, UNIQUE (run, number));"
-    "CREATE TABLE scores (day INTEGER NOT NULL REFERENCES days, player BLOB NOT NULL,"
-    "  kind TEXT NOT NULL, name TEXT NOT NULL, score INTEGER NOT NULL);"
-    "CREATE INDEX scores_by_day ON scores (day);"
-    "CREATE TABLE totals (player BLOB PRIMARY KEY, name TEXT NOT NULL, score INTEGER NOT NULL)"
-    "  WITHOUT ROWID;"
-    "CREATE INDEX totals_by_score ON totals (score DESC);"
-    "CREATE TRIGGER scored AFTER INSERT ON scores WHEN new.kind = 'player' BEGIN"
-    "  INSERT INTO totals VALUES (new.player, new.name, new.score) ON CONFLICT DO"
-    "  UPDATE SET name = excluded.name, score = score + excluded.score; END;"
-    "CREATE TRIGGER unscored AFTER DELETE ON scores WHEN old.kind = 'player' BEGIN"
-    "  UPDATE totals SET score = score - old.score WHERE player = old.player;"
-    "  DELETE FROM totals WHERE player = old.player AND score = 0; END;"
-    "CREATE TABLE struck (day INTEGER NOT NULL REFERENCES days, player BLOB NOT NULL,"
-    "  PRIMARY KEY (day, player)) WITHOUT ROWID;"
-    "CREATE TABLE incidents (id INTEGER PRIMARY KEY, boot INTEGER NOT NULL,"
-    "  number INTEGER NOT NULL, at TEXT NOT NULL, day INTEGER NOT NULL, tick INTEGER NOT NULL,"
-    "  kind TEXT NOT NULL, node INTEGER NOT NULL, lasted_ms INTEGER NOT NULL, text TEXT NOT NULL,"
-    "  UNIQUE (boot, number));"
-    "CREATE TABLE warden (id INTEGER PRIMARY KEY, rules BLOB NOT NULL);"
-    "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT;";
+/* Leaves the file as it is, since an older lead may be using it. */
+static bool take_private_copy(sqlite3 **store, Error *error) {
+    sqlite3 *copy = NULL;
+    sqlite3_open("", &copy);
+    int result = sql_copy(copy, *store);
+    sqlite3_file_control(*store, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){1});
+    sqlite3_close(*store);
+    *store = copy;
+    return result == SQLITE_DONE || FAIL(error, "%s", sqlite3_errstr(result));
+}
 
-static bool check_format(sqlite3 *store, bool writable, Error *error) {
-    int64_t application = 0, format = 0, tables = 0;
-    if (!sql_run(sql_prepare(store, "PRAGMA application_id", 0, 0), &application) ||
-        !sql_run(sql_prepare(store, "PRAGMA user_version", 0, 0), &format) ||
-        !sql_run(sql_prepare(store, "SELECT count(*) FROM sqlite_master", 0, 0), &tables))
-        return FAIL(error, "%s", sqlite3_errmsg(store));
-    if (tables == 0 && writable) {
-        char *sql = sqlite3_mprintf(schema, SCORES_APPLICATION, SCORES_FORMAT);
-        bool made = sqlite3_exec(store, sql, NULL, NULL, NULL) == SQLITE_OK;
-        sqlite3_free(sql);
-        return made || FAIL(error, "%s", sqlite3_errmsg(store));
-    }
-    if (application != SCORES_APPLICATION)
+static bool bring_up_to_date(sqlite3 **store, bool writable, Error *error) {
+    int64_t format = 0;
+    if (!schema_read_format(*store, &format, error))
+        return false;
+    if (!writable && format == 0)
         return FAIL(error, "hirsel did not write it");
-    return format <= SCORES_FORMAT || FAIL(error, "a newer version of hirsel wrote it");
+    return (writable || format == SCORES_FORMAT || take_private_copy(store, error)) &&
+           schema_migrate(*store, format, error);
 }
 
 /* The log's files are left in place, since a directory that is read-only cannot be read without
@@ -71,7 +50,7 @@ sqlite3 *score_store_open(const char *path, bool writable, Error *error) {
         error_set(error, "%s",
                   sqlite3_system_errno(store) ? strerror(sqlite3_system_errno(store))
                                               : sqlite3_errstr(opened));
-    else if (check_format(store, writable, error))
+    else if (bring_up_to_date(&store, writable, error))
         return share(store, writable);
     error_set(error, "cannot open %s: %s", path, error->text);
     sqlite3_close(store);
@@ -97,20 +76,29 @@ bool score_store_check(sqlite3 *store, Error *error) {
     return sound;
 }
 
-static bool insert_scores(sqlite3 *store, int64_t day, const Scores *scores) {
-    static const char sql[] = "INSERT INTO scores SELECT ?1, ?2, ?3, ?4, ?5 WHERE NOT EXISTS"
-                              " (SELECT * FROM struck WHERE day = ?1 AND player = ?2)";
-    sqlite3_stmt *insert = sql_prepare(store, sql, day, 0);
-    for (size_t i = 0; insert && i < scores->count; i++) {
-        const Score *score = &scores->items[i];
-        sql_with_key(insert, 2, score->player);
-        sql_with_text(insert, 3, kind_name(score->kind));
-        sql_with_text(insert, 4, score->name);
-        sqlite3_bind_int64(insert, 5, score->score);
+/* One row for each player. */
+static bool insert_scores(sqlite3 *store, int64_t id, const DayScores *day) {
+    static const char sql[] =
+        "INSERT INTO scores SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7 WHERE NOT EXISTS"
+        " (SELECT * FROM struck WHERE day = ?1 AND player = ?2)";
+    Ranking ranking = {0};
+    LIST_EACH (score, &day->scores)
+        ranking_add(&ranking, score->player, score->kind, score->name, score->score,
+                    score->assisted);
+    sqlite3_stmt *insert = sql_prepare(store, sql, id, 0);
+    for (size_t i = 0; insert && i < ranking.rows.count; i++) {
+        const RankedRow *row = &ranking.rows.items[i];
+        sql_with_key(insert, 2, row->player);
+        sql_with_text(insert, 3, kind_name(row->kind));
+        sql_with_text(insert, 4, row->name);
+        sqlite3_bind_int64(insert, 5, (int64_t)row->score);
+        sqlite3_bind_int(insert, 6, row->assisted);
+        sqlite3_bind_int(insert, 7, day->ranks_assisted || !row->assisted);
         if (sqlite3_step(insert) != SQLITE_DONE)
             break;
         sqlite3_reset(insert);
     }
+    ranking_free(&ranking);
     return sql_finish(insert);
 }
 
@@ -128,7 +116,7 @@ bool score_store_put(sqlite3 *store, const DayScores *day, Error *error) {
     int64_t id = 0;
     bool put = sql_begin(store) && insert_day(store, day, &id) &&
                sql_run(sql_prepare(store, "DELETE FROM scores WHERE day = ?1", id, 0), NULL) &&
-               insert_scores(store, id, &day->scores);
+               insert_scores(store, id, day);
     return sql_end(store, put, error);
 }
 
@@ -160,40 +148,6 @@ bool score_store_rename(sqlite3 *store, Key player, const char *name, Error *err
     return sql_end(store, renamed, error);
 }
 
-static Kind kind_named(const char *name) {
-    Kind kind = KIND_PLAYER;
-    while (kind < KIND_HOUSE && strcmp(kind_name(kind), name) != 0)
-        kind++;
-    return kind;
-}
-
-/* Its columns are a player, a kind, a name and a score. */
-static bool rank_rows(sqlite3_stmt *query, Ranking *ranking) {
-    ranking_clear(ranking);
-    while (sql_next_row(query)) {
-        Key player = {{0}};
-        if (sqlite3_column_bytes(query, 0) == sizeof player.bytes)
-            memcpy(player.bytes, sqlite3_column_blob(query, 0), sizeof player.bytes);
-        ranking_add(ranking, player, kind_named(sql_text_at(query, 1)), sql_text_at(query, 2),
-                    (uint64_t)sqlite3_column_int64(query, 3));
-    }
-    ranking_finish(ranking);
-    return sql_finish(query);
-}
-
-static bool rank_day(sqlite3 *store, int64_t id, Ranking *ranking) {
-    static const char sql[] = "SELECT player, kind, shown_name(player, kind, name), score"
-                              " FROM scores WHERE day = ?1 ORDER BY rowid";
-    return rank_rows(sql_prepare(store, sql, id, 0), ranking);
-}
-
-static bool rank_all_time(sqlite3 *store, int64_t lowest_rank, Ranking *ranking) {
-    static const char sql[] =
-        "SELECT player, 'player', shown_name(player, 'player', name), score FROM totals WHERE"
-        " score >= (SELECT min(score) FROM (SELECT score FROM totals ORDER BY 1 DESC LIMIT ?1))";
-    return rank_rows(sql_prepare(store, sql, lowest_rank, 0), ranking);
-}
-
 bool score_store_results(sqlite3 *store, Results *results, Error *error) {
     if (!shown_names_load(store, error))
         return false;
@@ -201,8 +155,9 @@ bool score_store_results(sqlite3 *store, Results *results, Error *error) {
     bool read =
         sql_run(sql_prepare(store, "SELECT max(id) FROM days", 0, 0), &id) &&
         sql_run(sql_prepare(store, "SELECT number FROM days WHERE id = ?1", id, 0), &number) &&
-        rank_day(store, id, &results->of_last_day) &&
-        rank_all_time(store, STANDINGS_MAX, &results->of_all_time);
+        saved_ranking_of_day(store, id, &results->of_last_day) &&
+        saved_ranking_of_series(store, series_find(store, SERIES_SEASON, 0), STANDINGS_MAX,
+                                &results->of_all_time);
     results->last_day = (uint32_t)number;
     return read || sql_failed(store, error);
 }
@@ -213,7 +168,8 @@ bool score_store_add_standings(sqlite3 *store, json_t *days, size_t rows_each,
     bool read = true;
     for (size_t i = 0; read && i < json_array_size(days); i++) {
         json_t *day = json_array_get(days, i);
-        read = rank_day(store, json_integer_value(json_object_get(day, "id")), &ranking);
+        read =
+            saved_ranking_of_day(store, json_integer_value(json_object_get(day, "id")), &ranking);
         json_object_del(day, "id");
         json_put(day, "standings", ranking_json(&ranking, rows_each, with_identities));
     }
@@ -227,15 +183,17 @@ json_t *score_store_json(sqlite3 *store, uint32_t days, Error *error) {
     if (!shown_names_load(store, error))
         return NULL;
     json_t *report = json_object(), *listed = json_put(report, "days", json_array());
-    Ranking all_time = {0};
     bool read = sql_append_rows(listed, sql_prepare(store, days_query, days, 0));
     size_t rows_each = SCORES_ROWS_MAX / MAX(json_array_size(listed), 1);
     read = read && score_store_add_standings(store, listed, rows_each, false) &&
-           rank_all_time(store, ALL_TIME_MAX, &all_time);
-    json_put(report, "all_time", ranking_json(&all_time, ALL_TIME_MAX, false));
-    ranking_free(&all_time);
-    if (read)
+           series_add_totals(store, report, SERIES_SEASON, 0, ALL_TIME_MAX, false) &&
+           series_add_totals(store, report, SERIES_EVENT, 0, ALL_TIME_MAX, false);
+    if (read) {
+        json_t *season = json_object_get(report, "season");
+        json_object_set(report, "all_time", json_object_get(season, "standings"));
+        json_object_del(season, "standings");
         return report;
+    }
     sql_failed(store, error);
     json_decref(report);
     return NULL;

@@ -2,18 +2,17 @@
 #pragma once
 
 #include "common/state/ranking.h"
-#include "shard/storage/scores/sql.h"
+#include "shard/storage/scores/schema.h"
 
 enum {
-    SCORES_FORMAT = 1,
-    SCORES_APPLICATION = 0x48697273, /* "Hirs" */
     SCORES_DAYS_DEFAULT = 20,
     SCORES_DAYS_MAX = 1000,
     SCORES_ROWS_MAX = 100000, /* in one report, shared evenly among its days */
     ALL_TIME_MAX = 1000,
 };
 
-/* Null on failure. One that is `writable` is made if it is not there. */
+/* Null on failure. One that is `writable` is made if it is not there, and migrated if it is
+ * old. Any other that is old is read through a migrated copy. */
 sqlite3 *score_store_open(const char *path, bool writable, Error *error);
 
 /* False if the write-ahead log could not be emptied into the database first. */
@@ -37,6 +36,6 @@ bool score_store_results(sqlite3 *store, Results *results, Error *error);
 bool score_store_add_standings(sqlite3 *store, json_t *days, size_t rows_each,
                                bool with_identities);
 
-/* The latest `days`, oldest first, and the all-time table, as `hirsel scores` prints them. Null on
- * failure. */
+/* The latest `days`, oldest first, this season's table and the latest event's, as `hirsel scores`
+ * prints them. Null on failure. */
 json_t *score_store_json(sqlite3 *store, uint32_t days, Error *error);

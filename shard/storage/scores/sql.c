@@ -39,6 +39,8 @@ bool sql_append_rows(json_t *array, sqlite3_stmt *query) {
     while (sql_next_row(query)) {
         json_t *row = json_object();
         for (int column = 0; column < sqlite3_column_count(query); column++) {
+            if (sqlite3_column_type(query, column) == SQLITE_NULL)
+                continue;
             bool number = sqlite3_column_type(query, column) == SQLITE_INTEGER;
             json_t *value = number ? json_integer(sqlite3_column_int64(query, column))
                                    : json_string(sql_text_at(query, column));
@@ -57,6 +59,13 @@ sqlite3_stmt *sql_with_key(sqlite3_stmt *statement, int index, Key key) {
 sqlite3_stmt *sql_with_text(sqlite3_stmt *statement, int index, const char *text) {
     sqlite3_bind_text(statement, index, text, -1, SQLITE_TRANSIENT);
     return statement;
+}
+
+int sql_copy(sqlite3 *to, sqlite3 *from) {
+    sqlite3_backup *backup = sqlite3_backup_init(to, "main", from, "main");
+    int result = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(to);
+    sqlite3_backup_finish(backup);
+    return result;
 }
 
 bool sql_use_log(sqlite3 *store) {

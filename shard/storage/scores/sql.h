@@ -21,9 +21,13 @@ const char *sql_text_at(sqlite3_stmt *statement, int column);
 bool sql_finish(sqlite3_stmt *statement);
 
 /* Each runs a statement and finishes it. The first keeps its first value, if it has one; the second
- * appends an object for each row, keyed by the names of the columns. */
+ * appends an object for each row, keyed by the names of the columns that are not null. */
 bool sql_run(sqlite3_stmt *statement, int64_t *value);
 bool sql_append_rows(json_t *array, sqlite3_stmt *query);
+
+/* Replaces all of one database with another, in one transaction. Returns SQLITE_DONE or an error.
+ */
+int sql_copy(sqlite3 *to, sqlite3 *from);
 
 /* Turns on the write-ahead log, so that no reader holds up a write, and empties it into the
  * database after each commit if it can. It stays on in the file. A reader of a file that lacks it

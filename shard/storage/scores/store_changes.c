@@ -1,7 +1,9 @@
 #include "shard/storage/scores/store_changes.h"
 
+#include "shard/recordings/catalogue.h"
 #include "shard/storage/scores/saved_incidents.h"
 #include "shard/storage/scores/score_store.h"
+#include "shard/storage/scores/series.h"
 
 /* Where a database's header says whether it has a write-ahead log, which one in memory cannot. */
 enum { LOG_VERSIONS_AT = 18 };
@@ -24,7 +26,6 @@ bool store_changes_copy(sqlite3 *store, Bytes *copy, Error *error) {
     return true;
 }
 
-/* In one transaction. */
 static bool replace_all(sqlite3 *store, Span copy, Error *error) {
     sqlite3 *source = NULL;
     sqlite3_int64 size = (sqlite3_int64)copy.size;
@@ -32,11 +33,8 @@ static bool replace_all(sqlite3 *store, Span copy, Error *error) {
     if (result == SQLITE_OK)
         result = sqlite3_deserialize(source, "main", (unsigned char *)copy.data, size, size,
                                      SQLITE_DESERIALIZE_READONLY);
-    if (result == SQLITE_OK) {
-        sqlite3_backup *backup = sqlite3_backup_init(store, "main", source, "main");
-        result = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(store);
-        sqlite3_backup_finish(backup);
-    }
+    if (result == SQLITE_OK)
+        result = sql_copy(store, source);
     sqlite3_close(source);
     return result == SQLITE_DONE ||
            FAIL(error, "cannot replace " SCORES_FILE ": %s", sqlite3_errstr(result));
@@ -57,6 +55,10 @@ bool store_changes_apply(sqlite3 *store, const ScoreChange *change, Error *error
         return score_store_rename(store, change->player, change->name, error);
     case SCORES_STRIKE:
         return score_store_strike(store, change->day.day, change->player, &(bool){false}, error);
+    case SCORES_WISH_RECORDING:
+        return catalogue_wish(store, &change->wish, error);
+    case SCORES_PUT_SERIES:
+        return series_put(store, &change->series, error);
     case SCORES_ADD_INCIDENTS:
         return add_incidents(store, change, error);
     default:

@@ -96,6 +96,58 @@ static void other_rules_are_refused_in_a_shard_but_not_in_a_gateway(void **state
     sim_destroy(sim);
 }
 
+static void ignore_peer(void *core, const NodeInfo *peer) {
+    (void)core;
+    (void)peer;
+}
+
+static Micros poll_nothing(void *core, Micros now) {
+    (void)core;
+    (void)now;
+    return NEVER;
+}
+
+/* Each must use only its end of the one link. */
+static void carry(Mesh *from, LinkId end, Mesh *to, LinkId other_end) {
+    Outbox *outbox = mesh_outbox(from);
+    for (size_t i = 0; i < outbox->effects.count; i++) {
+        const Effect *effect = &outbox->effects.items[i];
+        if (effect->kind == EFFECT_LOG)
+            continue;
+        assert_int_equal(effect->kind, EFFECT_SEND);
+        assert_int_equal(effect->to, end);
+        mesh_receive(to, other_end, outbox_bytes(outbox, i), 0);
+    }
+    outbox_clear(outbox);
+}
+
+static void a_new_lead_is_joined_over_the_link_that_was_kept_to_it(void **state) {
+    (void)state;
+    MeshOwner owner = {NULL, ignore_peer, ignore_peer, .poll = poll_nothing};
+    Mesh *standby = mesh_create(&(MeshConfig){.boot = 1}, ROLE_STANDBY, owner);
+    Mesh *shard = mesh_create(&(MeshConfig){.lead = "old:1"}, ROLE_SHARD, owner);
+    mesh_set_leads(shard, (const char *[]){"old:1", "new:1"}, 2);
+    mesh_poll(shard, 0);
+    LinkId dialled = find_post(mesh_outbox(shard), EFFECT_DIAL, &(Span){0})->to;
+    LinkId accepted = mesh_accept(standby, 0);
+    outbox_clear(mesh_outbox(shard));
+    mesh_link_up(shard, dialled, 0);
+    carry(shard, dialled, standby, accepted);
+    carry(standby, accepted, shard, dialled);
+    assert_null(mesh_peer(shard, LEAD_NODE));
+
+    mesh_lead(standby, 2);
+    mesh_lead(standby, 3); /* this offer crosses with the greeting */
+    carry(standby, accepted, shard, dialled);
+    carry(shard, dialled, standby, accepted);
+    carry(standby, accepted, shard, dialled);
+    assert_string_equal(mesh_peer(shard, LEAD_NODE)->address, "new:1");
+    assert_int_equal(mesh_term(shard), 3);
+    assert_non_null(mesh_peer(standby, mesh_self(shard)->id));
+    mesh_destroy(shard);
+    mesh_destroy(standby);
+}
+
 /* Opens a link with a gateway's key. Returns it, or 0 if the greeting is refused. */
 static LinkId greet_with_gateway_key(Mesh *mesh, Role role, NodeId id) {
     outbox_clear(mesh_outbox(mesh));
@@ -142,7 +194,8 @@ static void a_gateway_that_sends_a_shards_message_loses_its_link(void **state) {
     Simulator *sim = start_shards(1);
     Mesh *lead = sim->processes[LEAD_HOST].mesh;
     for (unsigned type = CLUSTER_ASSIGN_REGION; type <= UINT8_MAX; type++) {
-        if (type == CLUSTER_WATCH || type == CLUSTER_SEAT_REQUESTS || type == CLUSTER_LOAD)
+        if (type == CLUSTER_WATCH || type == CLUSTER_SEAT_REQUESTS || type == CLUSTER_LOAD ||
+            type == CLUSTER_QUERY)
             continue;
         LinkId link = greet_with_gateway_key(lead, ROLE_GATEWAY, 0);
         assert_int_not_equal(link, 0);
@@ -233,6 +286,7 @@ static void joining_and_draining_need_no_recovery(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(another_link_version_is_refused_by_name),
+        cmocka_unit_test(a_new_lead_is_joined_over_the_link_that_was_kept_to_it),
         cmocka_unit_test(other_rules_are_refused_in_a_shard_but_not_in_a_gateway),
         cmocka_unit_test(a_gateways_key_takes_no_other_role_and_no_shards_id),
         cmocka_unit_test(gateways_keys_leave_room_for_a_shard),

@@ -73,14 +73,27 @@ static void bench_plays_a_field_with_its_own_flock_whatever_is_asked(void **stat
 static void bench_reports_every_figure_as_json(void **state) {
     TestCluster *cluster = *state;
     Program program = program_start(
-        &cluster->directory, "bench --dogs 10 --sheep 300 --ticks 60 --shards 2 --simd off --json");
+        &cluster->directory,
+        "bench --dogs 10 --sheep 300 --ticks 60 --shards 2 --gateways 2 --simd off --json");
     assert_int_equal(program_wait(&program), 0);
     json_t *report = program_json(&program);
-    static const char *const positive[] = {"sheep",       "tick_ms",        "step_ms",
-                                           "critical_ms", "gateway_ms",     "bytes",
-                                           "plain_bytes", "phases_ms.step", "moving_share"};
+    static const char *const positive[] = {"sheep",
+                                           "tick_ms",
+                                           "step_ms",
+                                           "critical_ms",
+                                           "gateway_ms",
+                                           "bytes",
+                                           "plain_bytes",
+                                           "phases_ms.step",
+                                           "moving_share",
+                                           "lead_ms",
+                                           "link_mbps.lead_out",
+                                           "link_mbps.shard_in_max",
+                                           "link_mbps.gateway_in_max"};
     for (size_t i = 0; i < COUNT_OF(positive); i++)
         assert_true(json_number_at(report, positive[i]) > 0);
+    assert_true(json_number_at(report, "worst_critical_ms") >
+                json_number_at(report, "critical_ms"));
     assert_int_equal(json_number_at(report, "dogs"), 10);
     assert_true(json_is_integer(json_object_get(report, "crossings")));
     assert_int_equal(json_string_length(json_object_get(report, "hash")), 16);

@@ -104,7 +104,7 @@ static void a_long_path_does_not_push_the_cause_out_of_a_message(void **state) {
 }
 
 static void it_warns_of_more_seats_than_the_folds_can_serve(void **state) {
-    Program jammed = check(*state, "up --max-players 10000", 0);
+    Program jammed = check(*state, "up --max-players 10000 --size 896", 0);
     assert_non_null(strstr(jammed.err, "--size 2816 adds enough folds"));
     Program roomy = check(*state, "up --max-players 10000 --size 2816", 0);
     assert_null(strstr(roomy.err, "jam"));

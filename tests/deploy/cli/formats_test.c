@@ -72,6 +72,19 @@ static void the_backup_of_format_2_restores_with_its_valley_file(void **state) {
     expect_a_lead_to_go_on(cluster);
 }
 
+/* It has scores.db at format 2, and a scheduled day in its journal. */
+static void a_backup_with_an_event_and_an_assisted_score_restores(void **state) {
+    TestCluster *cluster = *state;
+    char line[sizeof(Path) + 16];
+    (void)snprintf(line, sizeof line, "restore %s", fixture_path("scores-2.backup").text);
+    expect_command(cluster, line, EXIT_SUCCESS, "restored-valley.ini");
+    expect_command(cluster, "scores --data hirsel-data", EXIT_SUCCESS, "assisted Fly");
+    json_t *scores = command_json(cluster, "scores --data hirsel-data --json", EXIT_SUCCESS);
+    assert_int_equal(json_number_at(scores, "event.last_day"), 2);
+    assert_int_equal(json_number_at(scores, "event.scorers"), 1);
+    json_decref(scores);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLUSTER_TEST(a_journal_of_older_rules_still_replays),
@@ -80,6 +93,7 @@ int main(void) {
         CLUSTER_TEST(its_seats_and_scores_are_kept),
         CLUSTER_TEST(the_backup_still_restores),
         CLUSTER_TEST(the_backup_of_format_2_restores_with_its_valley_file),
+        CLUSTER_TEST(a_backup_with_an_event_and_an_assisted_score_restores),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -93,11 +93,12 @@ static void stepping_stops_at_a_limit_and_names_it(void **state) {
     TestCluster *cluster = *state;
     cluster_up(cluster, "--sheep 300 --max-players 12 --join-code ewe-too");
     expect_exit(start_swarm(cluster, "--duration 1s --bots 2"), EXIT_FAILURE, "change --code");
-    char flags[ADDRESS_CAPACITY + 96];
+    /* The gateway stands in for a candidate that does not lead. */
+    char flags[2 * ADDRESS_CAPACITY + 96];
     (void)snprintf(
         flags, sizeof flags,
-        "--code ewe-too --step 8 --duration 1200ms --threshold refused==0 --json --admin %s",
-        address_text(&cluster->admin).text);
+        "--code ewe-too --step 8 --duration 1200ms --threshold refused==0 --json --admin %s,%s",
+        address_text(&cluster->listen).text, address_text(&cluster->admin).text);
     Program *swarm = start_swarm(cluster, flags);
     expect_exit(swarm, EXIT_SUCCESS, "Change --max-players");
     assert_int_equal(reported(swarm, "verdict.holds"), 8);
@@ -229,6 +230,7 @@ static void a_mistake_gets_one_line_before_any_bot_sets_out(void **state) {
         {"--threshold gap_ms.p98<1", "p50, p99, max", EXIT_USAGE},
         {"--threshold fast", "expected a key", EXIT_USAGE},
         {"--threshold server.shard_load_ms<9", "--admin", EXIT_USAGE},
+        {"--admin 127.0.0.1:1,nowhere", "'nowhere' has no port", EXIT_USAGE},
         {"--ca-file absent.pem", "absent.pem", EXIT_USAGE},
         {"--start-at soon", "such as 19:30", EXIT_USAGE},
         {"--step 1 --bots 999", "more than 200 steps", EXIT_USAGE},

@@ -41,7 +41,7 @@ static void plant_a_players_day(const TestCluster *cluster, const char *name) {
     sqlite3 *store = score_store_open(scratch_path(&data, SCORES_FILE).text, true, &error);
     DayScores day = {.run_id = 1, .day = 1};
     Score *score = LIST_PUSH(&day.scores);
-    *score = (Score){{{1}}, KIND_PLAYER, 40, ""};
+    *score = (Score){{{1}}, KIND_PLAYER, 40, "", false};
     text_copy(score->name, sizeof score->name, name);
     assert_true(score_store_put(store, &day, &error));
     LIST_FREE(&day.scores);

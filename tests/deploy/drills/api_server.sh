@@ -19,6 +19,11 @@ helm template hirsel $chart >"$scratch/plain.yaml"
 quietly strictly <"$scratch/plain.yaml"
 helm template a-release-whose-name-is-as-long-as-helm-lets-it-be-01 $chart -f "$drills/every_value.yaml" |
     quietly strictly
+from_page docs/valleys.md yaml Kubernetes | tr -d '\0' >"$scratch/valleys.yaml"
+for release in arena piano; do
+    helm template $release $chart -f "$scratch/valleys.yaml" | quietly strictly
+done
+refuses 'must list this release' helm template dale $chart -f "$scratch/valleys.yaml"
 sed 's/livenessProbe/livenesProbe/' "$scratch/plain.yaml" | refuses livenesProbe strictly
 sed 's/runAsNonRoot: true/runAsNonRoot: false/' "$scratch/plain.yaml" | refuses PodSecurity strictly
 echo "a strict dry run passes, and catches a misspelling and a pod that may be root"

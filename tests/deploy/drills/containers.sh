@@ -75,6 +75,7 @@ service() {
 }
 
 volume data
+volume backups
 volume gateway-key
 number=10
 for name in lead shard gateway-key gateway-{1,2}; do

@@ -4,6 +4,7 @@ existingSecret: mine
 lead:
   replicas: 2
   valleyFile: "[valley]\r\n  name = \"mine\"\n"
+  backupClaim: backups
   storage: {className: fast}
   podAnnotations: {example.org/note: "yes"}
   nodeSelector: {disk: fast}

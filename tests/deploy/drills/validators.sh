@@ -24,7 +24,8 @@ validates() {
 # shellcheck disable=SC2016 # expanded by the inner shell
 silent=(sh -c 'said=$("$@" 2>&1 >/dev/null) && [ -z "$said" ] || { echo "$said"; exit 1; }' sh)
 
-units=(hirsel.target hirsel-lead.service hirsel-shard@7410.service hirsel-gateway@8080.service)
+units=(hirsel.target hirsel-lead.service hirsel-shard@7410.service hirsel-gateway@8080.service
+    hirsel-lobby.service hirsel-valley@arena.service)
 verify=("${silent[@]}" systemd-analyze verify --recursive-errors=no "${units[@]}")
 validates /lib/systemd/system/hirsel-shard@.service WatchdogSec WatchdgoSec "${verify[@]}"
 validates /lib/systemd/system/hirsel-gateway@.service.d/20-sandbox.conf ProtectHome ProtcetHome "${verify[@]}"
@@ -38,6 +39,7 @@ grep -q 'Unit hirsel-backup.service' "$scratch/own_unit"
 ! grep 'DropIn Path' "$scratch/own_unit" || fail "a unit of the host's own was given Hirsel's settings"
 
 validates /etc/hirsel/hirsel.ini house-dogs house-dgos hirsel up --config /etc/hirsel/hirsel.ini --check-config
+validates /etc/hirsel/valleys.ini 'valley piano' 'valley pinao' hirsel up --config /etc/hirsel/valleys.ini --check-config
 
 deploy/package/man.sh "$hirsel" >"$scratch/hirsel.1"
 validates "$scratch/hirsel.1" SH SHH "${silent[@]}" man --warnings=w -l "$scratch/hirsel.1"
@@ -51,19 +53,26 @@ refuses Sectoin "${lintian[@]}" "$scratch/spoilt.deb"
 echo "the package: valid, and Sectoin is caught"
 
 local_certificate host
-validates /usr/share/hirsel/nginx.conf proxy_buffering proxy_bufering \
-    "${silent[@]}" nginx -q -t -c /usr/share/hirsel/nginx.conf
+for file in /usr/share/hirsel/{,valleys.}nginx.conf; do
+    validates "$file" proxy_buffering proxy_bufering "${silent[@]}" nginx -q -t -c "$file"
+done
 
-caddy fmt deploy/proxy/Caddyfile | diff deploy/proxy/Caddyfile -
 offline_caddy host
-put host /etc/caddy/Caddyfile <deploy/proxy/Caddyfile
-validates /etc/caddy/Caddyfile lb_policy lb_polcy \
-    env XDG_DATA_HOME="$scratch" caddy validate --adapter caddyfile --config /etc/caddy/offline
+for file in deploy/proxy/{,valleys.}Caddyfile; do
+    caddy fmt "$file" | diff "$file" -
+    put host /etc/caddy/Caddyfile <"$file"
+    validates /etc/caddy/Caddyfile reverse_proxy reverse_porxy \
+        env XDG_DATA_HOME="$scratch" caddy validate --adapter caddyfile --config /etc/caddy/offline
+done
 
 container=$scratch/deploy/container
-validates "$container/compose.yaml" read_only raed_only \
-    "${silent[@]}" docker-compose -f "$container/compose.yaml" config
+for file in "$container"/{compose,valleys}.yaml; do
+    validates "$file" read_only raed_only "${silent[@]}" docker-compose -f "$file" config
+done
 validates "$container/Dockerfile" WORKDIR WROKDIR dockerfile-utils lint "$container/Dockerfile"
 
 chart=$scratch/deploy/helm/hirsel
 validates "$chart/values.yaml" tlsSecret tlsSecert helm lint --strict "$chart"
+# Linting names its release test-release, and the first in the list has the lobby.
+validates "$chart/templates/lobby.yaml" hirsel.metadata hirsel.metdaata \
+    helm lint --strict "$chart" --set 'valleys={test-release,pasture}'

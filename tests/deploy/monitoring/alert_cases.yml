@@ -205,3 +205,27 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: "The leads keep replacing each other. Look for stalls of their machines or network."
+
+  - interval: 1m
+    input_series:
+      - {series: 'hirsel_backup_failing', values: 0x10 1x9}
+    alert_rule_test:
+      - {alertname: HirselBackupFailed, eval_time: 10m}
+      - alertname: HirselBackupFailed
+        eval_time: 18m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: "The last backup failed. The lead's log says why."
+
+  - interval: 1m
+    input_series:
+      - {series: 'hirsel_backup_late', values: 0x10 1x9}
+    alert_rule_test:
+      - {alertname: HirselBackupLate, eval_time: 10m}
+      - alertname: HirselBackupLate
+        eval_time: 18m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: "A backup is overdue. Check the directory that --backup-to names."

@@ -16,6 +16,7 @@ const findings = {
   playing: 500,
   seconds: 10,
   snapshots: 75000,
+  messages_up: 150000,
   bytes_down: 37500000,
   mismatches: 0,
   crowd_cores: 0.2,
@@ -36,6 +37,7 @@ function rowsCountOnlyTheMeasuredTimeAndTheirOwnProcesses() {
 function eachWayOfFallingShortIsNamed() {
   const shortfall = (change) => rowOf("bun", { ...findings, ...change }).shortfall;
   assert.match(shortfall({ snapshots: 70000 }), /14.0 snapshots/);
+  assert.match(shortfall({ messages_up: 75000 }), /15.0 inputs/);
   assert.match(shortfall({ playing: 499, trouble: "reset" }), /499 of 500.*reset/);
   assert.match(shortfall({ after: [null] }), /died/);
   assert.match(shortfall({ mismatches: 1 }), /checksums/);
@@ -72,10 +74,11 @@ async function theFloorAnswersEveryPlayerAndAcknowledgesItsInputs() {
       const options = { protocol: "plain", urls, pids: [floor.pid], input_bytes: 14, ...times };
       const found = JSON.parse(execFileSync(`${folder}/crowd`, { input: JSON.stringify(options) }));
       assert.equal(found.trouble, undefined);
-      assert.equal(found.bytes_down, 300 * found.messages_up);
+      assert.equal(found.bytes_down % 300, 0);
       assert.equal(found.bytes_up, 14 * found.messages_up);
+      const twoInputsEach = Math.round(found.messages_up / (found.bytes_down / 300)) === 2;
       // Were no input acknowledged, the slowest would have waited for the whole run.
-      if (found.playing === 5 && found.snapshots > 0 && found.latency_ms.p99 < 2 * ms) {
+      if (found.playing === 5 && twoInputsEach && found.latency_ms.p99 < 2 * ms) {
         assert(found.after[0].cpu_s > found.before[0].cpu_s && found.after[0].resident_bytes > 0);
         return;
       }

@@ -69,6 +69,26 @@ static void a_slow_tick_is_a_shard_s_and_otherwise_lateness_is_a_gateway_s(void 
     expect("It holds 200 players", "gateway", "why the connections ended");
 }
 
+static void the_delay_that_the_swarm_adds_is_not_blamed_on_a_gateway(void **state) {
+    (void)state;
+    const struct {
+        unsigned latency_ms, jitter_ms;
+        const char *cause, *advice;
+    } cases[] = {{600, 200, "threshold", "that threshold"},
+                 {600, 100, "gateway", "Add a gateway"},
+                 {800, 200, "gateway", "Add a gateway"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Histogram *latencies = &with_late_snapshots()->waits.latency_us;
+        for (uint64_t left = latencies->count + 1; left > 0; left--)
+            histogram_add(latencies, MILLISECONDS(cases[i].latency_ms));
+        record.plan.network = (SlowNetwork){MILLISECONDS(300), MILLISECONDS(cases[i].jitter_ms)};
+        expect("It holds 200 players", cases[i].cause, cases[i].advice);
+    }
+    char *page = sample_record_page(&record);
+    assert_non_null(strstr(page, "300 to 500 ms on each round trip"));
+    free(page);
+}
+
 /* Every bot waited that much longer once, and that many ticks were never made. */
 static Measures *with_a_pause(unsigned pause_ms, unsigned ticks) {
     Measures *measures = with_late_snapshots();
@@ -164,6 +184,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_limit_that_was_not_found_is_called_a_floor),
         cmocka_unit_test(a_slow_tick_is_a_shard_s_and_otherwise_lateness_is_a_gateway_s),
+        cmocka_unit_test(the_delay_that_the_swarm_adds_is_not_blamed_on_a_gateway),
         cmocka_unit_test(a_lost_shard_is_not_taken_for_too_few_cores),
         cmocka_unit_test(steps_that_held_do_not_make_up_for_a_server_that_is_gone_or_wrong),
         cmocka_unit_test(a_refusal_by_a_limit_names_the_setting),

@@ -63,7 +63,7 @@ static void a_held_valley_has_avatars_and_no_entities_until_its_countdown_ends(v
     assert_true(latest->applied > TICKS_PER_S && day_equal(latest->day, (Day){0, 0, DAY_HELD}));
     assert_non_null(admin_end(ready_lead(group), false));
 
-    assert_null(admin_start(ready_lead(group), 45, (DayPlan){60, true}));
+    assert_null(admin_start(ready_lead(group), 45, (DayPlan){.next_ticks = 60, .then_hold = true}));
     TEST_CLIENTS_UNTIL(group, latest->day.phase == DAY_COUNTDOWN);
     Tick starts_at = latest->day.ends_at;
     TEST_CLIENTS_UNTIL(group, test_clients_status(group).spawned > 0);

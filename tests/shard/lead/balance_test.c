@@ -1,6 +1,8 @@
 #include "shard/lead/balance/balance.h"
 #include "tests/support/seeded.h"
 
+#include <math.h>
+
 enum { SIDE = 28, MOVES_MAX = 30 };
 
 typedef struct {
@@ -99,12 +101,59 @@ static void a_draining_shard_gives_up_every_chunk_even_midway_through_a_move(voi
     ground_free(&ground);
 }
 
+/* A disc of even work, which was shared out by area while it was still empty. */
+static Ground wide_ground(unsigned shards) {
+    enum { WIDE = 198 };
+    Ground ground = {0};
+    balance_init(&ground.balance, WIDE);
+    map_reset(&ground.map, WIDE);
+    for (unsigned slot = 0; slot < shards; slot++) {
+        ground.map.members[slot] = slot + 1;
+        ground.speeds[slot] = 1;
+    }
+    balance_cut(&ground.balance, ground.speeds, &ground.map);
+    for (int chunk = 0; chunk < WIDE * WIDE; chunk++) {
+        int x = chunk % WIDE - WIDE / 2, y = chunk / WIDE - WIDE / 2;
+        ground.balance.work.items[chunk] += 4 * (x * x + y * y) < WIDE * WIDE ? 3000 : 0;
+    }
+    return ground;
+}
+
+static void the_others_share_evenly_however_busy_the_lead_is(void **state) {
+    (void)state;
+    Ground ground = wide_ground(48);
+    ground.balance.lead_work = 1e7f;
+    settle(&ground);
+    float loads[SHARDS_MAX];
+    balance_loads(&ground.balance, &ground.map, loads);
+    for (unsigned slot = 2; slot < 48; slot++)
+        assert_in_range(100 * loads[slot] / loads[1], 98, 102);
+    ground_free(&ground);
+}
+
+static void borders_are_about_as_short_as_those_of_squares(void **state) {
+    (void)state;
+    for (unsigned shards = 2; shards <= SHARDS_MAX; shards++) {
+        Ground ground = wide_ground(shards);
+        const Slot *owners = ground.map.owners.items;
+        size_t side = ground.map.side, edges = 0;
+        REQUIRE(side > 0);
+        for (size_t chunk = 0; chunk < side * side; chunk++)
+            edges += (size_t)(chunk % side > 0 && owners[chunk] != owners[chunk - 1]) +
+                     (chunk >= side && owners[chunk] != owners[chunk - side]);
+        assert_true((double)edges < (2.06 * (sqrt(shards) - 1) + 0.3) * (double)side);
+        ground_free(&ground);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crowd_is_shared_out_a_little_at_a_time),
         cmocka_unit_test(borders_stay_put_for_a_small_gain_and_move_for_a_large_one),
         cmocka_unit_test(the_lead_gets_less_ground_for_its_other_work),
         cmocka_unit_test(a_draining_shard_gives_up_every_chunk_even_midway_through_a_move),
+        cmocka_unit_test(the_others_share_evenly_however_busy_the_lead_is),
+        cmocka_unit_test(borders_are_about_as_short_as_those_of_squares),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -255,7 +255,10 @@ static void expect_agreement(const Evening *evening) {
                 expect_shown(evening, person->tabs[i], person);
         }
     }
-    json_t *today = view_standings(local_cluster_lead(evening->group->cluster));
+    SeatsCopy copy = {0};
+    seats_copy_take(&copy, local_cluster_lead(evening->group->cluster));
+    json_t *today = view_standings(&copy);
+    seats_copy_free(&copy);
     json_t *report = score_store_json(evening->store, 1, &(Error){""});
     json_t *export = export_json(evening->store, (DayFilter){.latest = 1}, &(Error){""});
     expect_listed(evening, PERIOD_TODAY, json_object_get(today, "standings"));

@@ -176,6 +176,38 @@ static void a_lead_that_hears_nothing_leaves_its_standby_free_to_take_over(void 
     sim_destroy(sim);
 }
 
+static void a_handover_waits_for_a_swap_that_may_drop_the_standby(void **state) {
+    (void)state;
+    Simulator *sim = start_pair();
+    Candidate *lead = candidate_at(sim, A);
+    sim_block(sim, B, A, STANDBY_SILENCE + MILLISECONDS(100));
+    while (!lead->unsettled || sim->record.requests.count == 0)
+        sim_advance(sim, 1);
+    sim->record.requests.items[0].lands_at = sim_now(sim) + MILLISECONDS(600);
+    sim_advance(sim, MILLISECONDS(400));
+    assert_true(lead->replicator->followers.items[0].in_step && lead->unsettled);
+    sim->record.cut_until[B] = sim_now(sim) + MILLISECONDS(300); /* so that it cannot swap first */
+    sim_drain(sim, A);
+    EXPECT_SOON(sim, plays(sim, B));
+    sim_destroy(sim);
+}
+
+static void a_restarted_standby_keeps_its_directory_while_its_swap_may_land(void **state) {
+    (void)state;
+    Simulator *sim = start_pair();
+    sim->record.cut_until[A] = sim_now(sim) + SECONDS(5);
+    assert_true(sim_cut(sim, A, B, 1));
+    while (!candidate_at(sim, B)->unsettled)
+        sim_advance(sim, 1);
+    LIST_EACH (request, &sim->record.requests)
+        request->lands_at = sim_now(sim) + SECONDS(3);
+    sim_kill(sim, B);
+    sim_start(sim, B);
+    EXPECT_SOON(sim, plays(sim, B));
+    assert_int_equal(sim->record.late_swaps, 1);
+    sim_destroy(sim);
+}
+
 static void a_record_that_can_only_be_read_counts_as_out_of_reach(void **state) {
     (void)state;
     Simulator *sim = start_pair();
@@ -329,6 +361,8 @@ int main(void) {
         cmocka_unit_test(a_valley_that_comes_late_is_not_overwritten),
         cmocka_unit_test(play_pauses_only_when_both_record_and_standby_are_lost),
         cmocka_unit_test(a_lead_that_hears_nothing_leaves_its_standby_free_to_take_over),
+        cmocka_unit_test(a_handover_waits_for_a_swap_that_may_drop_the_standby),
+        cmocka_unit_test(a_restarted_standby_keeps_its_directory_while_its_swap_may_land),
         cmocka_unit_test(a_record_that_can_only_be_read_counts_as_out_of_reach),
         cmocka_unit_test(one_that_went_on_alone_outlasts_a_later_term_in_the_record),
         cmocka_unit_test(answers_wait_for_the_standby_and_play_does_not_wait_for_them),

@@ -73,8 +73,8 @@ static int tear_down(void **state) {
 
 /* All that a host has changed, as the commands show it. */
 static json_t *lasting_changes(const TestCluster *cluster) {
-    static const char *const lines[] = {"bans --json", "block --json", "code --json",
-                                        "scores --json"};
+    static const char *const lines[] = {"bans --json",   "block --json",      "code --json",
+                                        "scores --json", "moderators --json", "audit --json"};
     json_t *all = json_array();
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         json_array_append_new(all, command_json(cluster, lines[i], EXIT_SUCCESS));
@@ -104,8 +104,16 @@ static void take_over(Pair *pair, int signal_number) {
     json_decref(after);
 }
 
+/* A sheep with no mark comes home for nobody. */
+static bool has_scorer(const TestCluster *cluster) {
+    json_t *answer = command_json(cluster, "standings --json", EXIT_SUCCESS);
+    bool any = json_array_size(json_object_get(answer, "standings")) > 0;
+    json_decref(answer);
+    return any;
+}
+
 static void edit_scores(TestCluster *cluster) {
-    WAIT_UNTIL(cluster_runs_on(cluster, 2, 1) && status_number(cluster, "sheep.home") > 0);
+    WAIT_UNTIL(cluster_runs_on(cluster, 2, 1) && has_scorer(cluster));
     expect_command(cluster, "end", EXIT_SUCCESS, "has ended");
     json_t *export = command_json(cluster, "export --json", EXIT_SUCCESS);
     const json_t *days = json_object_get(export, "days");
@@ -134,9 +142,18 @@ static void a_standby_takes_over_with_all_that_was_shown(void **state) {
     WAIT_UNTIL(is_in_sync(cluster));
     expect_command(cluster, "block turnip", EXIT_SUCCESS, "Blocked");
     expect_command(cluster, "code open-sesame", EXIT_SUCCESS, "code");
+    expect_command(cluster, "grant Meg", EXIT_SUCCESS, "#pass=");
+    expect_command(cluster, "ban 192.0.2.2 --for 1h", EXIT_SUCCESS, "for 1 h");
+    expect_command(cluster, "announce Tea --for 1h", EXIT_SUCCESS, "announced");
     edit_scores(cluster);
+    WAIT_UNTIL(cluster_runs_on(cluster, 2, 1) && status_number(cluster, "sheep.loose") > 0);
+    expect_command(cluster, "pause", EXIT_SUCCESS, "Day 2 is paused");
 
     take_over(pair, SIGKILL);
+    assert_string_equal(json_string_value(json_object_get(cluster->status, "announcement")), "Tea");
+    expect_command(cluster, "incidents", EXIT_SUCCESS, "day 2    A standby took over");
+    expect_command(cluster, "status", EXIT_SUCCESS, "2, paused with");
+    expect_command(cluster, "resume", EXIT_SUCCESS, "goes on");
     Path lost = scratch_path(&cluster->directory, directories[0]);
     program_wait(&pair->leads[0]);
     scratch_remove(&lost);

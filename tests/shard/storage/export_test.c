@@ -7,10 +7,10 @@
 #include "tests/support/process/program.h"
 #include "tests/support/seeded.h"
 
-#define IDENTITY(first) "\"" first "000000000000000000000000000000\"\r\n"
+#define IDENTITY(first) "\"" first "000000000000000000000000000000\",0\r\n"
 
 static void put_day(sqlite3 *store, uint32_t number, Score *scores, size_t count) {
-    DayScores day = {1, number, {scores, count, count}, 90 * TICKS_PER_S, 12};
+    DayScores day = {1, number, {scores, count, count}, 90 * TICKS_PER_S, 12, false};
     assert_true(score_store_put(store, &day, &(Error){""}));
 }
 
@@ -33,13 +33,13 @@ static void standings_share_ranks_and_no_name_is_a_formula(void **state) {
         {"a\",=1", "\"a\"\",=1\""},    {"Jo-Ann", "\"Jo-Ann\""},
     };
     sqlite3 *store = score_store_open(":memory:", true, &(Error){""});
-    Score scores[] = {{{{1}}, KIND_PLAYER, 5, "Meg"},
-                      {{{2}}, KIND_BOT, 7, "bot"},
-                      {{{1}}, KIND_PLAYER, 2, "Meg"},
-                      {{{3}}, KIND_PLAYER, 1, "Tam"}};
+    Score scores[] = {{{{1}}, KIND_PLAYER, 5, "Meg", false},
+                      {{{2}}, KIND_BOT, 7, "bot", false},
+                      {{{1}}, KIND_PLAYER, 2, "Meg", false},
+                      {{{3}}, KIND_PLAYER, 1, "Tam", false}};
     put_day(store, 1, scores, COUNT_OF(scores));
     expect_csv(store, 1, TABLE_STANDINGS,
-               "day,rank,name,kind,score,identity\r\n1,1,\"Meg\",\"player\",7," IDENTITY(
+               "day,rank,name,kind,score,identity,assisted\r\n1,1,\"Meg\",\"player\",7," IDENTITY(
                    "01") "1,1,\"bot\",\"bot\",7," IDENTITY("02") "1,3,\"Tam\",\"player\","
                                                                  "1," IDENTITY("03"));
     expect_csv(store, 1, TABLE_DAYS, "Z\",90,12\r\n");
@@ -55,7 +55,7 @@ static void a_removed_score_leaves_the_totals_and_stays_out_of_a_replayed_day(vo
     (void)state;
     Error error;
     sqlite3 *store = score_store_open(":memory:", true, &error);
-    Score scores[] = {{{{1}}, KIND_PLAYER, 9, "Meg"}, {{{2}}, KIND_PLAYER, 5, "Tam"}};
+    Score scores[] = {{{{1}}, KIND_PLAYER, 9, "Meg", false}, {{{2}}, KIND_PLAYER, 5, "Tam", false}};
     put_day(store, 1, scores, 2);
     put_day(store, 2, scores, 2);
     bool found = false;
@@ -73,7 +73,7 @@ static void a_removed_score_leaves_the_totals_and_stays_out_of_a_replayed_day(vo
     assert_string_equal(fly->name, "Fly");
     results_free(&results);
     expect_csv(store, 2, TABLE_STANDINGS, "1,1,\"Fly\"");
-    expect_csv(store, 1, TABLE_STANDINGS, "identity\r\n2,1,\"Tam\"");
+    expect_csv(store, 1, TABLE_STANDINGS, "assisted\r\n2,1,\"Tam\"");
     sqlite3_close(store);
 }
 
@@ -110,7 +110,8 @@ static void expect_winner_everywhere(sqlite3 *store, const char *name) {
 static void a_blocked_word_leaves_finished_days_until_it_is_unblocked(void **state) {
     (void)state;
     sqlite3 *store = score_store_open(":memory:", true, &(Error){""});
-    Score scores[] = {{{{7}}, KIND_PLAYER, 9, "Big W0lf"}, {{{2}}, KIND_HOUSE, 5, "Wolfie"}};
+    Score scores[] = {{{{7}}, KIND_PLAYER, 9, "Big W0lf", false},
+                      {{{2}}, KIND_HOUSE, 5, "Wolfie", false}};
     put_day(store, 1, scores, COUNT_OF(scores));
     Moderation moderation = {.skeleton_of = name_skeleton};
     moderation_block(&moderation, "wolf");
@@ -134,7 +135,7 @@ static void one_day_is_exported_with_its_own_incidents(void **state) {
     sqlite3 *store = score_store_open(":memory:", true, &error);
     json_t *incidents = json_array();
     for (uint32_t day = 1; day <= 30; day++) {
-        put_day(store, day, &(Score){{{1}}, KIND_PLAYER, 100 + day, "Meg"}, 1);
+        put_day(store, day, &(Score){{{1}}, KIND_PLAYER, 100 + day, "Meg", false}, 1);
         json_array_append_new(incidents, json_pack("{si ss si si ss si si ss}", "number", day, "at",
                                                    "2026", "day", day, "tick", 1, "kind", "slow",
                                                    "node", 1, "lasted_ms", 0, "text", "Slow."));

@@ -35,7 +35,7 @@ static bool try_put(Bench *bench, uint64_t run, uint32_t day, Score *scores, siz
     assert_true(                                                                                   \
         try_put(bench, run, day, (Score[]){__VA_ARGS__}, COUNT_OF(((Score[]){__VA_ARGS__}))))
 #define PLAYER(identity, name, score)                                                              \
-    { {{identity}}, KIND_PLAYER, score, name }
+    { {{identity}}, KIND_PLAYER, score, name, false }
 
 static const json_t *read_report(Bench *bench, uint32_t days, const char *key) {
     json_decref(bench->report);
@@ -99,7 +99,7 @@ static void two_seats_of_one_identity_add_up(void **state) {
 
 static void bots_and_house_dogs_are_tagged_and_never_reach_all_time(void **state) {
     Bench *bench = *state;
-    PUT(bench, 1, 1, {{{1}}, KIND_BOT, 9, "Tin"}, {{{2}}, KIND_HOUSE, 8, "Fly"},
+    PUT(bench, 1, 1, {{{1}}, KIND_BOT, 9, "Tin", false}, {{{2}}, KIND_HOUSE, 8, "Fly", false},
         PLAYER(1, "Meg", 1));
     const json_t *rows = latest_standings(bench);
     assert_string_equal(text_of(rows, 0, "kind"), "bot");
@@ -133,7 +133,8 @@ static void a_score_that_was_stored_with_no_name_is_shown_with_one(void **state)
 static Scores crowd_of(size_t count) {
     Scores scores = {0};
     for (size_t i = 0; i < count; i++)
-        *LIST_PUSH(&scores) = (Score){{{i & 0xff, i >> 8}}, KIND_PLAYER, i + 1, "one of many"};
+        *LIST_PUSH(&scores) =
+            (Score){{{i & 0xff, i >> 8}}, KIND_PLAYER, i + 1, "one of many", false};
     return scores;
 }
 

@@ -188,7 +188,7 @@ static void with_no_whole_checkpoint_a_new_valley_starts_and_says_so(void **stat
 }
 
 static void mark_as_newer(FakeFile *file) {
-    uint16_t versions[] = {STORE_FORMAT + 1, RULES_VERSION};
+    uint16_t versions[] = {file->bytes.items[FILE_MAGIC_SIZE] + 1, RULES_VERSION};
     uint32_t check = (uint32_t)hash_add(versions[0], (uint64_t)versions[1] << 16);
     memcpy(file->bytes.items + 8, versions, sizeof versions);
     memcpy(file->bytes.items + 12, &check, sizeof check);
@@ -227,7 +227,8 @@ static void the_cap_holds_and_what_is_kept_still_replays(void **state) {
         most = MAX(most, fake_disk_bytes(&sim->disk));
     }
     assert_in_range(most, CAP_BYTES / 2, CAP_BYTES);
-    assert_false(sim_logged(sim, "--data-cap"));
+    assert_true(sim_logged(sim, "its oldest journals will be removed"));
+    assert_false(sim_logged(sim, "raise --data-cap"));
     ReplayResult replay = stop_and_replay(sim);
     assert_in_range(replay.first, 1, TICKS - 120);
     assert_int_equal(replay.gaps, 0);
@@ -385,7 +386,9 @@ static void a_changed_seed_ends_the_day_and_keeps_its_scores(void **state) {
     assert_int_equal(sim_status(sim)->day, 3);
     assert_int_equal(sim->disk.days.count, 2);
     assert_int_equal(total_of(&sim->disk.days.items[1].scores), scored);
-    assert_in_range(stop_and_replay(sim).last, 10, 20);
+    Tick tick = sim_status(sim)->tick; /* each short life has added a few */
+    assert_in_range(tick, 10, 15 * 2);
+    assert_in_range(stop_and_replay(sim).last, tick, tick + TICKS_PER_SNAPSHOT);
     sim_destroy(sim);
 }
 

@@ -168,13 +168,16 @@ static void queue_job(FakeDisk *disk, DiskJob job, Micros now) {
     }
     Micros longest = now < disk->slow_until ? SECONDS(2) : MILLISECONDS(20);
     job.done_at += rng_below(&disk->rng, (uint32_t)longest);
+    if (now < disk->slow_until)
+        disk->backlog_until = MAX(disk->backlog_until, job.done_at);
     DiskJob *gap = LIST_PUSH(&disk->jobs);
     for (; gap > disk->jobs.items && gap[-1].done_at > job.done_at; gap--)
         *gap = gap[-1];
     *gap = job;
 }
 
-Micros fake_disk_post(FakeDisk *disk, DiskOperation operation, Span effect, Micros now) {
+Micros fake_disk_post(FakeDisk *disk, const Node *from, DiskOperation operation, Span effect,
+                      Micros now) {
     DiskJob job = {.operation = operation};
     Wire wire = wire_reader(effect);
     wire_text(&wire, job.file.name, sizeof job.file.name);
@@ -187,6 +190,8 @@ Micros fake_disk_post(FakeDisk *disk, DiskOperation operation, Span effect, Micr
     bytes_append(&job.file.bytes, wire.in.data, wire.in.size);
     if (operation == DISK_APPEND)
         return queue_append(disk, job);
+    if (operation == DISK_SAVE)
+        checkpoint_finish_file(&job.file.bytes, &node_storage(from)->saving);
     queue_job(disk, job, now);
     return 0;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "proto/base/hash.h"
+#include "shard/node.h"
 #include "shard/storage/recovery.h"
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     size_t append_bytes_max; /* 0 for the real limit */
 
     Micros slow_until, full_until;
+    Micros backlog_until; /* when the jobs that were queued while it was slow will all be done */
     Micros stalled_until, syncs_stalled_until; /* the second lets appends through */
     uint32_t refusals, lags;
     bool append_failed, lagged; /* and the lead has yet to be told */
@@ -46,7 +48,8 @@ void fake_disk_copy(FakeDisk *disk, const FakeDisk *from);
 StorageReader fake_disk_storage_reader(FakeDisk *disk);
 
 /* Returns how long the lead is kept waiting. */
-Micros fake_disk_post(FakeDisk *disk, DiskOperation operation, Span effect, Micros now);
+Micros fake_disk_post(FakeDisk *disk, const Node *from, DiskOperation operation, Span effect,
+                      Micros now);
 /* When there will be something to tell the lead. */
 Micros fake_disk_due(const FakeDisk *disk);
 /* Does it. Returns null, or why `operation` failed. */

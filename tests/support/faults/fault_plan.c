@@ -84,7 +84,7 @@ static bool cut_power(FaultPlan *fault_plan, Simulator *sim) {
     Oracle *oracle = fault_plan->sim_clients->oracle;
     const FakeDisk *disk = &sim->disk;
     Micros well_at = MAX(disk->slow_until, MAX(disk->stalled_until, disk->syncs_stalled_until));
-    bool lagging = well_at && sim_now(sim) < well_at + SECONDS(4);
+    bool lagging = well_at && sim_now(sim) < MAX(well_at + SECONDS(4), disk->backlog_until);
     oracle->ticks_at_risk = MAX(oracle->ticks_at_risk, lagging ? UINT32_MAX : TICKS_PER_S);
     Micros span = some_time(fault_plan);
     for (unsigned host = 0; host < FIRST_PLAYER; host++)

@@ -266,13 +266,17 @@ static void carry_out_effect(Simulator *sim, unsigned host, Effect effect, Span 
             network_close(network, socket);
         break;
     case EFFECT_DISK:
-        sim_freeze(sim, host, fake_disk_post(sim_disk(sim, host), effect.to, bytes, sim_now(sim)));
+        sim_freeze(sim, host,
+                   fake_disk_post(sim_disk(sim, host), sim->processes[host].node, effect.to, bytes,
+                                  sim_now(sim)));
         break;
     case EFFECT_RECORD:
         ask_record(sim, host, bytes);
         break;
     case EFFECT_LOG:
         note_line(sim, host, (const char *)bytes.data);
+        break;
+    case EFFECT_QUERY: /* no visitor asks */
         break;
     case EFFECT_EXIT:
         exit_process(sim, host, effect.to);

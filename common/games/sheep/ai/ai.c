@@ -23,7 +23,8 @@ static const float STANDOFF_M = 5.5f, OPENING_STANDOFF_M = 4.5f, CLAIM_STANDOFF_
 static const float NEAR_OPENING_M = 15, CONTEST_M = 12, DRIVING_M = 10;
 static const float BELL_SHARE = 0.5f; /* of the way from the centre to her, that it keeps behind */
 static const float HANDLER_STANDOFF_SHARE = 0.55f; /* the best of the get-out trial's sweep */
-static const float SEARCH_SPEED = 5, PATROL_SPEED = 3.5f;
+static const float SEARCH_SPEED = 7, LANES_SEARCH_SPEED = 3, PATROL_SPEED = 3.5f;
+static const float LAST_LANES_SHARE = 0.42f; /* of layout_share_m; within it, flocks run close */
 
 /* A flock in hand. */
 typedef struct {
@@ -143,6 +144,11 @@ static const SeenFlock *reconsider(Ai *ai, const SeenFlock *current) {
     return flock;
 }
 
+static bool in_last_lanes(const Scene *scene, Vec place) {
+    float share_m = layout_share_m(layout_of(scene->observation->world));
+    return is_within(place, scene->fold, LAST_LANES_SHARE * share_m);
+}
+
 static Move idle(Ai *ai) {
     Mind *mind = &ai->mind;
     const Scene *scene = &ai->scene;
@@ -154,8 +160,10 @@ static Move idle(Ai *ai) {
     mind->has_post = vec_distance(scene->dog, mind->post) > 3;
     if (!mind->has_post && !is_leashed)
         mind->rest_until = ai->tick + ticks_in(rng_between(&ai->rng, 10, 25));
-    return drive_travel(scene, mind->post, is_leashed ? PATROL_SPEED : SEARCH_SPEED,
-                        is_leashed ? "patrol" : "search");
+    if (is_leashed)
+        return drive_travel(scene, mind->post, PATROL_SPEED, "patrol");
+    float speed = in_last_lanes(scene, scene->dog) ? LANES_SEARCH_SPEED : SEARCH_SPEED;
+    return drive_travel(scene, mind->post, speed, "search");
 }
 
 /* Brings a straggler to its flock, by way of the gap if the flock has gone through one. */
@@ -183,11 +191,11 @@ static void note_progress(Job *job, const Scene *scene, const Huddle *huddle) {
 }
 
 /* Its sheep have run into a larger flock, whose dog will bring them home. One dog cannot keep a
- * very large flock moving, so then it stays to help. */
+ * very large flock moving, and a slow one blocks the last lanes, so then it stays to help. */
 static bool is_left_to_owner(const Scene *scene, const SeenFlock *flock, const Huddle *huddle) {
     return huddle->mine > 0 && 2 * huddle->mine <= huddle->count &&
-           flock->count <= ONE_DOG_SHEEP_MOST && flock->owner != SEAT_NONE &&
-           flock->owner != scene->observation->seat &&
+           flock->count <= ONE_DOG_SHEEP_MOST && !in_last_lanes(scene, flock->place) &&
+           flock->owner != SEAT_NONE && flock->owner != scene->observation->seat &&
            scene_rivals(scene, flock->place, flock->radius_m + DRIVING_M) > 0;
 }
 

@@ -19,9 +19,12 @@ struct Census {
 
     Cells cells;
     LIST(Run) runs;
+    LIST(Piece) pieces;
+    LIST(uint32_t) numbers; /* that they have in the message */
     KeyedSums sums;
     Pieces message;
     Verdict verdict;
+    LIST(PieceGoal) goals; /* by those numbers */
 };
 
 Census *census_create(const Layout *layout, const Terrain *terrain) {
@@ -40,7 +43,10 @@ void census_destroy(Census *census) {
     LIST_FREE(&census->runs);
     keyed_sums_free(&census->sums);
     pieces_free(&census->message);
-    LIST_FREE(&census->verdict);
+    LIST_FREE(&census->pieces);
+    LIST_FREE(&census->numbers);
+    verdict_free(&census->verdict);
+    LIST_FREE(&census->goals);
     free(census);
 }
 
@@ -104,7 +110,7 @@ static uint32_t count_in_band(const Census *census, const Herd *herd, Run run, B
 
 static void count_run(Census *census, const Herd *herd, Run run) {
     Piece part = sum_run(herd, run);
-    piece_join(&census->message.pieces.items[run.piece], &part);
+    piece_join(&census->pieces.items[run.piece], &part);
     sum_pressure(census, herd, run);
     uint32_t in_band = count_in_band(census, herd, run, part.box);
     keyed_sums_add(&census->sums,
@@ -127,12 +133,41 @@ static void count_herd(Census *census, ChunkId chunk, const Herd *herd, const ui
     }
 }
 
+/* Sorts the pieces into whole flocks and cut ones, and numbers them afresh. */
+static void fill_message(Census *census) {
+    Pieces *message = &census->message;
+    uint32_t count = (uint32_t)census->pieces.count;
+    LIST_ZERO(&census->numbers, count);
+    uint32_t *numbers = census->numbers.items, whole_count = count;
+    LIST_EACH (cell, &message->cells) {
+        whole_count -= numbers[cell->piece] != NO_INDEX;
+        numbers[cell->piece] = NO_INDEX;
+    }
+    message->whole.count = message->cut.count = 0;
+    for (uint32_t piece = 0; piece < count; piece++) {
+        if (numbers[piece] == NO_INDEX) {
+            numbers[piece] = whole_count + (uint32_t)message->cut.count;
+            *LIST_PUSH(&message->cut) = census->pieces.items[piece];
+        } else {
+            numbers[piece] = (uint32_t)message->whole.count;
+            *LIST_PUSH(&message->whole) = piece_shape(&census->pieces.items[piece]);
+        }
+    }
+    LIST_EACH (cell, &message->cells)
+        cell->piece = numbers[cell->piece] - whole_count;
+    LIST_EACH (sum, &census->sums.all)
+        sum->piece = numbers[sum->piece];
+    for (PieceSumKind kind = 0; kind < SUM_KIND_COUNT; kind++)
+        message->sums[kind].count = 0;
+    keyed_sums_sort(&census->sums, count, message->sums);
+}
+
 void census_take(Census *census, const Herd *herds, const ChunkIds *chunks, const uint8_t *owners,
                  uint8_t self, Wire *out) {
     Pieces *message = &census->message;
     uint32_t piece_count = cells_join(&census->cells, herds, chunks);
     cells_list_border(&census->cells, owners, self, message);
-    LIST_ZERO(&message->pieces, piece_count);
+    LIST_ZERO(&census->pieces, piece_count);
     keyed_sums_clear(&census->sums);
     census->runs.count = 0;
     const uint32_t *cells = census->cells.of_sheep.items;
@@ -143,32 +178,47 @@ void census_take(Census *census, const Herd *herds, const ChunkIds *chunks, cons
         count_herd(census, *chunk, herd, cells);
         cells += herd->count;
     }
-    LIST_COPY(&message->sums, &census->sums.all);
+    fill_message(census);
     pieces_wire(out, message);
 }
 
-static void apply_to_run(Herd *herd, Run run, PieceVerdict answer) {
+static void apply_to_run(Herd *herd, Run run, PieceAnswer answer, PieceGoal goal) {
     for (uint32_t i = run.from; i < run.to; i++) {
         herd->flock[i] = answer.flock;
-        herd->flock_root[i] = answer.root;
-        herd->flock_x[i] = answer.centre.x;
-        herd->flock_y[i] = answer.centre.y;
-        herd->flock_velocity_x[i] = answer.velocity.x;
-        herd->flock_velocity_y[i] = answer.velocity.y;
-        herd->flock_push_x[i] = answer.push.x;
-        herd->flock_push_y[i] = answer.push.y;
-        herd->bell_x[i] = answer.bell.x;
-        herd->bell_y[i] = answer.bell.y;
-        uint32_t bell = herd->id[i] == answer.bell_id ? LOOK_BELL : 0;
+        herd->flock_root[i] = goal.root;
+        herd->flock_x[i] = goal.centre.x;
+        herd->flock_y[i] = goal.centre.y;
+        herd->flock_velocity_x[i] = goal.velocity.x;
+        herd->flock_velocity_y[i] = goal.velocity.y;
+        herd->flock_push_x[i] = goal.push.x;
+        herd->flock_push_y[i] = goal.push.y;
+        herd->bell_x[i] = goal.bell.x;
+        herd->bell_y[i] = goal.bell.y;
+        uint32_t bell = herd->id[i] == goal.bell_id ? LOOK_BELL : 0;
         herd->look[i] = (herd->look[i] & ~(uint32_t)LOOK_BELL) | bell;
         if (answer.mark != SEAT_NONE)
             herd->mark[i] = answer.mark;
     }
 }
 
+/* False unless every piece then has one. */
+static bool gather_goals(Census *census) {
+    const FlockShapes *whole = &census->message.whole;
+    LIST_ZERO(&census->goals, census->pieces.count);
+    for (uint32_t piece = 0; piece < whole->count; piece++)
+        census->goals.items[piece] = piece_goal(piece, &whole->items[piece], &whole->items[piece]);
+    LIST_EACH (goal, &census->verdict.goals)
+        census->goals.items[goal->piece] = *goal;
+    LIST_EACH (goal, &census->goals)
+        if (goal->root == 0)
+            return false;
+    return true;
+}
+
 bool census_apply(Census *census, Herd *herds, Wire *verdict) {
     verdict_wire(verdict, &census->verdict);
-    if (verdict->failed || census->verdict.count != census->message.pieces.count)
+    if (verdict->failed || census->verdict.answers.count != census->pieces.count ||
+        !gather_goals(census))
         return false;
     /* A verdict that comes out of turn may find that the sheep have gone. */
     LIST_EACH (run, &census->runs)
@@ -178,7 +228,9 @@ bool census_apply(Census *census, Herd *herds, Wire *verdict) {
         const Run *soon = LIST_AHEAD(&census->runs, run, 4);
         if (soon->from == 0)
             HERD_PREFETCH(&herds[soon->chunk], look, bell_y);
-        apply_to_run(&herds[run->chunk], *run, census->verdict.items[run->piece]);
+        uint32_t piece = census->numbers.items[run->piece];
+        apply_to_run(&herds[run->chunk], *run, census->verdict.answers.items[piece],
+                     census->goals.items[piece]);
     }
     return true;
 }

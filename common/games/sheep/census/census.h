@@ -1,6 +1,7 @@
 /* census.h: a shard's half of the census.
- * It joins the shard's occupied cells into pieces of flock and sums them for the lead, and then
- * gives each sheep the lead's answer for its piece. Nothing may move in between. */
+ * It joins the shard's occupied cells into pieces of flock, sums them for the lead, and measures
+ * those that are whole flocks. Then it gives each sheep the verdict on its piece. Nothing may move
+ * in between. */
 #pragma once
 
 #include "common/games/sheep/sim/herd.h"

@@ -1,46 +1,40 @@
 #include "common/games/sheep/census/flock_merge.h"
 
+#include "common/games/sheep/census/contest.h"
 #include "common/games/sheep/census/flock_tracking.h"
-#include "common/games/sheep/census/marks.h"
+#include "common/games/sheep/census/keyed_sums.h"
 #include "common/games/sheep/census/union_find.h"
-#include "common/games/sheep/spawn/spatial_grid.h"
-#include "common/math/vec.h"
 
-#define RESERVED_M 20.0f /* round a newcomer, in which only newcomers can mark a free flock */
-
+/* Where one shard's pieces are among everybody's. */
 typedef struct {
     bool heard;
-    Pieces message;
-    uint32_t first_piece; /* in the numbering of all shards' pieces */
+    uint32_t first_whole, whole_count; /* in `found` */
+    uint32_t first_cut, cut_count;     /* in `cut` */
 } ShardCensus;
-
-/* Who presses a flock, and whose marks are in it. */
-typedef struct {
-    Leader pressure;
-    Leader marks;
-    Leader rival_marks; /* leaving out the claimant's */
-    uint32_t marked;
-    Claim claim;
-    bool captured;
-} Contest;
 
 struct FlockMerge {
     const Terrain *terrain;
-    MarkRules rules;
-    int cells_per_side;
+    int side;
 
     ShardCensus shards[SHARDS_MAX];
     size_t sheep_heard;
+    FlockShapes found; /* the whole flocks as they came, and then those that were cut */
+    PieceSums sums[SUM_KIND_COUNT]; /* by index in `found`, in order */
+    LIST(PieceAnswer) answers;      /* beside `found` */
 
-    IndexMap border;              /* every shard's border cells */
-    LIST(uint32_t) border_pieces; /* by that number */
-    UnionFind groups;             /* of pieces; once numbered, each piece's index in `found` */
-    FoundFlocks found;
-    LIST(Contest) contests; /* beside `found` */
-    PieceSums sums;
-    KeyedSums split; /* of the flocks that lie across a border */
+    LIST(Piece) cut;
+    PieceSums cut_sums; /* these two number the pieces as `cut` does */
+    BorderCells cells;
+    IndexMap border;  /* gives a cell's index */
+    UnionFind groups; /* of those pieces; in the end, each one's index in `found` */
+
     FlockTracking tracking;
-    SpatialGrid newcomers;
+    Contests contests;
+
+    /* Scratch. */
+    Pieces message;
+    LIST(Piece) joined;
+    KeyedSums joined_sums;
     Verdict verdict;
 };
 
@@ -48,263 +42,160 @@ FlockMerge *flock_merge_create(const Layout *layout, const Terrain *terrain,
                                const MarkRules *rules) {
     FlockMerge *merge = NEW(FlockMerge, 1);
     merge->terrain = terrain;
-    merge->rules = *rules;
-    merge->cells_per_side = layout->side * CHUNK_CELLS;
+    merge->side = layout->side;
+    merge->contests.rules = *rules;
     return merge;
 }
 
 void flock_merge_destroy(FlockMerge *merge) {
     if (!merge)
         return;
-    for (size_t slot = 0; slot < SHARDS_MAX; slot++)
-        pieces_free(&merge->shards[slot].message);
-    index_map_free(&merge->border);
-    LIST_FREE(&merge->border_pieces);
-    LIST_FREE(&merge->groups);
     LIST_FREE(&merge->found);
-    LIST_FREE(&merge->contests);
-    LIST_FREE(&merge->sums);
-    keyed_sums_free(&merge->split);
+    for (PieceSumKind kind = 0; kind < SUM_KIND_COUNT; kind++)
+        LIST_FREE(&merge->sums[kind]);
+    LIST_FREE(&merge->answers);
+    LIST_FREE(&merge->cut);
+    LIST_FREE(&merge->cut_sums);
+    LIST_FREE(&merge->cells);
+    index_map_free(&merge->border);
+    LIST_FREE(&merge->groups);
     flock_tracking_free(&merge->tracking);
-    spatial_grid_free(&merge->newcomers);
-    LIST_FREE(&merge->verdict);
+    contests_free(&merge->contests);
+    pieces_free(&merge->message);
+    LIST_FREE(&merge->joined);
+    keyed_sums_free(&merge->joined_sums);
+    verdict_free(&merge->verdict);
     free(merge);
 }
 
 /* A shard that has not been heard counts as one that saw nothing. */
-static void forget(ShardCensus *shard) {
-    Pieces *message = &shard->message;
-    message->pieces.count = message->sums.count = message->cells.count = 0;
-    shard->heard = false;
-}
-
 void flock_merge_begin(FlockMerge *merge) {
-    for (size_t slot = 0; slot < SHARDS_MAX; slot++)
-        forget(&merge->shards[slot]);
-    merge->sheep_heard = 0;
-}
-
-bool flock_merge_read(FlockMerge *merge, unsigned slot, Wire *census) {
-    if (slot >= SHARDS_MAX || merge->shards[slot].heard)
-        return false;
-    ShardCensus *shard = &merge->shards[slot];
-    pieces_wire(census, &shard->message);
-    LIST_EACH (cell, &shard->message.cells)
-        wire_check(census, MAX(cell->column, cell->row) < merge->cells_per_side);
-    uint64_t sheep = merge->sheep_heard;
-    LIST_EACH (piece, &shard->message.pieces)
-        sheep += piece->count;
-    if (census->failed || sheep > ENTITIES_MAX) {
-        forget(shard);
-        return false;
-    }
-    merge->sheep_heard = (size_t)sheep;
-    shard->heard = true;
-    return true;
+    memset(merge->shards, 0, sizeof merge->shards);
+    merge->sheep_heard = merge->found.count = 0;
+    for (PieceSumKind kind = 0; kind < SUM_KIND_COUNT; kind++)
+        merge->sums[kind].count = 0;
+    merge->cut.count = merge->cut_sums.count = merge->cells.count = 0;
+    index_map_clear(&merge->border);
 }
 
 static uint64_t cell_key(int column, int row) {
     return (uint64_t)(uint32_t)row << 32 | (uint32_t)column;
 }
 
-static void index_border(FlockMerge *merge, const ShardCensus *shard) {
-    LIST_EACH (cell, &shard->message.cells) {
-        uint32_t number = index_map_add(&merge->border, cell_key(cell->column, cell->row));
-        if (number == merge->border_pieces.count)
-            *LIST_PUSH(&merge->border_pieces) = shard->first_piece + cell->piece;
+static ShardCensus take_message(FlockMerge *merge, const Pieces *message) {
+    ShardCensus shard = {true, (uint32_t)merge->found.count, (uint32_t)message->whole.count,
+                         (uint32_t)merge->cut.count, (uint32_t)message->cut.count};
+    LIST_EACH (shape, &message->whole)
+        *LIST_PUSH(&merge->found) = *shape;
+    LIST_EACH (piece, &message->cut)
+        *LIST_PUSH(&merge->cut) = *piece;
+    for (PieceSumKind kind = 0; kind < SUM_KIND_COUNT; kind++) {
+        LIST_EACH (sum, &message->sums[kind]) {
+            bool is_cut = sum->piece >= shard.whole_count;
+            PieceSum *kept = is_cut ? LIST_PUSH(&merge->cut_sums) : LIST_PUSH(&merge->sums[kind]);
+            *kept = *sum;
+            kept->piece =
+                sum->piece + (is_cut ? shard.first_cut - shard.whole_count : shard.first_whole);
+        }
     }
+    LIST_EACH (cell, &message->cells)
+        if (index_map_add(&merge->border, cell_key(cell->column, cell->row)) == merge->cells.count)
+            *LIST_PUSH(&merge->cells) =
+                (BorderCell){cell->column, cell->row, shard.first_cut + cell->piece};
+    return shard;
 }
 
-static void join_across_border(FlockMerge *merge, const ShardCensus *shard) {
-    LIST_EACH (cell, &shard->message.cells) {
+bool flock_merge_read(FlockMerge *merge, unsigned slot, Wire *census) {
+    if (slot >= SHARDS_MAX || merge->shards[slot].heard)
+        return false;
+    Pieces *message = &merge->message;
+    pieces_wire(census, message);
+    LIST_EACH (cell, &message->cells)
+        wire_check(census, MAX(cell->column, cell->row) < merge->side * CHUNK_CELLS);
+    uint64_t sheep = merge->sheep_heard;
+    LIST_EACH (shape, &message->whole)
+        sheep += shape->count;
+    LIST_EACH (piece, &message->cut)
+        sheep += piece->count;
+    if (census->failed || sheep > ENTITIES_MAX)
+        return false;
+    merge->sheep_heard = (size_t)sheep;
+    merge->shards[slot] = take_message(merge, message);
+    return true;
+}
+
+static void join_across_borders(FlockMerge *merge) {
+    union_find_start(&merge->groups, merge->cut.count);
+    LIST_EACH (cell, &merge->cells) {
         for (size_t way = 0; way < COUNT_OF(CELLS_AHEAD); way++) {
             int column = cell->column + CELLS_AHEAD[way].columns;
             int row = cell->row + CELLS_AHEAD[way].rows;
             uint32_t next = index_map_find(&merge->border, cell_key(column, row));
-            if (next != NO_INDEX &&
+            if (next != NO_INDEX && merge->cells.items[next].piece != cell->piece &&
                 !terrain_parts(merge->terrain, cell->column, cell->row, column, row))
-                union_find_join(&merge->groups, shard->first_piece + cell->piece,
-                                merge->border_pieces.items[next]);
+                union_find_join(&merge->groups, cell->piece, merge->cells.items[next].piece);
         }
     }
 }
 
-static uint32_t flock_of(const FlockMerge *merge, const ShardCensus *shard, uint32_t piece) {
-    return merge->groups.items[shard->first_piece + piece];
-}
-
-static void add_up_pieces(FlockMerge *merge, const ShardCensus *shard) {
-    const Pieces *message = &shard->message;
-    for (uint32_t piece = 0; piece < message->pieces.count; piece++)
-        piece_join(&merge->found.items[flock_of(merge, shard, piece)].whole,
-                   &message->pieces.items[piece]);
-}
-
-/* Nearly every flock is one piece, whose sums need no adding up. A dog that has left counts as
- * nobody, whatever sheep still say of it. */
-static void add_up_sums(FlockMerge *merge, const ShardCensus *shard, const Ledger *ledger) {
-    const Pieces *message = &shard->message;
-    LIST_EACH (part, &message->sums) {
-        PieceSum sum = *part;
-        sum.piece = flock_of(merge, shard, part->piece);
-        if (sum.kind != SUM_ORIGIN && !ledger_seat(ledger, (Seat)sum.key))
-            continue;
-        if (merge->found.items[sum.piece].whole.count == message->pieces.items[part->piece].count)
-            *LIST_PUSH(&merge->sums) = sum;
-        else
-            keyed_sums_add(&merge->split, sum);
+static void add_cut_flocks(FlockMerge *merge) {
+    uint32_t count = union_find_number(&merge->groups);
+    LIST_ZERO(&merge->joined, count);
+    for (size_t piece = 0; piece < merge->cut.count; piece++) {
+        piece_join(&merge->joined.items[merge->groups.items[piece]], &merge->cut.items[piece]);
+        merge->groups.items[piece] += (uint32_t)merge->found.count;
     }
-}
-
-static void find_flocks(FlockMerge *merge, const Ledger *ledger) {
-    uint32_t piece_count = 0;
-    index_map_clear(&merge->border);
-    merge->border_pieces.count = 0;
-    for (size_t slot = 0; slot < SHARDS_MAX; slot++) {
-        ShardCensus *shard = &merge->shards[slot];
-        shard->first_piece = piece_count;
-        piece_count += (uint32_t)shard->message.pieces.count;
-        index_border(merge, shard);
+    LIST_EACH (whole, &merge->joined)
+        *LIST_PUSH(&merge->found) = piece_shape(whole);
+    keyed_sums_clear(&merge->joined_sums);
+    LIST_EACH (sum, &merge->cut_sums) {
+        sum->piece = merge->groups.items[sum->piece];
+        keyed_sums_add(&merge->joined_sums, *sum);
     }
-    union_find_start(&merge->groups, piece_count);
-    for (size_t slot = 0; slot < SHARDS_MAX; slot++)
-        join_across_border(merge, &merge->shards[slot]);
-
-    uint32_t flock_count = union_find_number(&merge->groups);
-    LIST_ZERO(&merge->found, flock_count);
-    for (size_t slot = 0; slot < SHARDS_MAX; slot++)
-        add_up_pieces(merge, &merge->shards[slot]);
-    merge->sums.count = 0;
-    keyed_sums_clear(&merge->split);
-    for (size_t slot = 0; slot < SHARDS_MAX; slot++)
-        add_up_sums(merge, &merge->shards[slot], ledger);
-    LIST_EACH (sum, &merge->split.all)
-        *LIST_PUSH(&merge->sums) = *sum;
+    keyed_sums_sort(&merge->joined_sums, merge->found.count, merge->sums);
 }
 
-static void find_newcomers(FlockMerge *merge, const Ledger *ledger) {
-    spatial_grid_reset(&merge->newcomers, merge->cells_per_side / CHUNK_CELLS);
-    LIST_EACH (entry, &ledger->seats)
-        if (seat_is_newcomer(entry))
-            spatial_grid_add(&merge->newcomers, entry->place, 0);
-}
-
-static bool may_claim(const FlockMerge *merge, const Ledger *ledger, const PieceSum *pressure) {
-    const Flock *flock = &merge->found.items[pressure->piece].flock;
-    return merge->newcomers.all.count == 0 || merge->contests.items[pressure->piece].marked > 0 ||
-           spatial_grid_have_room(&merge->newcomers, flock->centre, RESERVED_M) ||
-           seat_is_newcomer(ledger_seat(ledger, (Seat)pressure->key));
-}
-
-static void choose_claimants(FlockMerge *merge, const Ledger *ledger) {
-    LIST_EACH (sum, &merge->sums)
-        if (sum->kind == SUM_MARK)
-            merge->contests.items[sum->piece].marked += sum->amount;
-    LIST_EACH (sum, &merge->sums)
-        if (sum->kind == SUM_PRESSURE && may_claim(merge, ledger, sum))
-            leader_offer(&merge->contests.items[sum->piece].pressure, (Seat)sum->key, sum->amount);
-    for (size_t index = 0; index < merge->found.count; index++) {
-        const Flock *flock = &merge->found.items[index].flock;
-        Contest *contest = &merge->contests.items[index];
-        Seat controller = marks_controller(&merge->rules, contest->pressure, flock->count);
-        /* A newcomer's ring round a free flock, once begun, fills even if she strays. */
-        if (contest->marked == 0 && seat_is_newcomer(ledger_seat(ledger, flock->taker)))
-            controller = flock->taker;
-        contest->claim.in_control = controller != SEAT_NONE;
-        contest->claim.seat = contest->claim.in_control ? controller : flock->taker;
-    }
-}
-
-static void count_marks(FlockMerge *merge, const Ledger *ledger) {
-    LIST_EACH (sum, &merge->sums) {
-        if (sum->kind != SUM_MARK)
-            continue;
-        Contest *contest = &merge->contests.items[sum->piece];
-        leader_offer(&contest->marks, (Seat)sum->key, sum->amount);
-        if (sum->key == contest->claim.seat)
-            continue;
-        leader_offer(&contest->rival_marks, (Seat)sum->key, sum->amount);
-        contest->claim.taken += sum->amount;
-        bool is_spared = seat_is_newcomer(ledger_seat(ledger, (Seat)sum->key)) &&
-                         !seat_is_newcomer(ledger_seat(ledger, contest->claim.seat));
-        contest->claim.taken_safe += is_spared ? sum->amount : sum->in_band;
-    }
-}
-
-/* Of the claimant and the defender, where there are both. */
-static void weigh_pressures(FlockMerge *merge) {
-    LIST_EACH (sum, &merge->sums) {
-        Contest *contest = &merge->contests.items[sum->piece];
-        Seat claimant = contest->claim.seat, rival = contest->rival_marks.seat;
-        if (sum->kind != SUM_PRESSURE || claimant == SEAT_NONE || rival == SEAT_NONE)
-            continue;
-        if (sum->key == claimant)
-            contest->claim.pressure = sum->amount;
-        if (sum->key == rival)
-            contest->claim.defender.pressure = sum->amount;
-    }
-}
-
-static void decide_contest(FlockMerge *merge, uint32_t index, const Ledger *ledger) {
-    FoundFlock *found = &merge->found.items[index];
-    Contest *contest = &merge->contests.items[index];
-    Claim *claim = &contest->claim;
-    claim->unmarked = found->whole.count - MIN(contest->marked, found->whole.count);
-    claim->box = found->whole.box;
-    Seat rival = contest->rival_marks.seat;
-    const SeatEntry *defender = ledger_seat(ledger, rival);
-    if (claim->seat != SEAT_NONE && defender) {
-        claim->defender.seat = rival;
-        claim->defender.place = defender->place;
-        claim->defender.barked_at = defender->avatar_state;
-    }
-    found->flock.owner = contest->marks.seat;
-    contest->captured = marks_judge(&merge->rules, claim, ledger->tick, &found->flock);
-}
-
-static void record_flocks(const FlockMerge *merge, Ledger *ledger) {
-    flocks_of(ledger)->all.count = 0;
-    LIST_EACH (index, &merge->tracking.order) {
-        const Flock *flock = &merge->found.items[*index].flock;
-        *LIST_PUSH(&flocks_of(ledger)->all) = *flock;
-        if (flock->count > STRAYS_MOST || !seat_is_newcomer(ledger_seat(ledger, flock->owner)))
-            seat_note_busy(ledger, flock->owner);
-    }
+/* Takes a flock's sums off the front of the rest. */
+static FlockSums take_sums(FlockSums *rest, uint32_t flock) {
+    FlockSums taken = {rest->items, 0};
+    for (; rest->count > 0 && rest->items->piece == flock; rest->items++, rest->count--)
+        taken.count++;
+    return taken;
 }
 
 void flock_merge_decide(FlockMerge *merge, Ledger *ledger) {
-    find_flocks(merge, ledger);
-    flock_tracking_match(&merge->tracking, &merge->found, &merge->sums, flocks_of(ledger),
-                         ledger->tick);
-    LIST_ZERO(&merge->contests, merge->found.count);
-    find_newcomers(merge, ledger);
-    choose_claimants(merge, ledger);
-    count_marks(merge, ledger);
-    weigh_pressures(merge);
-    for (uint32_t index = 0; index < merge->found.count; index++)
-        decide_contest(merge, index, ledger);
-    record_flocks(merge, ledger);
+    join_across_borders(merge);
+    add_cut_flocks(merge);
+    flock_tracking_begin(&merge->tracking, &merge->found, &merge->sums[SUM_ORIGIN],
+                         flocks_of(ledger), ledger->tick);
+    contests_begin(&merge->contests, ledger, merge->side);
+    FlockSums pressures = {merge->sums[SUM_PRESSURE].items, merge->sums[SUM_PRESSURE].count};
+    FlockSums marks = {merge->sums[SUM_MARK].items, merge->sums[SUM_MARK].count};
+    LIST_RESIZE(&merge->answers, merge->found.count);
+    for (uint32_t index = 0; index < merge->found.count; index++) {
+        Flock *flock = flock_tracking_update(&merge->tracking, index);
+        Seat mark = contest_decide(&merge->contests, flock, merge->found.items[index].box,
+                                   take_sums(&pressures, index), take_sums(&marks, index));
+        merge->answers.items[index] = (PieceAnswer){flock->id, mark};
+    }
+    flock_tracking_end(&merge->tracking);
 }
 
-static PieceVerdict verdict_for(const FlockMerge *merge, uint32_t index) {
-    const FoundFlock *own = &merge->found.items[index], *goal = &merge->found.items[own->follows];
-    return (PieceVerdict){
-        .flock = own->flock.id,
-        .root = sqrtf((float)goal->whole.count),
-        .centre = goal->flock.centre,
-        .velocity = sum_over(goal->whole.velocity, (float)goal->whole.count),
-        .push = sum_over(own->whole.push, sqrtf((float)own->whole.count)),
-        .bell = goal->whole.bell.place,
-        .bell_id = goal->whole.bell.id,
-        .mark = merge->contests.items[index].captured ? own->flock.owner : SEAT_NONE,
-    };
-}
-
-void flock_merge_write_verdict(FlockMerge *merge, unsigned slot, Wire *verdict) {
+void flock_merge_write_verdict(FlockMerge *merge, unsigned slot, Wire *wire) {
     REQUIRE(slot < SHARDS_MAX);
-    const ShardCensus *shard = &merge->shards[slot];
-    LIST_RESIZE(&merge->verdict, shard->message.pieces.count);
-    for (uint32_t piece = 0; piece < merge->verdict.count; piece++)
-        merge->verdict.items[piece] = verdict_for(merge, flock_of(merge, shard, piece));
-    verdict_wire(verdict, &merge->verdict);
+    ShardCensus shard = merge->shards[slot];
+    Verdict *verdict = &merge->verdict;
+    verdict->goals.count = 0;
+    LIST_RESIZE(&verdict->answers, shard.whole_count + shard.cut_count);
+    for (uint32_t piece = 0; piece < verdict->answers.count; piece++) {
+        bool is_cut = piece >= shard.whole_count;
+        uint32_t index = is_cut ? merge->groups.items[shard.first_cut + piece - shard.whole_count]
+                                : shard.first_whole + piece;
+        uint32_t follows = merge->tracking.lineages.items[index].follows;
+        verdict->answers.items[piece] = merge->answers.items[index];
+        if (is_cut || follows != index)
+            *LIST_PUSH(&verdict->goals) =
+                piece_goal(piece, &merge->found.items[index], &merge->found.items[follows]);
+    }
+    verdict_wire(wire, verdict);
 }

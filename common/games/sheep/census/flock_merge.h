@@ -1,5 +1,5 @@
 /* flock_merge.h: the lead's half of the census.
- * It joins every shard's pieces into flocks, decides successors, control and marks, and answers
+ * It joins the pieces that borders have cut, decides every flock's id and marks, and answers
  * each shard. The outcome does not depend on how the flocks were cut, or on who was heard first. */
 #pragma once
 
@@ -23,4 +23,4 @@ bool flock_merge_read(FlockMerge *merge, unsigned slot, Wire *census);
 void flock_merge_decide(FlockMerge *merge, Ledger *ledger);
 
 /* Writes the verdict for census_apply in the shard at `slot`. */
-void flock_merge_write_verdict(FlockMerge *merge, unsigned slot, Wire *verdict);
+void flock_merge_write_verdict(FlockMerge *merge, unsigned slot, Wire *wire);

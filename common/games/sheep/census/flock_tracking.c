@@ -1,14 +1,7 @@
 #include "common/games/sheep/census/flock_tracking.h"
 
 #include "common/math/vec.h"
-
-#define ROUNDING_M 0.01f /* more than a slanted coordinate can be out by */
-
-/* The index of the old flock that a sum counts sheep from, or NO_INDEX. */
-static uint32_t origin_of(const FlockTracking *tracking, const PieceSum *sum) {
-    bool counts = sum->kind == SUM_ORIGIN && sum->amount > 0;
-    return counts ? index_map_find(&tracking->old_ids, sum->key) : NO_INDEX;
-}
+#include "proto/base/prefetch.h"
 
 /* Old flocks are in order of id, so the lower index wins a tie. */
 static void offer_origin(Overlap *best, uint32_t origin, uint32_t sheep) {
@@ -16,133 +9,136 @@ static void offer_origin(Overlap *best, uint32_t origin, uint32_t sheep) {
         *best = (Overlap){origin, sheep};
 }
 
-static void trace_sheep(FlockTracking *tracking, FoundFlocks *found, const PieceSums *sums) {
-    LIST_EACH (sum, sums) {
-        uint32_t origin = origin_of(tracking, sum);
-        if (origin == NO_INDEX)
-            continue;
-        FoundFlock *flock = &found->items[sum->piece];
-        offer_origin(&flock->source, origin, sum->amount);
-        Overlap *successor = &tracking->successors.items[origin];
-        if (sum->amount > successor->sheep ||
-            (sum->amount == successor->sheep &&
-             flock->whole.lowest_id < found->items[successor->flock].whole.lowest_id))
-            *successor = (Overlap){sum->piece, sum->amount};
-    }
-    for (uint32_t origin = 0; origin < tracking->successors.count; origin++) {
-        Overlap successor = tracking->successors.items[origin];
-        if (successor.sheep > 0)
-            offer_origin(&found->items[successor.flock].inherited, origin, successor.sheep);
+/* The ids are in order, so this is one pass, where a hash table would jump about for each. */
+static void index_old_flocks(FlockTracking *tracking) {
+    Flocks *flocks = tracking->flocks;
+    tracking->shift = 0;
+    while (flocks->last_id >> tracking->shift > 2 * flocks->all.count + 1)
+        tracking->shift++;
+    tracking->old_ids.count = tracking->firsts.count = 0;
+    LIST_EACH (flock, &flocks->all) {
+        while (tracking->firsts.count <= flock->id >> tracking->shift)
+            *LIST_PUSH(&tracking->firsts) = (uint32_t)tracking->old_ids.count;
+        *LIST_PUSH(&tracking->old_ids) = flock->id;
+        flock->count = 0; /* until a flock carries it on */
     }
 }
 
-static void inherit(FlockTracking *tracking, FoundFlocks *found, const Flocks *old) {
-    for (uint32_t origin = 0; origin < old->all.count; origin++) {
-        Overlap successor = tracking->successors.items[origin];
-        if (successor.sheep == 0 || found->items[successor.flock].inherited.flock != origin)
+static uint32_t find_old(const FlockTracking *tracking, uint32_t id) {
+    if (id >> tracking->shift >= tracking->firsts.count)
+        return NO_INDEX;
+    uint32_t index = tracking->firsts.items[id >> tracking->shift];
+    while (index + 1 < tracking->old_ids.count && tracking->old_ids.items[index] < id)
+        index++;
+    return tracking->old_ids.items[index] == id ? index : NO_INDEX;
+}
+
+static void trace_sheep(FlockTracking *tracking, PieceSums *origins) {
+    const FlockShape *found = tracking->found->items;
+    Lineage *lineages = tracking->lineages.items;
+    Overlap *successors = tracking->successors.items;
+    LIST_EACH (sum, origins)
+        sum->key = sum->amount > 0 ? find_old(tracking, sum->key) : NO_INDEX;
+    LIST_EACH (sum, origins) {
+        if (sum->key == NO_INDEX)
             continue;
-        found->items[successor.flock].flock = old->all.items[origin];
-        *LIST_PUSH(&tracking->order) = successor.flock;
+        offer_origin(&lineages[sum->piece].source, sum->key, sum->amount);
+        Overlap *successor = &successors[sum->key];
+        if (sum->amount > successor->sheep ||
+            (sum->amount == successor->sheep &&
+             found[sum->piece].lowest_id < found[successor->flock].lowest_id))
+            *successor = (Overlap){sum->piece, sum->amount};
     }
+    LIST_EACH (sum, origins)
+        if (sum->key != NO_INDEX && successors[sum->key].flock == sum->piece)
+            offer_origin(&lineages[sum->piece].inherited, sum->key, sum->amount);
 }
 
 static int compare_newcomers(const void *a, const void *b) {
     return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-/* Only here could the order of the flocks matter, so only these few are sorted. */
-static void name_newcomers(FlockTracking *tracking, FoundFlocks *found, Flocks *old, Tick tick) {
+/* Only here could the order of the flocks matter, so only the few new ones are sorted. */
+static void give_records(FlockTracking *tracking) {
+    Flocks *flocks = tracking->flocks;
     tracking->newcomers.count = 0;
-    for (uint32_t index = 0; index < found->count; index++)
-        if (found->items[index].inherited.sheep == 0)
+    for (uint32_t index = 0; index < tracking->lineages.count; index++) {
+        Lineage *lineage = &tracking->lineages.items[index];
+        lineage->record = lineage->inherited.flock;
+        if (lineage->inherited.sheep == 0)
             *LIST_PUSH(&tracking->newcomers) =
-                (uint64_t)found->items[index].whole.lowest_id << 32 | index;
+                (uint64_t)tracking->found->items[index].lowest_id << 32 | index;
+    }
     LIST_SORT(&tracking->newcomers, compare_newcomers);
 
     /* Ids start again at a dawn long before they could run out. */
-    if (old->all.count == 0 && old->last_id > UINT32_MAX / 2)
-        old->last_id = 0;
+    if (flocks->all.count == 0 && flocks->last_id > UINT32_MAX / 2)
+        flocks->last_id = 0;
     LIST_EACH (newcomer, &tracking->newcomers) {
-        uint32_t index = (uint32_t)*newcomer;
-        FoundFlock *fresh = &found->items[index];
-        fresh->flock.id = ++old->last_id;
-        if (fresh->source.sheep > 0) {
-            fresh->flock.parent = old->all.items[fresh->source.flock].id;
-            fresh->flock.parted_at = tick;
+        Lineage *lineage = &tracking->lineages.items[(uint32_t)*newcomer];
+        Flock fresh = {.id = ++flocks->last_id};
+        if (lineage->source.sheep > 0) {
+            fresh.parent = flocks->all.items[lineage->source.flock].id;
+            fresh.parted_at = tracking->tick;
         }
-        *LIST_PUSH(&tracking->order) = index;
+        lineage->record = (uint32_t)flocks->all.count;
+        *LIST_PUSH(&flocks->all) = fresh;
     }
 }
 
-/* A piece's two boxes make an octagon that holds every sheep. This is its farthest corner. */
-static float radius_m(const Piece *whole, Vec centre) {
-    Box box = whole->box, slant = whole->slant;
-    const Vec corners[] = {
-        {box.high.x, slant.high.x - box.high.x}, {box.high.x, box.high.x - slant.high.y},
-        {box.low.x, slant.low.x - box.low.x},    {box.low.x, box.low.x - slant.low.y},
-        {slant.high.x - box.high.y, box.high.y}, {slant.low.y + box.high.y, box.high.y},
-        {slant.low.x - box.low.y, box.low.y},    {slant.high.y + box.low.y, box.low.y},
-    };
-    float farthest = 0;
-    for (size_t i = 0; i < COUNT_OF(corners); i++) {
-        Vec offset = vec_sub(corners[i], centre);
-        farthest = MAX(farthest, vec_dot(offset, offset));
-    }
-    return sqrtf(farthest) + ROUNDING_M;
-}
-
-static void measure(FoundFlock *found) {
-    const Piece *whole = &found->whole;
-    Vec centre = sum_over(whole->place, (float)whole->count);
-    found->flock.count = whole->count;
-    found->flock.centre = centre;
-    found->flock.radius_m = radius_m(whole, centre);
+void flock_tracking_begin(FlockTracking *tracking, const FlockShapes *found, PieceSums *origins,
+                          Flocks *flocks, Tick tick) {
+    tracking->found = found;
+    tracking->flocks = flocks;
+    tracking->tick = tick;
+    LIST_ZERO(&tracking->lineages, found->count);
+    LIST_ZERO(&tracking->successors, flocks->all.count);
+    index_old_flocks(tracking);
+    trace_sheep(tracking, origins);
+    give_records(tracking);
 }
 
 /* The index of the flock that this one makes for: its parent's successor, or else itself. */
-static uint32_t goal_of(const FlockTracking *tracking, const FoundFlocks *found, uint32_t index,
-                        Tick tick) {
-    const Flock *flock = &found->items[index].flock;
-    if (flock->parent == 0 || tick - flock->parted_at >= PARTED_TICKS)
+static uint32_t goal_of(const FlockTracking *tracking, const Flock *flock, uint32_t index) {
+    if (flock->parent == 0 || tracking->tick - flock->parted_at >= PARTED_TICKS)
         return index;
-    uint32_t parent = index_map_find(&tracking->old_ids, flock->parent);
+    uint32_t parent = find_old(tracking, flock->parent);
     if (parent == NO_INDEX || tracking->successors.items[parent].sheep == 0)
         return index;
     uint32_t successor = tracking->successors.items[parent].flock;
-    bool near = vec_distance(flock->centre, found->items[successor].flock.centre) <= PARTED_REACH_M;
+    bool near =
+        vec_distance(flock->centre, tracking->found->items[successor].centre) <= PARTED_REACH_M;
     return near ? successor : index;
 }
 
-static void follow_parents(const FlockTracking *tracking, FoundFlocks *found, Tick tick) {
-    for (uint32_t index = 0; index < found->count; index++) {
-        FoundFlock *child = &found->items[index];
-        child->follows = goal_of(tracking, found, index, tick);
-        if (child->follows == index)
-            child->flock.parent = child->flock.parted_at = 0;
-        else
-            child->flock.parent = found->items[child->follows].flock.id;
-    }
+Flock *flock_tracking_update(FlockTracking *tracking, uint32_t index) {
+    Lineage *lineage = &tracking->lineages.items[index];
+    Flock *records = tracking->flocks->all.items, *flock = &records[lineage->record];
+    prefetch(&records[LIST_AHEAD(&tracking->lineages, lineage, 8)->record], sizeof *flock);
+    const FlockShape *shape = &tracking->found->items[index];
+    flock->count = shape->count;
+    flock->centre = shape->centre;
+    flock->radius_m = shape->radius_m;
+    lineage->follows = goal_of(tracking, flock, index);
+    if (lineage->follows == index)
+        flock->parent = flock->parted_at = 0;
+    else
+        flock->parent = records[tracking->lineages.items[lineage->follows].record].id;
+    return flock;
 }
 
-void flock_tracking_match(FlockTracking *tracking, FoundFlocks *found, const PieceSums *sums,
-                          Flocks *old, Tick tick) {
-    tracking->order.count = 0;
-    LIST_ZERO(&tracking->successors, old->all.count);
-    index_map_clear(&tracking->old_ids);
-    LIST_EACH (flock, &old->all)
-        index_map_add(&tracking->old_ids, flock->id);
-
-    trace_sheep(tracking, found, sums);
-    inherit(tracking, found, old);
-    name_newcomers(tracking, found, old, tick);
-    LIST_EACH (flock, found)
-        measure(flock);
-    follow_parents(tracking, found, tick);
+void flock_tracking_end(FlockTracking *tracking) {
+    size_t kept = 0;
+    LIST_EACH (flock, &tracking->flocks->all)
+        if (flock->count > 0)
+            tracking->flocks->all.items[kept++] = *flock;
+    tracking->flocks->all.count = kept;
 }
 
 void flock_tracking_free(FlockTracking *tracking) {
-    LIST_FREE(&tracking->order);
-    index_map_free(&tracking->old_ids);
+    LIST_FREE(&tracking->lineages);
+    LIST_FREE(&tracking->old_ids);
+    LIST_FREE(&tracking->firsts);
     LIST_FREE(&tracking->successors);
     LIST_FREE(&tracking->newcomers);
 }

@@ -6,7 +6,8 @@
 #pragma once
 
 #include "common/games/sheep/census/flocks.h"
-#include "common/games/sheep/census/keyed_sums.h"
+#include "common/games/sheep/census/pieces.h"
+#include "proto/base/index_map.h"
 
 enum { PARTED_TICKS = 8 * TICKS_PER_S, PARTED_REACH_M = 25 };
 
@@ -16,26 +17,33 @@ typedef struct {
     uint32_t sheep;
 } Overlap;
 
-/* A flock of this census. */
+/* Where a flock of this census comes from. */
 typedef struct {
-    Piece whole;
-    Flock flock;
-    uint32_t follows;  /* the index of the flock that it makes for, which is usually its own */
     Overlap source;    /* from any old flock */
     Overlap inherited; /* from an old flock whose successor it is */
-} FoundFlock;
-typedef LIST(FoundFlock) FoundFlocks;
+    uint32_t record;   /* its index among the ledger's flocks, until the census ends */
+    uint32_t follows;  /* the index of the flock that it makes for, which is usually its own */
+} Lineage;
 
 /* Starts zeroed. */
 typedef struct {
-    LIST(uint32_t) order;     /* indices of the found flocks, in order of id */
-    IndexMap old_ids;         /* gives an old flock's index */
-    LIST(Overlap) successors; /* by that index */
+    const FlockShapes *found;
+    Flocks *flocks;
+    Tick tick;
+    LIST(Lineage) lineages; /* beside `found` */
+    LIST(uint32_t) old_ids; /* by an old flock's index */
+    LIST(uint32_t) firsts;  /* by id >> shift: the index at which to start looking for it */
+    unsigned shift;
+    LIST(Overlap) successors; /* by an old flock's index */
     LIST(uint64_t) newcomers; /* lowest sheep id, then index */
 } FlockTracking;
 
-/* Given each found flock's `whole` and zeroes elsewhere, fills in the rest but for its owner, and
- * lists `order`. New ids are drawn from `old`, whose flocks are left as they were. */
-void flock_tracking_match(FlockTracking *tracking, FoundFlocks *found, const PieceSums *sums,
-                          Flocks *old, Tick tick);
+/* Gives each found flock a record among `flocks`: an old one's, or a new one. It uses up `origins`.
+ */
+void flock_tracking_begin(FlockTracking *tracking, const FlockShapes *found, PieceSums *origins,
+                          Flocks *flocks, Tick tick);
+/* Brings one's record up to date, but for its owner and ring. Call it once for each, in order. */
+Flock *flock_tracking_update(FlockTracking *tracking, uint32_t index);
+/* Removes the records that no flock has carried on. */
+void flock_tracking_end(FlockTracking *tracking);
 void flock_tracking_free(FlockTracking *tracking);

@@ -1,5 +1,7 @@
 #include "common/games/sheep/census/flocks.h"
 
+#include "proto/base/seat_set.h"
+
 static void flock_wire(Wire *wire, Flock *flock) {
     wire_u32(wire, &flock->id);
     wire_u32(wire, &flock->count);
@@ -26,13 +28,16 @@ void flocks_wire(Wire *wire, Flocks *flocks) {
     }
 }
 
-void flocks_forget(Flocks *flocks, Seat seat) {
+void flocks_forget(Flocks *flocks, const Seats *seats) {
+    SeatSet gone = {0};
+    LIST_EACH (seat, seats)
+        seat_set_add(&gone, *seat);
     LIST_EACH (flock, &flocks->all) {
-        if (flock->owner == seat)
+        if (seat_set_has(&gone, flock->owner))
             flock->owner = SEAT_NONE;
-        if (flock->robbed == seat)
+        if (seat_set_has(&gone, flock->robbed))
             flock->robbed = SEAT_NONE;
-        if (flock->taker == seat)
+        if (seat_set_has(&gone, flock->taker))
             flock_drop_ring(flock);
     }
 }

@@ -54,5 +54,11 @@ static inline bool seat_is_newcomer(const SeatEntry *entry) {
 
 void flocks_wire(Wire *wire, Flocks *flocks);
 
-/* Removes every trace of a dog that has left. */
-void flocks_forget(Flocks *flocks, Seat seat);
+/* Removes every trace of dogs that have left. */
+void flocks_forget(Flocks *flocks, const Seats *seats);
+
+/* Counts from 1. The ledger's flocks and dogs stand still for as long as it does, but for a dawn.
+ */
+static inline uint32_t census_number(const Ledger *ledger) {
+    return ledger->tick / TICKS_PER_CENSUS + 1;
+}

@@ -1,4 +1,4 @@
-/* pieces.h: the pieces of flock that a shard sends the lead, and the verdict that comes back.
+/* pieces.h: the flocks and pieces of flock that a shard sends the lead, and the verdict on them.
  * Whatever is summed is a whole number, so pieces add up to the same flock however it was cut. */
 #pragma once
 
@@ -10,11 +10,6 @@ enum { CENSUS_UNITS = 1024 };
 typedef struct {
     int64_t x, y;
 } VecSum;
-
-/* Back in whole units, and divided. */
-static inline Vec sum_over(VecSum sum, float divisor) {
-    return (Vec){(float)sum.x / (divisor * CENSUS_UNITS), (float)sum.y / (divisor * CENSUS_UNITS)};
-}
 
 typedef struct {
     uint32_t id;
@@ -34,6 +29,16 @@ typedef struct {
 
 /* Adds `part` to `whole`, which may be empty. The order of parts makes no difference. */
 void piece_join(Piece *whole, const Piece *part);
+
+/* A whole flock, measured. */
+typedef struct {
+    uint32_t count, lowest_id, bell_id;
+    float radius_m; /* from the centre, holds every sheep */
+    Vec centre, velocity, push, bell;
+    Box box;
+} FlockShape;
+typedef LIST(FlockShape) FlockShapes;
+FlockShape piece_shape(const Piece *whole);
 
 typedef enum {
     SUM_PRESSURE, /* from the seat `key`, on the sheep that it presses hardest */
@@ -58,24 +63,36 @@ typedef struct {
     uint32_t piece;
 } BorderCell;
 
+typedef LIST(BorderCell) BorderCells;
+
+/* Sums number the pieces with `whole` first and `cut` after them. Cells number `cut` from 0. */
 typedef struct {
-    LIST(Piece) pieces;
-    PieceSums sums;
-    LIST(BorderCell) cells;
+    FlockShapes whole;              /* those that touch no other shard's ground */
+    LIST(Piece) cut;                /* the rest, which may go on there */
+    PieceSums sums[SUM_KIND_COUNT]; /* in order of piece */
+    BorderCells cells;
 } Pieces;
 void pieces_wire(Wire *wire, Pieces *pieces);
 void pieces_free(Pieces *pieces);
 
-/* What every sheep of a piece is to carry. A flock that was cut off is given the size, centre,
- * velocity and bell of the one that it makes for. */
+/* What the sheep of a piece steer by. A flock that was cut off from another takes all but its push
+ * from that one. */
 typedef struct {
-    uint32_t flock;
+    uint32_t piece;
     float root; /* of the count */
     Vec centre, velocity, push, bell;
     uint32_t bell_id; /* wears the bell if she is in this piece */
-    Seat mark;        /* SEAT_NONE leaves the marks as they are */
-} PieceVerdict;
+} PieceGoal;
+PieceGoal piece_goal(uint32_t piece, const FlockShape *own, const FlockShape *followed);
 
-/* An answer for each piece, in the order that they were sent. */
-typedef LIST(PieceVerdict) Verdict;
+typedef struct {
+    uint32_t flock;
+    uint32_t mark; /* SEAT_NONE leaves the marks as they are */
+} PieceAnswer;
+
+typedef struct {
+    LIST(PieceAnswer) answers; /* by piece */
+    LIST(PieceGoal) goals; /* but for whole flocks that follow no other, which the shard knows */
+} Verdict;
 void verdict_wire(Wire *wire, Verdict *verdict);
+void verdict_free(Verdict *verdict);

@@ -60,24 +60,26 @@ static void remove_marks(SheepRegion *sheep, const Seats *leaves) {
     LIST_FREE(&gone);
 }
 
-static void step_herds(SheepRegion *sheep, const AvatarGhosts *dogs, Tick tick) {
+static void step_herds(SheepRegion *sheep, const AvatarGhosts *dogs, const Frame *frame) {
     Region *region = sheep->region;
     const ChunkIds *occupied = sheep_region_occupied(sheep);
-    bool counting = tick % TICKS_PER_CENSUS == 0;
+    bool counting = frame->tick % TICKS_PER_CENSUS == 0;
     if (counting) {
         LIST_EACH (chunk, occupied)
             region->work[*chunk] += (uint32_t)sheep->herds[*chunk].count * SHEEP_CARE_WORK;
     }
-    stepper_step(sheep->stepper, occupied, &sheep->outboxes[region->slot].ghosts, dogs, tick,
-                 counting ? region->work : NULL);
+    if (!frame->paused)
+        stepper_step(sheep->stepper, occupied, &sheep->outboxes[region->slot].ghosts, dogs,
+                     frame->tick, counting ? region->work : NULL);
 }
 
 /* Hands press on no sheep. Those that they have lifted sit out the step, and are routed loose. */
 static void step_pasture(SheepRegion *sheep, const AvatarGhosts *hands, const Frame *frame) {
     Lifting lifting = {sheep->layout, sheep->region->seed, frame, sheep->herds, &sheep->loose};
     lifts_take_up(&lifting, sheep_region_occupied(sheep));
-    step_herds(sheep, &(AvatarGhosts){0}, frame->tick);
-    lifts_step(&sheep->gestures, &lifting, hands);
+    step_herds(sheep, &(AvatarGhosts){0}, frame);
+    if (!frame->paused)
+        lifts_step(&sheep->gestures, &lifting, hands);
 }
 
 /* A new flock is made by whoever owns its place, and then routed like any other sheep. */
@@ -103,6 +105,6 @@ void sheep_region_step(void *entities, const Frame *frame, Span from_lead) {
     if (layout_is_pasture(sheep->layout))
         step_pasture(sheep, region_nearby_avatars(sheep->region), frame);
     else
-        step_herds(sheep, region_nearby_avatars(sheep->region), frame->tick);
+        step_herds(sheep, region_nearby_avatars(sheep->region), frame);
     add_flocks(sheep, frame);
 }

@@ -17,7 +17,7 @@ static size_t room_for(size_t count) {
 static void refit(Herd *herd) {
     Herd fitted = {.count = herd->count, .capacity = room_for(herd->count)};
     uint32_t *column = NEW(uint32_t, fitted.capacity * COLUMN_COUNT);
-#define FIELD(type, wired, name)                                                                   \
+#define FIELD(type, name)                                                                          \
     fitted.name = (type *)column;                                                                  \
     column += fitted.capacity;
     SHEEP_FIELDS(FIELD)
@@ -46,13 +46,13 @@ void herd_insert(Herd *herd, const Sheep *sheep) {
     shift(herd, index + 1, index);
     herd->count++;
     herd->settled = false;
-#define FIELD(type, wired, name) herd->name[index] = sheep->name;
+#define FIELD(type, name) herd->name[index] = sheep->name;
     SHEEP_FIELDS(FIELD)
 #undef FIELD
 }
 
 Sheep herd_get(const Herd *herd, size_t index) {
-#define FIELD(type, wired, name) .name = herd->name[index],
+#define FIELD(type, name) .name = herd->name[index],
     return (Sheep){SHEEP_FIELDS(FIELD)};
 #undef FIELD
 }

@@ -7,14 +7,14 @@
 #include "common/games/sheep/world/layout.h"
 #include "proto/base/prefetch.h"
 
-enum { LANES_MAX = 8 }; /* sheep at a time, on the widest path of the step */
+enum { LANES_MAX = 16 }; /* sheep at a time, on the widest path of the step */
 
 typedef struct {
     size_t count, capacity;
     /* The step found every sheep calm, and none has come since. Whoever else writes any field from
      * `fear` to `bolt_ticks` in place must clear this. */
     bool settled;
-#define FIELD(type, wired, name) type *name;
+#define FIELD(type, name) type *name;
     SHEEP_FIELDS(FIELD)
 #undef FIELD
 } Herd;

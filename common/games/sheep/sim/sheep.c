@@ -2,6 +2,8 @@
 
 #include "proto/base/hash.h"
 
+#include <math.h>
+
 static bool within(float value, float limit) {
     return value >= -limit && value <= limit;
 }
@@ -14,18 +16,24 @@ static bool ghost_is_sane(SheepGhost ghost) {
            ghost.fear >= 0 && ghost.fear <= 1;
 }
 
-static void read_sheep(Wire *wire, Sheep *sheep) {
-#define FIELD(type, wired, name) wire_##wired(wire, &sheep->name);
+/* As wire_f32 would have them. */
+static bool floats_are_sane(const Sheep *sheep) {
+    bool sane = true;
+#define FIELD(type, name)                                                                          \
+    sane &= _Generic(sheep->name, float                                                            \
+                     : fabsf((float)sheep->name) <= WIRE_FLOAT_MAX, default                        \
+                     : true);
     SHEEP_FIELDS(FIELD)
 #undef FIELD
+    return sane;
 }
 
+/* The table leaves no padding, and one copy is much quicker than one for each field. */
 void sheep_wire(Wire *wire, Sheep *sheep) {
-    /* The table leaves no padding, and one copy is much quicker than one for each field. */
-    if (wire_reading(wire))
-        read_sheep(wire, sheep);
-    else
-        wire_bytes(wire, sheep, sizeof *sheep);
+    wire_bytes(wire, sheep, sizeof *sheep);
+    if (!wire_reading(wire))
+        return;
+    wire_check(wire, floats_are_sane(sheep));
     wire_check(wire, ghost_is_sane(sheep_ghost(sheep)));
     wire_check(wire, sheep->reactivity >= 0 && sheep->reactivity <= 1);
     wire_check(wire, sheep->mark <= SEATS_MAX && sheep->presser <= SEATS_MAX);
@@ -44,7 +52,7 @@ bool sheep_read(Wire *wire, int side, Sheep *sheep) {
 uint64_t sheep_hash(const Sheep *sheep) {
     uint64_t sum = 0, weight = 1;
     uint32_t word;
-#define FIELD(type, wired, name)                                                                   \
+#define FIELD(type, name)                                                                          \
     memcpy(&word, &sheep->name, sizeof word);                                                      \
     weight *= 0xd1342543de82ef95u;                                                                 \
     sum += word * weight;

@@ -11,42 +11,42 @@
 
 #define HOME_DEPTH_M 1.0f /* inside the fold's fence, or a pen's gate */
 
-/* One line a field: its type, the wire_ function that carries it, and its name. Storage, hashing
+/* One line a field: its type and its name. Storage, hashing
  * and messages are all made from this table. Every field is four bytes, to fill a vector lane. */
 #define SHEEP_FIELDS(FIELD)                                                                        \
-    FIELD(uint32_t, u32, id)                                                                       \
-    FIELD(float, f32, x)                                                                           \
-    FIELD(float, f32, y)                                                                           \
-    FIELD(float, f32, velocity_x)                                                                  \
-    FIELD(float, f32, velocity_y)                                                                  \
-    FIELD(float, f32, reactivity)                                                                  \
-    FIELD(float, f32, fear)                                                                        \
-    FIELD(float, f32, alert)                                                                       \
-    FIELD(float, f32, felt_x) /* the dogs' push, last tick */                                      \
-    FIELD(float, f32, felt_y)                                                                      \
-    FIELD(float, f32, pressure)                                                                    \
-    FIELD(uint32_t, u32, presser)       /* the seat that pressed hardest */                        \
-    FIELD(int32_t, i32, squeezed_ticks) /* pressed from all sides, with nowhere to go */           \
-    FIELD(int32_t, i32, bolt_ticks)     /* these three are lift.c's while it is lifted */          \
-    FIELD(float, f32, bolt_x)                                                                      \
-    FIELD(float, f32, bolt_y)                                                                      \
-    FIELD(uint32_t, u32, born) /* the tick when it came into the valley */                         \
-    FIELD(uint32_t, u32, look) /* as chunk_state.h and hand.h have it */                           \
-    FIELD(uint32_t, u32, mark)                                                                     \
+    FIELD(uint32_t, id)                                                                            \
+    FIELD(float, x)                                                                                \
+    FIELD(float, y)                                                                                \
+    FIELD(float, velocity_x)                                                                       \
+    FIELD(float, velocity_y)                                                                       \
+    FIELD(float, reactivity)                                                                       \
+    FIELD(float, fear)                                                                             \
+    FIELD(float, alert)                                                                            \
+    FIELD(float, felt_x) /* the dogs' push, last tick */                                           \
+    FIELD(float, felt_y)                                                                           \
+    FIELD(float, pressure)                                                                         \
+    FIELD(uint32_t, presser)       /* the seat that pressed hardest */                             \
+    FIELD(int32_t, squeezed_ticks) /* pressed from all sides, with nowhere to go */                \
+    FIELD(int32_t, bolt_ticks)     /* these three are lift.c's while it is lifted */               \
+    FIELD(float, bolt_x)                                                                           \
+    FIELD(float, bolt_y)                                                                           \
+    FIELD(uint32_t, born) /* the tick when it came into the valley */                              \
+    FIELD(uint32_t, look) /* as chunk_state.h and hand.h have it */                                \
+    FIELD(uint32_t, mark)                                                                          \
     /* The last census's answer. The two places move on with the flock's velocity. */              \
-    FIELD(uint32_t, u32, flock)                                                                    \
-    FIELD(float, f32, flock_root) /* the square root of its count */                               \
-    FIELD(float, f32, flock_x)                                                                     \
-    FIELD(float, f32, flock_y)                                                                     \
-    FIELD(float, f32, flock_velocity_x)                                                            \
-    FIELD(float, f32, flock_velocity_y)                                                            \
-    FIELD(float, f32, flock_push_x) /* summed, over flock_root */                                  \
-    FIELD(float, f32, flock_push_y)                                                                \
-    FIELD(float, f32, bell_x)                                                                      \
-    FIELD(float, f32, bell_y)
+    FIELD(uint32_t, flock)                                                                         \
+    FIELD(float, flock_root) /* the square root of its count */                                    \
+    FIELD(float, flock_x)                                                                          \
+    FIELD(float, flock_y)                                                                          \
+    FIELD(float, flock_velocity_x)                                                                 \
+    FIELD(float, flock_velocity_y)                                                                 \
+    FIELD(float, flock_push_x) /* summed, over flock_root */                                       \
+    FIELD(float, flock_push_y)                                                                     \
+    FIELD(float, bell_x)                                                                           \
+    FIELD(float, bell_y)
 
 typedef struct {
-#define FIELD(type, wired, name) type name;
+#define FIELD(type, name) type name;
     SHEEP_FIELDS(FIELD)
 #undef FIELD
 } Sheep;

@@ -12,8 +12,9 @@
 #define ARRIVAL_SHIFT_M 33.0f
 
 typedef struct {
-    Tick surveyed;
-    SpatialGrid owned_flocks;
+    uint32_t surveyed; /* a census_number */
+    SpatialGrid owned_flocks, dogs;
 } Arrivals;
 
 Vec arrival_place(Arrivals *arrivals, const Layout *layout, const Ledger *ledger, Vec asked);
+void arrivals_free(Arrivals *arrivals);

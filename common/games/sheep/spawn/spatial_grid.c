@@ -18,6 +18,13 @@ void spatial_grid_add(SpatialGrid *grid, Vec place, float radius_m) {
     grid->largest_m = MAX(grid->largest_m, radius_m);
 }
 
+void spatial_grid_truncate(SpatialGrid *grid, size_t count) {
+    while (grid->all.count > count) {
+        const GridCircle *last = &grid->all.items[--grid->all.count];
+        grid->first.items[chunk_at(grid->side, last->place)] = last->next;
+    }
+}
+
 void spatial_grid_free(SpatialGrid *grid) {
     LIST_FREE(&grid->first);
     LIST_FREE(&grid->all);

@@ -20,6 +20,8 @@ typedef struct {
 
 void spatial_grid_reset(SpatialGrid *grid, int side);
 void spatial_grid_add(SpatialGrid *grid, Vec place, float radius_m);
+/* Takes out all but the first `count` that were added. */
+void spatial_grid_truncate(SpatialGrid *grid, size_t count);
 void spatial_grid_free(SpatialGrid *grid);
 
 /* The distance to the nearest one's edge, or SPOTS_SIGHT_M if none is that near. */

@@ -58,13 +58,8 @@ static float nearest_m(const SpawnPoints *points) {
     return empty_m + points->fullness * (full_m - empty_m);
 }
 
-void spawn_points_survey(SpawnPoints *points, const Ledger *ledger, const Frame *frame,
-                         int64_t loose) {
-    if (points->surveyed == frame->tick)
-        return;
-    points->surveyed = frame->tick;
-    points->rng = rng_for(points->seed, frame->tick, 0);
-    points->fullness = fullness(points, loose);
+static void survey_census(SpawnPoints *points, const Ledger *ledger, const Frame *frame) {
+    points->surveyed = census_number(ledger);
     spatial_grid_reset(&points->dogs, points->layout->side);
     spatial_grid_reset(&points->flocks, points->layout->side);
     points->newcomers = 0;
@@ -75,16 +70,30 @@ void spawn_points_survey(SpawnPoints *points, const Ledger *ledger, const Frame 
         points->newcomers +=
             seat_is_newcomer(entry) && from_fold_m(points, entry->place) < short_walk_m(points);
     }
-    int64_t one_each = (int64_t)points->dogs.all.count * points->rules->flock_least;
-    points->crowding = fullness(points, MAX(loose, one_each));
     points->crowd = 0;
     for (size_t i = 0; !frame->dawn && i < flocks_of(ledger)->all.count; i++) {
         const Flock *flock = &flocks_of(ledger)->all.items[i];
         if (flock->count > STRAYS_MOST)
             spatial_grid_add(&points->flocks, flock->centre, flock->radius_m);
-        if (from_fold_m(points, flock->centre) < points->rules->crowd_m)
+        if (points->rules->crowd_share > 0 &&
+            from_fold_m(points, flock->centre) < points->rules->crowd_m)
             points->crowd += flock->count;
     }
+    points->flocks_surveyed = points->flocks.all.count;
+}
+
+void spawn_points_survey(SpawnPoints *points, const Ledger *ledger, const Frame *frame,
+                         int64_t loose) {
+    if (points->tick == frame->tick)
+        return;
+    points->tick = frame->tick;
+    if (frame->dawn || points->surveyed != census_number(ledger))
+        survey_census(points, ledger, frame);
+    spatial_grid_truncate(&points->flocks, points->flocks_surveyed);
+    points->rng = rng_for(points->seed, frame->tick, 0);
+    points->fullness = fullness(points, loose);
+    int64_t one_each = (int64_t)points->dogs.all.count * points->rules->flock_least;
+    points->crowding = fullness(points, MAX(loose, one_each));
 }
 
 uint16_t spawn_points_flock_size(SpawnPoints *points) {
@@ -94,23 +103,32 @@ uint16_t spawn_points_flock_size(SpawnPoints *points) {
     return (uint16_t)(rules->flock_least + rng_below(&points->rng, (uint32_t)sizes + 1));
 }
 
-/* Evenly over the ground between two circles round any fold. */
-static Vec place_between(SpawnPoints *points, float inner_m, float outer_m) {
+static const GroundShare anywhere = {0};
+
+/* Evenly over the ground between two circles round any fold. The shares go round each fold in turn,
+ * so one holds some folds, or a wedge of one. */
+static Vec place_between(SpawnPoints *points, GroundShare share, float inner_m, float outer_m) {
     uint32_t folds = (uint32_t)points->layout->folds.count;
-    Vec fold = points->layout->folds.items[folds > 1 ? rng_below(&points->rng, folds) : 0];
+    uint32_t fold = folds > 1 ? rng_below(&points->rng, folds) : 0;
     float radius_m = sqrtf(rng_between(&points->rng, inner_m * inner_m, outer_m * outer_m));
-    return vec_along(fold, vec_bearing(rng_between(&points->rng, 0, TURN)), radius_m);
+    float radians = rng_between(&points->rng, 0, TURN);
+    if (share.count > 1) {
+        uint32_t wedge = share.index * folds + fold; /* each fold has as many as there are shares */
+        fold = wedge / share.count;
+        radians = (TURN * (float)(wedge % share.count) + radians) / (float)share.count;
+    }
+    return vec_along(points->layout->folds.items[fold], vec_bearing(radians), radius_m);
 }
 
 /* The roomiest of a few candidates. `radius_m` is 0 for a dog, which minds only other dogs. */
-static bool find_between(SpawnPoints *points, float inner_m, float outer_m, float radius_m,
-                         Vec *quiet) {
+static bool find_between(SpawnPoints *points, GroundShare share, float inner_m, float outer_m,
+                         float radius_m, Vec *quiet) {
     const Layout *layout = points->layout;
     outer_m = MIN(outer_m, layout_share_m(layout));
     float best_m = 0;
     unsigned found = 0;
     for (unsigned tries = 0; tries < QUIET_TRIES && found < QUIET_CANDIDATES; tries++) {
-        Vec place = place_between(points, inner_m, outer_m - SPAWN_EDGE_M / 2);
+        Vec place = place_between(points, share, inner_m, outer_m - SPAWN_EDGE_M / 2);
         bool is_trespass = layout->folds.count > 1 && from_fold_m(points, place) < inner_m;
         if (is_trespass || !terrain_is_clear(points->terrain, place, radius_m + WALL_CLEARANCE_M))
             continue;
@@ -127,55 +145,78 @@ static bool find_between(SpawnPoints *points, float inner_m, float outer_m, floa
     return found > 0;
 }
 
-static bool find_quiet(SpawnPoints *points, float within_m, float radius_m, Vec *quiet) {
+static bool find_quiet(SpawnPoints *points, GroundShare share, float within_m, float radius_m,
+                       Vec *quiet) {
     const Layout *layout = points->layout;
     if (within_m > 0)
-        return find_between(points, layout->rings.items[0].radius_m + layout->band_m + SPAWN_EDGE_M,
+        return find_between(points, share,
+                            layout->rings.items[0].radius_m + layout->band_m + SPAWN_EDGE_M,
                             within_m, radius_m, quiet);
-    return find_between(points, radius_m > 0 ? nearest_m(points) : points->rules->nearest_m,
+    return find_between(points, share, radius_m > 0 ? nearest_m(points) : points->rules->nearest_m,
                         VALLEY_MAX_M, radius_m, quiet);
 }
 
-Vec spawn_points_dog(SpawnPoints *points, float within_m) {
+Vec spawn_points_dog(SpawnPoints *points, GroundShare share, float within_m) {
     if (layout_is_pasture(points->layout))
-        return place_between(points, points->layout->rings.items[0].radius_m,
+        return place_between(points, share, points->layout->rings.items[0].radius_m,
                              points->rules->nearest_m);
     Vec place = layout_centre(points->layout);
-    find_quiet(points, within_m, 0, &place);
+    find_quiet(points, share, within_m, 0, &place);
     spatial_grid_add(&points->dogs, place, 0);
     return place;
 }
 
-Vec spawn_points_person(SpawnPoints *points) {
+Vec spawn_points_person(SpawnPoints *points, GroundShare share) {
     float inner_m = points->rules->nearest_m, outer_m = short_walk_m(points);
     float ground_m2 =
         TURN / 2 * (outer_m * outer_m - inner_m * inner_m) * (float)points->layout->folds.count;
     Vec place;
     if (layout_is_pasture(points->layout) ||
         (float)points->newcomers * GROUND_PER_NEWCOMER_M2 > ground_m2 ||
-        !find_between(points, inner_m, outer_m, 0, &place))
-        return spawn_points_dog(points, 0);
+        !find_between(points, share, inner_m, outer_m, 0, &place))
+        return spawn_points_dog(points, share, 0);
     points->newcomers++;
     spatial_grid_add(&points->dogs, place, 0);
     return place;
 }
 
-static int least_deserving_first(const void *a, const void *b) {
-    const SeatEntry *one = *(const SeatEntry *const *)a, *other = *(const SeatEntry *const *)b;
-    if (one->score != other->score)
-        return ORDER(other->score, one->score);
-    if (seat_busy_at(one) != seat_busy_at(other))
-        return ORDER(seat_busy_at(other), seat_busy_at(one));
-    return ORDER(other->join.seat, one->join.seat);
+static bool deserves_more(WaitingDog one, WaitingDog other) {
+    return one.score_and_busy_at != other.score_and_busy_at
+               ? one.score_and_busy_at < other.score_and_busy_at
+               : one.entry < other.entry;
+}
+
+static void sift_down(SpawnPoints *points, size_t at) {
+    WaitingDog *heap = points->waiting.items;
+    for (size_t child; (child = 2 * at + 1) < points->waiting.count; at = child) {
+        child += child + 1 < points->waiting.count && deserves_more(heap[child + 1], heap[child]);
+        if (!deserves_more(heap[child], heap[at]))
+            return;
+        SWAP(heap[at], heap[child]);
+    }
+}
+
+/* Thousands may wait while only a few are served, so they are not sorted. */
+static void order_waiting(SpawnPoints *points) {
+    for (size_t at = points->waiting.count / 2; at-- > 0;)
+        sift_down(points, at);
+}
+
+static const SeatEntry *take_waiting(SpawnPoints *points) {
+    const SeatEntry *first = points->waiting.items[0].entry;
+    points->waiting.items[0] = points->waiting.items[--points->waiting.count];
+    sift_down(points, 0);
+    return first;
 }
 
 void spawn_points_queue_dogs(SpawnPoints *points, const Ledger *ledger, const Frame *frame) {
     points->waiting.count = 0;
     LIST_EACH (entry, &ledger->seats) {
         if (entry->taken && (frame->dawn || frame->tick - seat_busy_at(entry) > WAITING_TICKS))
-            *LIST_PUSH(&points->waiting) = entry;
+            *LIST_PUSH(&points->waiting) =
+                (WaitingDog){(uint64_t)entry->score << 32 | seat_busy_at(entry), entry};
     }
-    LIST_SORT(&points->waiting, least_deserving_first);
+    order_waiting(points);
 }
 
 void spawn_points_keep_people_without_sheep(SpawnPoints *points, const Ledger *ledger) {
@@ -186,11 +227,12 @@ void spawn_points_keep_people_without_sheep(SpawnPoints *points, const Ledger *l
     }
     size_t kept = 0;
     LIST_EACH (dog, &points->waiting) {
-        if ((*dog)->join.kind == KIND_PLAYER &&
-            spatial_grid_have_room(&points->free_flocks, (*dog)->place, IN_SIGHT_M))
+        if (dog->entry->join.kind == KIND_PLAYER &&
+            spatial_grid_have_room(&points->free_flocks, dog->entry->place, IN_SIGHT_M))
             points->waiting.items[kept++] = *dog;
     }
     points->waiting.count = kept;
+    order_waiting(points);
 }
 
 static bool settle(SpawnPoints *points, const Spawn *release) {
@@ -215,7 +257,7 @@ static Vec place_ahead_of(SpawnPoints *points, Vec dog) {
 static bool find_near_dog(SpawnPoints *points, bool favours_newcomers, Spawn *spawn) {
     float radius_m = SPAWN_RADIUS_M(spawn->count);
     while (points->waiting.count > 0) {
-        const SeatEntry *dog = points->waiting.items[--points->waiting.count];
+        const SeatEntry *dog = take_waiting(points);
         bool is_favoured = favours_newcomers && seat_is_newcomer(dog);
         float inner_m = is_favoured ? points->rules->nearest_m - NEAR_LEAST_M : nearest_m(points);
         float apart_m = is_favoured ? NEWCOMER_APART_M : FLOCKS_APART_M;
@@ -248,8 +290,8 @@ bool spawn_points_flock(SpawnPoints *points, Spawn *spawn) {
         return true;
     if (points->fullness == 1)
         return false;
-    return find_quiet(points, for_crowd ? rules->crowd_m : 0, SPAWN_RADIUS_M(release->count),
-                      &release->place) &&
+    return find_quiet(points, anywhere, for_crowd ? rules->crowd_m : 0,
+                      SPAWN_RADIUS_M(release->count), &release->place) &&
            settle(points, release);
 }
 
@@ -258,7 +300,7 @@ bool spawn_points_pasture_flock(SpawnPoints *points, float outer_m, Spawn *relea
     float radius_m = SPAWN_RADIUS_M(release->count), inner_m = points->rules->nearest_m;
     for (unsigned tries = 0; tries < QUIET_TRIES; tries++) {
         float out_m = rng_between(&points->rng, inner_m, outer_m);
-        release->place = place_between(points, out_m, out_m);
+        release->place = place_between(points, anywhere, out_m, out_m);
         if ((tries >= QUIET_CANDIDATES ||
              spatial_grid_have_room(&points->flocks, release->place, radius_m)) &&
             terrain_is_clear(points->terrain, release->place, radius_m + WALL_CLEARANCE_M))

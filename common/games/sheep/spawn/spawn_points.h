@@ -11,6 +11,11 @@
 
 #define SPAWN_EDGE_M 12.0f /* the margin along a hedge or the rim */
 
+typedef struct {
+    uint64_t score_and_busy_at;
+    const SeatEntry *entry;
+} WaitingDog;
+
 /* Start it with the first four fields. What they point at must outlive it. */
 typedef struct {
     const SupplyRules *rules;
@@ -18,14 +23,16 @@ typedef struct {
     const Terrain *terrain;
     uint32_t seed;
 
-    /* The valley as of the frame being closed. */
-    Tick surveyed;
+    /* The valley as of the last census, with the dogs placed since, and this frame's flocks. */
+    uint32_t surveyed; /* a census_number */
+    size_t flocks_surveyed;
+    Tick tick; /* of that frame */
     Rng rng;
     SpatialGrid dogs, flocks, free_flocks;
-    LIST(const SeatEntry *) waiting; /* the most deserving last */
-    uint32_t crowd;                  /* sheep round the folds at the last census */
-    uint32_t newcomers;              /* a short walk from a fold */
-    float fullness, crowding;        /* 0 to 1: with sheep, and with sheep or dogs */
+    LIST(WaitingDog) waiting; /* a heap, with the most deserving first */
+    uint32_t crowd;           /* sheep round the folds at the last census */
+    uint32_t newcomers;       /* a short walk from a fold */
+    float fullness, crowding; /* 0 to 1: with sheep, and with sheep or dogs */
 
     uint32_t crowd_since_census; /* the caller clears it */
 } SpawnPoints;
@@ -39,8 +46,8 @@ void spawn_points_free(SpawnPoints *points);
 void spawn_points_queue_dogs(SpawnPoints *points, const Ledger *ledger, const Frame *frame);
 void spawn_points_keep_people_without_sheep(SpawnPoints *points, const Ledger *ledger);
 
-Vec spawn_points_dog(SpawnPoints *points, float within_m);
-Vec spawn_points_person(SpawnPoints *points);
+Vec spawn_points_dog(SpawnPoints *points, GroundShare share, float within_m);
+Vec spawn_points_person(SpawnPoints *points, GroundShare share);
 uint16_t spawn_points_flock_size(SpawnPoints *points);
 
 /* Each places a flock whose size is set, and is false if it finds no room. The first tries the

@@ -18,8 +18,8 @@ Vec spawner_place_dog(SpawnPoints *points, const Ledger *ledger, const Frame *fr
     if (layout_is_field(points->layout))
         return points->layout->paddock.dog_start;
     spawn_points_survey(points, ledger, frame, loose_sheep(ledger, frame));
-    return placement.is_person ? spawn_points_person(points)
-                               : spawn_points_dog(points, placement.within_m);
+    return placement.is_person ? spawn_points_person(points, placement.share)
+                               : spawn_points_dog(points, placement.share, placement.within_m);
 }
 
 /* A share of the day's sheep comes at dawn and the rest evenly. However many have come, the valley

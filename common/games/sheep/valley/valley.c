@@ -5,6 +5,7 @@
 #include "common/games/sheep/world/folds.h"
 #include "common/math/vec.h"
 #include "proto/base/hash.h"
+#include "proto/base/hosted.h"
 
 static void marks_wire(Wire *wire, MarkRules *rules) {
     wire_u32(wire, &rules->claim_ticks);
@@ -88,7 +89,8 @@ void valley_wire(Wire *wire, Valley *valley) {
         hand_rules_wire(wire, &valley->hand);
         wire_f32(wire, &valley->supply.farthest_m);
     }
-    wire_check(wire, !valley_fault(valley));
+    if (IS_HOSTED) /* a tab's valley was checked when it was packed */
+        wire_check(wire, !valley_fault(valley));
 }
 
 /* Rounded, and never from something to nothing. */

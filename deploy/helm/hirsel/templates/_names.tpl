@@ -1,7 +1,20 @@
 {{/* Short enough for a role, and for the hash that a StatefulSet adds to make a label. */}}
+{{- define "hirsel.nameOf" -}}
+{{- contains "hirsel" . | ternary . (print . "-hirsel") | trunc 44 | trimSuffix "-" -}}
+{{- end -}}
+
 {{- define "hirsel.name" -}}
-{{- $name := contains "hirsel" .Release.Name | ternary .Release.Name (print .Release.Name "-hirsel") -}}
-{{- $name | trunc 44 | trimSuffix "-" -}}
+{{- include "hirsel.nameOf" .Release.Name -}}
+{{- end -}}
+
+{{/* Of several valleys, the first one's release has the lobby and the Ingress. */}}
+{{- define "hirsel.hasLobby" -}}
+{{- with .Values.valleys -}}
+{{- if not (has $.Release.Name .) -}}
+{{- fail (printf "valleys must list this release, %s" $.Release.Name) -}}
+{{- end -}}
+{{- if eq (first .) $.Release.Name }}true{{ end -}}
+{{- end -}}
 {{- end -}}
 
 {{- define "hirsel.secret" -}}

@@ -10,11 +10,40 @@
 {{- define "hirsel.container" -}}
 image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
 imagePullPolicy: {{ .Values.image.pullPolicy }}
-resources: {{ toJson (index .Values .role).resources }}
+resources: {{ toJson (index .Values .role | default dict).resources }}
 securityContext:
   allowPrivilegeEscalation: false
   readOnlyRootFilesystem: true
   capabilities: {drop: [ALL]}
+{{- end -}}
+
+{{- define "hirsel.podSettings" -}}
+# They would add variables named HIRSEL_..., which is where settings are read from.
+enableServiceLinks: false
+# A process gives up on its own drain after 30 s.
+terminationGracePeriodSeconds: 40
+securityContext:
+  runAsNonRoot: true
+  runAsUser: 10001
+  runAsGroup: 10001
+  fsGroup: 10001
+  fsGroupChangePolicy: OnRootMismatch
+  seccompProfile: {type: RuntimeDefault}
+{{- with .Values.image.pullSecrets }}
+imagePullSecrets:
+  {{- range . }}
+  - name: {{ quote . }}
+  {{- end }}
+{{- end }}
+{{- end -}}
+
+{{- define "hirsel.trustGke" -}}
+{{- with .Values.ingress.gkeAddress -}}
+# Google's proxies connect from these two, and name the balancer after the player.
+- --trusted-proxy=35.191.0.0/16
+- --trusted-proxy=130.211.0.0/22
+- {{ print "--trusted-proxy=" . | quote }}
+{{- end }}
 {{- end -}}
 
 {{- define "hirsel.apart" -}}
@@ -59,23 +88,7 @@ template:
     {{- else }}
     automountServiceAccountToken: false
     {{- end }}
-    # They would add variables named HIRSEL_..., which is where settings are read from.
-    enableServiceLinks: false
-    # A process gives up on its own drain after 30 s.
-    terminationGracePeriodSeconds: 40
-    securityContext:
-      runAsNonRoot: true
-      runAsUser: 10001
-      runAsGroup: 10001
-      fsGroup: 10001
-      fsGroupChangePolicy: OnRootMismatch
-      seccompProfile: {type: RuntimeDefault}
-    {{- with .Values.image.pullSecrets }}
-    imagePullSecrets:
-      {{- range . }}
-      - name: {{ quote . }}
-      {{- end }}
-    {{- end }}
+    {{- include "hirsel.podSettings" . | nindent 4 }}
     nodeSelector: {{ toJson $own.nodeSelector }}
     tolerations: {{ toJson $own.tolerations }}
     affinity: {{ toJson $affinity }}
@@ -104,11 +117,10 @@ template:
           {{- if $gateway }}
           - gateway
           - --listen=0.0.0.0:8080
-          {{- with .Values.ingress.gkeAddress }}
-          # Google's proxies connect from these two, and name the balancer after the player.
-          - --trusted-proxy=35.191.0.0/16
-          - --trusted-proxy=130.211.0.0/22
-          - {{ print "--trusted-proxy=" . | quote }}
+          {{- include "hirsel.trustGke" . | nindent 10 }}
+          {{- if .Values.valleys }}
+          - --path=/{{ .Release.Name }}
+          - --lobby=../
           {{- end }}
           {{- else }}
           - shard
@@ -128,6 +140,9 @@ template:
           {{- end }}
           {{- if $own.valleyFile }}
           - --valley=/etc/hirsel/valley/valley.ini
+          {{- end }}
+          {{- if $own.backupClaim }}
+          - --backup-to=/var/backups/hirsel
           {{- end }}
           - --monitor=$(POD_IP):7402
           {{- include "hirsel.flags" $own.settings | trim | nindent 10 }}
@@ -190,7 +205,14 @@ template:
           {{- if $own.valleyFile }}
           - {name: valley, mountPath: /etc/hirsel/valley, readOnly: true}
           {{- end }}
+          {{- if $own.backupClaim }}
+          - {name: backups, mountPath: /var/backups/hirsel}
+          {{- end }}
     volumes:
+      {{- with $own.backupClaim }}
+      - name: backups
+        persistentVolumeClaim: {claimName: {{ quote . }}}
+      {{- end }}
       - name: secret
         secret:
           secretName: {{ include "hirsel.secret" . | quote }}

@@ -1,5 +1,5 @@
 {{- with .Values.ingress }}
-{{- if .host -}}
+{{- if and .host (or (not $.Values.valleys) (include "hirsel.hasLobby" $)) -}}
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
@@ -18,11 +18,19 @@ spec:
     - host: {{ quote .host }}
       http:
         paths:
+          {{- range $.Values.valleys }}
+          - path: /{{ . }}
+            pathType: Prefix
+            backend:
+              service:
+                name: {{ include "hirsel.nameOf" . }}-gateway
+                port: {name: players}
+          {{- end }}
           - path: /
             pathType: Prefix
             backend:
               service:
-                name: {{ include "hirsel.name" $ }}-gateway
+                name: {{ include "hirsel.name" $ }}-{{ empty $.Values.valleys | ternary "gateway" "lobby" }}
                 port: {name: players}
 {{- end }}
 {{- end }}

@@ -16,6 +16,12 @@ spec:
               {{- include "hirsel.selector" . | nindent 14 }}
     - ports: [{port: 8080}]
       from: {{ toJson .Values.networkPolicy.playersFrom }}
+    {{- if .Values.valleys }}
+    - ports: [{port: 8080}]
+      from:
+        - podSelector:
+            matchLabels: {app.kubernetes.io/name: hirsel, app.kubernetes.io/component: lobby}
+    {{- end }}
     {{- with .Values.networkPolicy.metricsFrom }}
     - ports: [{port: 7402}]
       from: {{ toJson . }}

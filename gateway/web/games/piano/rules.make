@@ -1,11 +1,12 @@
 # Piano Movers' part of web.mk.
 
 PIANO_WEB := gateway/web/games/piano
-WEB_NAMES += piano.html piano.css piano.js piano.wasm piano-room.wasm piano.valley
+WEB_NAMES += piano.html piano.css piano.js piano.wasm piano-room.wasm piano.valley piano.svg
 
 $(WEB)/piano.html: $(WASM)/piano.html
 $(WEB)/piano.css: $(PIANO_WEB)/style.css
 $(WEB)/piano.js: $(PIANO_WEB)/main.ts
+$(WEB)/piano.svg: $(PIANO_WEB)/piano.svg
 
 $(WEB)/piano.wasm: $(PLAY_OBJECTS) $(patsubst %.c,$(WASM)/%.o,$(wildcard $(PIANO_WEB)/wasm/*.c))
 $(WEB)/piano-room.wasm: $(WASM)/$(PIANO_WEB)/wasm/game_list.o

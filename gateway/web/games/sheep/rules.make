@@ -2,7 +2,7 @@
 
 SHEEP_WEB := gateway/web/games/sheep
 WEB_NAMES += index.html sheep.html style.css main.js play.wasm room.wasm \
-             practice.html practice.css practice.js \
+             practice.html practice.css practice.js sheep.svg pasture.svg \
              $(addsuffix .valley,dale pasture tossing tossing-freely paper fjord merino get-out \
                                  collie-open collie-awkward collie-obstacles collie-farm)
 
@@ -13,6 +13,8 @@ $(WEB)/main.js: $(SHEEP_WEB)/main.ts
 $(WEB)/practice.html: $(SHEEP_WEB)/practice/practice.html
 $(WEB)/practice.css: $(SHEEP_WEB)/practice/practice.css
 $(WEB)/practice.js: $(SHEEP_WEB)/practice/main.ts
+$(WEB)/sheep.svg: $(SHEEP_WEB)/sheep.svg
+$(WEB)/pasture.svg: $(SHEEP_WEB)/pasture.svg
 
 SHEEP_OBJECTS := $(patsubst %.c,$(WASM)/%.o,$(wildcard $(SHEEP_WEB)/wasm/*.c))
 $(WEB)/play.wasm: $(PLAY_OBJECTS) $(filter-out %/scalar_step_path.o,$(SHEEP_OBJECTS))

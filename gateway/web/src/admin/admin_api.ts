@@ -35,13 +35,16 @@ export interface Status {
   slow: boolean;
   slow_shard: number;
   saving: boolean;
+  backups: { last_at: string | null; failing: boolean; late: boolean } | null;
   recoveries: number;
   tick_ms: { mean: number; worst: number };
   day: {
     number: number;
     phase: "playing" | "held" | "countdown";
     remaining_s: number;
+    paused: boolean;
     then_hold: boolean;
+    starts_at?: string;
   };
   players: number;
   bots: number;
@@ -71,10 +74,16 @@ interface Scorer {
   name: string;
   kind: string;
   score: number;
+  assisted?: boolean;
   identity: string;
 }
-export type Player = Scorer & { seat: number; address: string; gateway: number };
-export type Standing = Scorer & { rank: number };
+export interface Player extends Scorer {
+  seat: number;
+  address: string;
+  gateway: number;
+  idle: boolean;
+}
+export type Standing = Scorer & { rank: number | null };
 
 export interface FinishedDay {
   number: number;
@@ -89,6 +98,20 @@ export interface Ban {
   address?: string;
   name: string;
   reason: string;
+  until?: string;
+}
+
+export interface Caller {
+  role: "host" | "moderator";
+  name: string;
+}
+
+export interface AuditEntry {
+  at: string;
+  by: string;
+  subject: string;
+  detail: string;
+  text: string;
 }
 
 export interface Incident {

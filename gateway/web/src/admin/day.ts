@@ -1,19 +1,23 @@
-// Running the day: holding, starting and ending it, announcements, and the join code.
+// Running the day: holding, starting, pausing and ending it, announcements, and the join code.
 // A request names the day that the host was looking at, so that it cannot act on the next.
 
 import { byId, field, onPress, onSubmit, setShown, setText } from "../base/dom";
-import { minutesAndSeconds } from "../base/words";
+import { dayAndTime, minutesAndSeconds, timeLeft } from "../base/words";
 import { LIMITS, limitText } from "../page/limits";
 import type { Status } from "./admin_api";
 import { change, game } from "./panel";
 import { ask } from "./question";
 
-let shown: Status["day"] = { number: 0, phase: "held", remaining_s: 0, then_hold: false };
+const SCHEDULED_COUNTDOWN_S = 60;
 
-function describe({ number, phase, remaining_s, then_hold }: Status["day"]): string {
+let shown: Pick<Status["day"], "number" | "phase"> = { number: 0, phase: "held" };
+
+function describe({ number, phase, remaining_s, paused, then_hold }: Status["day"]): string {
   const left = minutesAndSeconds(Math.ceil(remaining_s));
   if (phase === "held") return `The valley is held. ${game.held}`;
-  if (phase === "countdown") return `Day ${number + 1} starts in ${left}.`;
+  if (phase === "countdown")
+    return `Day ${number + 1} starts in ${timeLeft(Math.ceil(remaining_s))}.`;
+  if (paused) return `Day ${number} is paused, with ${left} left.`;
   return `Day ${number} has ${left} left${then_hold ? ", and then the valley is held" : ""}.`;
 }
 
@@ -22,6 +26,10 @@ export function showDay({ day, announcement }: Status, code: string): void {
   const playing = day.phase === "playing";
   setText(byId("day-state"), describe(day));
   setShown(byId("start-form"), !playing);
+  setShown(byId("pause"), playing && !day.paused);
+  setShown(byId("resume"), day.paused);
+  setShown(byId("scheduled"), day.starts_at !== undefined);
+  if (day.starts_at) setText(byId("scheduled-at"), dayAndTime(new Date(day.starts_at), "zoned"));
   setShown(byId("hold"), day.phase !== "held");
   setShown(byId("hold-after"), playing && !day.then_hold);
   setShown(byId("play-on"), playing && day.then_hold);
@@ -41,6 +49,17 @@ function start(): void {
     countdown_s: field("countdown").valueAsNumber,
     length_s: minutes ? Math.round(60 * minutes) : undefined,
     then_hold: field("then-hold").checked,
+  });
+}
+
+/** The field's time is in this browser's zone, and the lead is told it in UTC. */
+function schedule(): void {
+  const minutes = field("schedule-length").valueAsNumber;
+  change("start", {
+    at: new Date(field("schedule-at").value).toISOString().replace(".000", ""),
+    countdown_s: SCHEDULED_COUNTDOWN_S,
+    length_s: minutes ? Math.round(60 * minutes) : undefined,
+    then_hold: field("schedule-hold").checked,
   });
 }
 
@@ -76,12 +95,18 @@ function offerCode(): void {
 }
 
 export function offerDayControls(): void {
-  field("length").placeholder = "usual";
+  field("length").placeholder = field("schedule-length").placeholder = "usual";
+  setText(byId("zone"), Intl.DateTimeFormat().resolvedOptions().timeZone.replace(/_/g, " "));
+  onSubmit("schedule-form", schedule);
+  onPress("unschedule", () => change("start", { cancel: true }));
   onSubmit("start-form", start);
   onPress("hold", () => {
     if (shown.phase === "playing") confirmEnding("hold", "End and hold");
     else change("hold", { day: shown.number });
   });
+  for (const route of ["pause", "resume"]) {
+    onPress(route, () => change(route, { day: shown.number }));
+  }
   onPress("hold-after", () => change("hold", { day: shown.number, after_day: true }));
   onPress("play-on", () => change("hold", { day: shown.number, cancel: true }));
   onPress("end", () => confirmEnding("end", "End it"));

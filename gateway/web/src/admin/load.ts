@@ -4,7 +4,7 @@ import { byId, make, setText } from "../base/dom";
 import { freshPen } from "../render/pen";
 import { type Gateway, type Incident, type Shard, type Status, read } from "./admin_api";
 import { colourOf, keepColoursOf } from "./colours";
-import { change, game, keepFresh } from "./panel";
+import { change, game, keepFreshForHost } from "./panel";
 import { ask } from "./question";
 import { type Cell, actions, button, cell, count, fillRows, named } from "./rows";
 
@@ -101,7 +101,7 @@ function whenText(at: Date): string {
 }
 
 export function showIncidents(): void {
-  keepFresh(1_000, async () => {
+  keepFreshForHost(1_000, async () => {
     const { incidents } = await read<{ incidents: Incident[] }>("incidents");
     const row = ({ at, kind, text }: Incident): Cell[] => [
       cell(whenText(new Date(at)), "whole aside"),

@@ -3,25 +3,36 @@
 import { byId, field, make, onSubmit, setShown, setText } from "../base/dom";
 import { grouped } from "../base/words";
 import { ignoreRepeatedPresses } from "../input/presses";
-import { GLANCE_MS, NO_PASS, Refusal, type Status, hasPass, offerPass, read } from "./admin_api";
+import type { Caller, Status } from "./admin_api";
+import { GLANCE_MS, NO_PASS, Refusal, hasPass, offerPass, read } from "./admin_api";
 import { offerDayControls, showDay } from "./day";
 import { findLead, showStandbys } from "./leads";
 import { showIncidents, showLoad } from "./load";
 import { offerLoadTestCommand, showLoadTestCommand } from "./load_test_command";
 import { showMap } from "./map";
-import { game, keepFresh, noteGame, refreshAll } from "./panel";
+import { showAudit, showModerators } from "./moderators";
+import { game, keepFresh, noteCaller, noteGame, refreshAll, role } from "./panel";
 import { showBans, showPlayers } from "./players";
 import { Results } from "./results";
-import { fillChildren } from "./rows";
+import { fillChildren, moment } from "./rows";
+import { showSeries } from "./series";
 
 const STATUS_EVERY_MS = 500;
-const WRONG_PASS = "That is not this valley’s pass.";
+const WRONG_PASS = "That is not this valley’s pass, or it has been revoked.";
 const PAUSED = "The valley is paused while it recovers. Players keep their connections.";
 const SLOW = "The valley is running slow, and takes no new players.";
 const UNSAVED = "The valley is not being saved. The lead’s log says why.";
 
 function slowBanner({ slow_shard }: Status): string {
   return slow_shard ? `${SLOW} It is waiting for shard ${slow_shard}.` : SLOW;
+}
+
+function backupBanner({ backups }: Status): string | false {
+  if (role !== "host" || !(backups?.failing || backups?.late)) return false;
+  const trouble = backups.failing
+    ? "Backups are failing. The lead’s log says why."
+    : "A backup is late.";
+  return `${trouble} ${backups.last_at ? `The last was at ${moment(backups.last_at)}.` : "There is none yet."}`;
 }
 
 function showFigures(status: Status): void {
@@ -57,6 +68,7 @@ function warn(alarms: (string | false)[], hint = ""): void {
 
 function setLocked(locked: boolean): void {
   setShown(byId("unlock"), locked);
+  setShown(byId("signed-in"), !locked);
   setShown(document.querySelector("main") as Element, !locked);
 }
 
@@ -88,14 +100,20 @@ keepFresh(STATUS_EVERY_MS, async () => {
       return warn([status.hint.text]);
     }
     // The status may be open to all, so something else has to try the pass.
-    const { code } = await read<{ code: string }>("code", GLANCE_MS);
+    noteCaller(await read<Caller>("whoami", GLANCE_MS));
+    const code = role === "host" ? (await read<{ code: string }>("code", GLANCE_MS)).code : "";
     noteGame(status.game);
     showWords();
     setLocked(false);
     document.body.classList.remove("unheard");
     warn(
-      [status.paused && PAUSED, status.slow && slowBanner(status), !status.saving && UNSAVED],
-      status.hint.text,
+      [
+        status.paused && PAUSED,
+        status.slow && slowBanner(status),
+        !status.saving && UNSAVED,
+        backupBanner(status),
+      ],
+      role === "host" ? status.hint.text : "",
     );
     showFigures(status);
     showDay(status, code);
@@ -114,6 +132,9 @@ keepFresh(STATUS_EVERY_MS, async () => {
 showMap();
 showIncidents();
 showPlayers();
+showSeries();
 showBans();
+showModerators();
+showAudit();
 offerDayControls();
 offerLoadTestCommand();

@@ -1,6 +1,7 @@
 // The buttons that rename, kick and ban somebody, wherever they are listed. All go by identity,
 // since a seat may change hands while the question is open.
 
+import { byId } from "../base/dom";
 import { counted } from "../base/words";
 import { LIMITS } from "../page/limits";
 import { change } from "./panel";
@@ -15,6 +16,25 @@ interface Person {
 }
 
 const REASON = { label: "A reason to show them, if you like", value: "", limit: LIMITS.reason };
+
+const BAN_LENGTHS_S = {
+  "until it is lifted": 0,
+  "for 10 minutes": 600,
+  "for an hour": 3_600,
+  "for a day": 86_400,
+  "for a week": 7 * 86_400,
+};
+
+/** Fills that menu, and gives a way to read it as the fields of a ban. */
+export function offerBanLengths(id: string): () => { for_s?: number } {
+  const menu = byId<HTMLSelectElement>(id);
+  for (const [text, seconds] of Object.entries(BAN_LENGTHS_S)) {
+    menu.add(new Option(text, `${seconds}`));
+  }
+  return () => ({ for_s: Number(menu.value) || undefined });
+}
+
+const chosenLength = offerBanLengths("question-length");
 
 export function renameButton(
   { identity, name }: Person,
@@ -58,12 +78,14 @@ export function banButton(
   { identity, name, address }: Person,
   seated: () => Person[] = () => [],
 ): HTMLElement {
-  const ban = (whom: object) => (reason: string) => change("ban", { ...whom, reason });
+  const ban = (whom: object) => (reason: string) =>
+    change("ban", { ...whom, reason, ...chosenLength() });
   return button("Ban", () =>
     ask({
       title: `Ban ${name}?`,
       text: address && addressWarning(address, identity, seated()),
       entry: REASON,
+      asksLength: true,
       choices: {
         "Ban this player": ban({ identity, name }),
         ...(address && { "Ban the address": ban({ address }) }),

@@ -2,7 +2,7 @@
 
 import { ADMIN_GAMES } from "../../games/list";
 import { byId, setText } from "../base/dom";
-import { Refusal, call } from "./admin_api";
+import { type Caller, Refusal, call } from "./admin_api";
 
 const OUTCOME_MS = 5_000;
 const refreshes: (() => void)[] = [];
@@ -14,6 +14,17 @@ export let game = Object.values(ADMIN_GAMES)[0];
 
 export function noteGame(name: string): void {
   game = ADMIN_GAMES[name] ?? game;
+}
+
+/** Whose pass the page has, once the lead has said. */
+export let role: Caller["role"] | undefined;
+
+export function noteCaller(caller: Caller): void {
+  const isNew = role !== caller.role;
+  role = caller.role;
+  document.body.classList.toggle("moderator", role === "moderator");
+  setText(byId("signed-in"), role === "moderator" ? `Moderating as ${caller.name}` : "");
+  if (isNew) refreshAll();
 }
 
 /** Runs `look` now, after each change, and otherwise every so often while the page can be seen. */
@@ -32,6 +43,11 @@ export function keepFresh(everyMs: number, look: () => Promise<void>): () => voi
   refreshes.push(refresh);
   refresh();
   return refresh;
+}
+
+/** The same, for a panel that a moderator is not shown. */
+export function keepFreshForHost(everyMs: number, look: () => Promise<void>): () => void {
+  return keepFresh(everyMs, async () => (role === "host" ? look() : undefined));
 }
 
 export function refreshAll(): void {
@@ -54,12 +70,18 @@ export function complain(error: unknown): void {
 }
 
 /** Resolves to whether it was done. It is not sent again while it waits for its answer. */
-export async function change(route: string, fields: object): Promise<boolean> {
+export async function change<Answer>(
+  route: string,
+  fields: object,
+  answered?: (answer: Answer) => void,
+): Promise<boolean> {
   const request = JSON.stringify([route, fields]);
   if (unanswered.has(request)) return false;
   unanswered.add(request);
   try {
-    say((await (await call(route, fields)).json()).done, "plain");
+    const answer = await (await call(route, fields)).json();
+    say(answer.done, "plain");
+    answered?.(answer);
     return true;
   } catch (error) {
     complain(error);

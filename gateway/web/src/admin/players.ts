@@ -1,22 +1,23 @@
 // Who is in the valley or has lately left, and who is kept out: bans and blocked words.
 
 import { byId, field, onSubmit, setText } from "../base/dom";
-import { grouped } from "../base/words";
+import { grouped, tagsOf } from "../base/words";
 import { type Ban, type Player, read } from "./admin_api";
-import { banButton, kickButton, renameButton } from "./moderation";
+import { banButton, kickButton, offerBanLengths, renameButton } from "./moderation";
 import { change, keepFresh } from "./panel";
-import { type Cell, actions, button, cell, count, fillChildren, fillRows, named } from "./rows";
+import type { Cell } from "./rows";
+import { actions, button, cell, count, fillChildren, fillRows, moment, named } from "./rows";
 
 const ROWS_MOST = 200;
 const IDENTITY = /^[0-9a-f]{32}$/i;
 
 function playerRow(player: Player, seated: () => Player[]): Cell[] {
-  const { seat, name, kind, score, identity, address, gateway } = player;
-  const notes = [kind !== "player" && kind, !gateway && "away"].filter(Boolean).join(", ");
+  const { seat, name, score, identity, address, gateway, idle } = player;
+  const notes = [tagsOf(player), !gateway && "away", idle && "idle"];
   const buttons = [renameButton(player), kickButton(player), banButton(player, seated)];
   return [
     count(seat),
-    named(name, notes),
+    named(name, notes.filter(Boolean).join(", ")),
     count(score),
     cell(address),
     actions(`${identity} ${address} ${name}`, ...buttons),
@@ -61,11 +62,12 @@ export function showPlayers(): void {
   });
 }
 
-function banRow({ identity, address, name, reason }: Ban): Cell[] {
+function banRow({ identity, address, name, reason, until }: Ban): Cell[] {
   const whom = identity ? { identity } : { address };
   const unban = button("Unban", () => change("unban", whom));
   const label = identity || address || "";
-  return [named(name, reason), cell(label, "aside"), actions(label, unban)];
+  const notes = [reason, until && `until ${moment(until)}`].filter(Boolean).join(", ");
+  return [named(name, notes), cell(label, "aside"), actions(label, unban)];
 }
 
 export function showBans(): void {
@@ -79,11 +81,12 @@ export function showBans(): void {
     };
     fillChildren(byId("words"), words.map(unblock));
   });
+  const chosenLength = offerBanLengths("ban-length");
   onSubmit("ban-form", async () => {
     const entry = field("ban-whom");
     const whom = entry.value.trim();
-    const done = await change("ban", IDENTITY.test(whom) ? { identity: whom } : { address: whom });
-    if (done) entry.value = "";
+    const subject = IDENTITY.test(whom) ? { identity: whom } : { address: whom };
+    if (await change("ban", { ...subject, ...chosenLength() })) entry.value = "";
   });
   onSubmit("block-form", async () => {
     const entry = field("block-words");

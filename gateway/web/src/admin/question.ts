@@ -9,6 +9,8 @@ interface Question {
   text?: string;
   /** Something to type, and what it starts as. */
   entry?: { label: string; value: string; limit: Limit };
+  /** It offers #question-length, to say how long a ban lasts. */
+  asksLength?: boolean;
   /** By the words on its button. The first is what Enter chooses. Each says whether it was done. */
   choices: Record<string, (typed: string) => Promise<boolean>>;
 }
@@ -32,6 +34,8 @@ export function ask(question: Question): void {
   setText(byId("question-text"), text ?? "");
   setText(byId("question-refusal"), "");
   setShown(byId("question-field"), entry !== undefined);
+  setShown(byId("question-length"), question.asksLength === true);
+  byId<HTMLSelectElement>("question-length").selectedIndex = 0;
   setText(byId("question-label"), entry?.label ?? "");
   answer.value = entry?.value ?? "";
   checkAnswer();

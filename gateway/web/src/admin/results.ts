@@ -2,13 +2,14 @@
 // exports. The day that is shown is read again and again, since a command may change it.
 
 import { byId, setText } from "../base/dom";
-import { counted, grouped, minutesAndSeconds } from "../base/words";
+import { counted, grouped, minutesAndSeconds, tagsOf } from "../base/words";
 import type { FinishedDay, Standing, Status } from "./admin_api";
 import { BUSY, Refusal, call, read } from "./admin_api";
 import { banButton, renameButton } from "./moderation";
-import { change, complain, game, keepFresh } from "./panel";
+import { change, complain, game, keepFreshForHost } from "./panel";
 import { ask } from "./question";
-import { type Cell, actions, button, count, fillRows, named } from "./rows";
+import { Recordings } from "./recordings";
+import { type Cell, actions, button, cell, count, fillRows, named } from "./rows";
 
 const ROWS_MOST = 1_000;
 
@@ -53,8 +54,8 @@ function standingRow(standing: Standing, shared: boolean, day: number): Cell[] {
   );
   const moderation = kind === "house" ? [] : [renameButton(standing), banButton(standing)];
   return [
-    count(rank),
-    named(name, [kind !== "player" && kind, shared && "tied"].filter(Boolean).join(", ")),
+    rank ? count(rank) : cell("–", "number"),
+    named(name, [tagsOf(standing), rank && shared && "tied"].filter(Boolean).join(", ")),
     count(score),
     actions(`${day} ${identity} ${name}`, ...moderation, remove),
   ];
@@ -64,13 +65,14 @@ export class Results {
   private readonly choice = byId<HTMLSelectElement>("which-day");
   private readonly scope = byId<HTMLSelectElement>("save-scope");
   private readonly refresh: () => void;
+  private readonly recordings = new Recordings();
   private latest = 0;
   private playing = false;
   /** Null follows the latest day. */
   private chosen: number | null = null;
 
   constructor() {
-    this.refresh = keepFresh(2_000, () => this.look());
+    this.refresh = keepFreshForHost(2_000, () => this.look());
     this.choice.addEventListener("change", () => {
       this.chosen = this.choice.selectedIndex === 0 ? null : Number(this.choice.value);
       this.draw({ standings: [], facts: [] });
@@ -78,7 +80,12 @@ export class Results {
     });
     for (const saver of byId("exports").querySelectorAll("button")) {
       const { route = "", file = "" } = saver.dataset;
-      saver.addEventListener("click", () => save(route, file, this.scope.value).catch(complain));
+      saver.addEventListener("click", () => {
+        const day = this.scope.value;
+        (day ? save(`${route}?day=${day}`, `day-${day}-${file}`) : save(route, file)).catch(
+          complain,
+        );
+      });
     }
   }
 
@@ -107,6 +114,7 @@ export class Results {
     if (this.finished) scopes.unshift(dayOption(this.day));
     if (this.scope.options[0].value !== scopes[0].value) this.scope.replaceChildren(...scopes);
     this.choice.disabled = this.latest === 0;
+    this.recordings.show(this.finished ? this.day : 0);
     this.refresh();
   }
 
@@ -132,11 +140,11 @@ function dayOption(number: number): HTMLOptionElement {
   return new Option(`Day ${number}`, `${number}`);
 }
 
-/** With no `day` it saves them all. A link could not carry the pass. */
-async function save(route: string, file: string, day: string): Promise<void> {
+/** A link could not carry the pass. */
+export async function save(route: string, file: string): Promise<void> {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await call(day ? `${route}?day=${day}` : route)).blob());
-  link.download = day ? `hirsel-day-${day}-${file}` : `hirsel-${file}`;
+  link.href = URL.createObjectURL(await (await call(route)).blob());
+  link.download = `hirsel-${file}`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -14,6 +14,14 @@ export function count(value: number): Cell {
   return cell(grouped(value), "number");
 }
 
+/** In the reader's time zone, and with its date unless that is today's. */
+export function moment(iso: string): string {
+  const at = new Date(iso);
+  const today = at.toDateString() === new Date().toDateString();
+  const date = today ? {} : ({ day: "numeric", month: "short" } as const);
+  return at.toLocaleString("en-GB", { ...date, hour: "2-digit", minute: "2-digit" });
+}
+
 /** Isolated, so that a name written from right to left cannot turn the row round. */
 export function named(name: string, note: string): Cell {
   const label = make("td");

@@ -1,9 +1,11 @@
 // A text that the browser keeps. It may refuse, and then the game goes on without it.
 
 export class StoredText {
+  onKeep?: (value: string) => void;
+
   constructor(
     private readonly storage: "localStorage" | "sessionStorage",
-    private readonly key: string,
+    readonly key: string,
   ) {}
 
   /** Empty if nothing was kept. */
@@ -18,6 +20,7 @@ export class StoredText {
   keep(value: string): void {
     try {
       globalThis[this.storage].setItem(this.key, value);
+      this.onKeep?.(value);
     } catch {
       // It will be asked for again on the next visit.
     }

@@ -6,7 +6,7 @@ import { Connection } from "./connection";
 import { KEY_BYTES, type Keys } from "./keys";
 import type { Dial } from "./link";
 import { Names } from "./names";
-import { CAUSES, type Disconnect, FINAL, type State, disconnectOf } from "./states";
+import { CAUSES, type Disconnect, FINAL, type State, disconnectOf, inLine } from "./states";
 import type {
   ClientEvent,
   ClientOptions,
@@ -45,7 +45,8 @@ export interface Environment {
   isOutdated(): Promise<boolean>;
 }
 
-/** By DayPhase, Kind and Period. */
+/** By Autopilot, DayPhase, Kind and Period. */
+const AUTOPILOT_RULES = ["on", "marked", "off"] as const;
 const PHASES = ["playing", "held", "countdown"] as const;
 const KINDS = ["player", "bot", "watcher", "house"] as const;
 const TABLES = ["today", "finalStandings", "allTime"] as const;
@@ -59,6 +60,11 @@ export abstract class Client<GameExports = unknown> {
   name = "";
   score = 0;
   day: Day | null = null;
+  /** By the host or a moderator. Snapshots go on coming, but nothing in them moves. */
+  dayPaused = false;
+  autopilotRule: (typeof AUTOPILOT_RULES)[number] = "on";
+  /** Of a day that the host has scheduled. */
+  startsAt: Date | null = null;
   /** Where a rival most threatens the player. */
   alert: Point | null = null;
   /** Each of these is a new object when it changes. The first is of the last day that ended. */
@@ -130,6 +136,7 @@ export abstract class Client<GameExports = unknown> {
       this.seat = this.scene.seat = seat;
       this.name = this.module.text(name);
       this.day = null;
+      this.dayPaused = false;
       this.names.forget();
       if (seat)
         this.names.learn({ seat, tenancy: TENANCY_UNKNOWN, name: this.name, kind: "player" });
@@ -155,29 +162,47 @@ export abstract class Client<GameExports = unknown> {
       this.enter("paused");
     },
 
-    host_farewell: (reason: Pointer, text: Pointer): void => {
-      this.farewell = disconnectOf(this.module.text(reason), this.module.text(text));
+    host_farewell: (reason: Pointer, text: Pointer, place: number, retryS: number): void => {
+      this.farewell = place
+        ? inLine(place, retryS)
+        : disconnectOf(this.module.text(reason), this.module.text(text));
     },
 
     host_other_game: (): void => {
       this.farewell = { state: "otherGame" };
     },
 
-    host_announcement: (number: number, text: Pointer): void => {
+    host_announcement: (number: number, text: Pointer, dayPaused: Flag): void => {
+      this.dayPaused = !!dayPaused;
       this.events.push({ type: "announcement", number, text: this.module.text(text) });
+    },
+
+    host_day_rules: (autopilot: number, startsUnixS: number): void => {
+      this.autopilotRule = AUTOPILOT_RULES[autopilot];
+      this.startsAt = startsUnixS ? new Date(1000 * startsUnixS) : null;
     },
 
     host_seat_name: (seat: Seat, tenancy: number, kind: number, name: Pointer): void => {
       this.names.learn({ seat, tenancy, kind: KINDS[kind], name: this.module.text(name) });
     },
 
-    host_standing: (...[seat, tenancy, kind, nameAt, rank, score]: number[]): void => {
+    host_standing: (...[seat, tenancy, kind, nameAt, rank, score, aided]: number[]): void => {
       const name = this.module.text(nameAt);
-      this.comingRows.push({ seat, tenancy, kind: KINDS[kind], name, rank, score });
+      this.comingRows.push({
+        seat,
+        tenancy,
+        kind: KINDS[kind],
+        name,
+        rank,
+        score,
+        assisted: !!aided,
+      });
     },
 
-    host_standings: (...[period, day, avatars, scorers, leaders, rank, score]: number[]): void => {
-      const own = rank ? { rank, score } : null;
+    host_standings: (
+      ...[period, day, avatars, scorers, leaders, rank, score, aided]: number[]
+    ): void => {
+      const own = score ? { rank, score, assisted: !!aided } : null;
       const standings = { day, avatars, scorers, leaders, own, best: this.comingRows.splice(0) };
       const hadEnded = this.finalStandings?.day === day;
       this[TABLES[period]] = standings;
@@ -205,7 +230,7 @@ export abstract class Client<GameExports = unknown> {
     const understood = this.play.play_receive(this.environment.clock());
     const { farewell } = this;
     if (farewell && FINAL.includes(farewell.state)) this.stop(farewell.state, farewell.cause);
-    else if (farewell || !understood) this.connection.drop();
+    else if (farewell || !understood) this.connection.drop(farewell?.retryMs);
     if (farewell?.state === "failed") this.checkVersion();
     this.noticeRenaming();
     this.dispatchEvents();

@@ -51,10 +51,10 @@ export class Connection {
     this.after(half, () => this.after(half, () => this.drop()));
   }
 
-  /** Closes the link, and dials again later. */
-  drop(): void {
+  /** Closes the link, and dials again later: after that long, if the valley has said when. */
+  drop(retryMs?: number): void {
     this.close();
-    this.after(backOffMs(this.failures++, Math.random()), () => this.open());
+    this.after(retryMs ?? backOffMs(this.failures++, Math.random()), () => this.open());
     this.listener.closed();
   }
 

@@ -11,7 +11,7 @@ export interface Keys {
   keepToken(token: Uint8Array): void;
 }
 
-const storedIdentity = new StoredText("localStorage", "hirsel.identity");
+export const storedIdentity = new StoredText("localStorage", "hirsel.identity");
 let identity: Uint8Array | null = null;
 
 const toHex = (bytes: Iterable<number>): string =>
@@ -30,9 +30,14 @@ export function keepIdentity(key: Uint8Array): Uint8Array {
   return key;
 }
 
+/** The one that this browser has, if any. Asking does not settle it for this page. */
+export function knownIdentity(): Uint8Array | null {
+  return identity ?? recall(storedIdentity);
+}
+
 /** It is made on first use. After that, another tab cannot change it for this page. */
 export function ownIdentity(): Uint8Array {
-  identity ??= recall(storedIdentity);
+  identity = knownIdentity();
   return identity ?? keepIdentity(crypto.getRandomValues(new Uint8Array(KEY_BYTES)));
 }
 

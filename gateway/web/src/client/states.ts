@@ -1,5 +1,7 @@
 // The states that a client can be in, in a player's words, and which of them each farewell leads to.
 
+import { ordinal } from "../base/words";
+
 export const CAUSES = {
   connecting: "Connecting to the valley.",
   playing: "",
@@ -10,6 +12,7 @@ export const CAUSES = {
   replaced: "You are playing in another tab.",
   locked: "This valley has a join code. Your host can tell you it.",
   kicked: "The host has sent you home.",
+  idle: "The valley was full and you had stopped playing, so your place went to somebody else.",
   banned: "The host has barred you from this valley.",
   outdated: "There is a newer version of the game. Reload the page to play on.",
   otherGame: "This valley is playing another game.",
@@ -23,6 +26,7 @@ export const FINAL: State[] = [
   "replaced",
   "locked",
   "kicked",
+  "idle",
   "banned",
   "outdated",
   "otherGame",
@@ -32,6 +36,12 @@ export const FINAL: State[] = [
 export interface Disconnect {
   state: State;
   cause?: string;
+  retryMs?: number;
+}
+
+export function inLine(place: number, retryS: number): Disconnect {
+  const cause = `The valley is full. You are ${place === 1 ? "next" : ordinal(place)} in line.`;
+  return { state: "full", cause, retryMs: 1000 * retryS };
 }
 
 /** `reason` is the farewell's name. One that is not known here means "try later". */
@@ -52,6 +62,12 @@ export function disconnectOf(reason: string, text: string): Disconnect {
       state: "full",
       cause: "There is no room for another watcher. Waiting for a place.",
     },
+    one_seat: {
+      state: "full",
+      cause:
+        "You are playing in another tab, and this valley allows only one. Close that to play here.",
+    },
+    idle: { state: "idle" },
     replaced: { state: "replaced" },
     restarting: { state: "restarting" },
     code_needed: { state: "locked" },

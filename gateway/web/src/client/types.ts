@@ -23,10 +23,11 @@ export interface Player {
   kind: "player" | "bot" | "watcher" | "house";
 }
 
-/** Equal scores share a rank. */
+/** Equal scores share a rank. One that is `assisted` by the autopilot may have none, which is 0. */
 export interface Result {
   rank: number;
   score: number;
+  assisted: boolean;
 }
 
 /** Its seat is 0 if that player has left. */
@@ -35,11 +36,11 @@ export interface Standing extends Player, Result {}
 /** The valley does the ranking, and a page only shows it. */
 export interface Standings {
   day: number;
-  /** How many there are in all, how many have scored, and how many share the first rank. */
+  /** How many there are in all, how many have a rank, and how many share the first rank. */
   avatars: number;
   scorers: number;
   leaders: number;
-  /** At most ten, best first. */
+  /** At most ten, best first, and then those with no rank. */
   best: Standing[];
   /** Null for a watcher, and for a player who has not scored. */
   own: Result | null;

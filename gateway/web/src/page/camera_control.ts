@@ -36,6 +36,8 @@ export class CameraControl {
   private stillS = -STIRRING_S;
   /** While it is set, the whole valley is shown; `zoom` waits for the return. */
   wide = false;
+  /** It cuts to a subject that is out of sight, and does not glide there. */
+  cuts = false;
 
   constructor(readonly camera: Camera) {}
 
@@ -92,7 +94,7 @@ export class CameraControl {
   }
 
   glide(subject: Point, elapsedS: number): void {
-    const cut = reducedMotion() && !this.camera.sees(subject.x, subject.y);
+    const cut = (this.cuts || reducedMotion()) && !this.camera.sees(subject.x, subject.y);
     this.approach(subject, cut ? 0 : Math.exp(-GLIDE_PER_S * elapsedS));
   }
 

@@ -18,6 +18,8 @@ export class Following implements Tenant {
   private overview: Overview | null = null;
   private dot: Point | undefined;
   private asked = false;
+  /** Overviews in a row without the avatar. The first may come before the gateway has found it. */
+  private misses = 0;
 
   constructor(
     private readonly client: Client,
@@ -39,7 +41,8 @@ export class Following implements Tenant {
       this.overview = client.overview;
       this.dot = this.overview?.avatars.find((each) => each.seat === seat);
       this.asked = false;
-      if (this.place && !avatar && !this.dot) this.lose();
+      this.misses = avatar || this.dot ? 0 : this.misses + 1;
+      if (this.place && this.misses > 1) this.lose();
     }
     if (avatar && avatar.tenancy !== TENANCY_UNKNOWN) {
       [this.dot, this.asked] = [undefined, false];

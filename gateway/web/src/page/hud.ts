@@ -12,8 +12,11 @@ import { DayClock } from "./day_clock";
 import { Speaker } from "./speaker";
 import { StandingsPanel } from "./standings_panel";
 
-/** What the person at the page is doing. Both are called every frame, before and after drawing. */
+/** What the person at the page is doing. Each is called every frame, in this order. */
 export interface Role {
+  /** With the last frame's scene, so that this frame's input has the newest pointer. */
+  steer?(scene: Scene): void;
+  /** Before drawing. */
   aim(scene: Scene, elapsedS: number): void;
   annotate?(scene: Scene): void;
 }

@@ -17,6 +17,7 @@ export const LIMITS = {
   givenName: { bytes: 48 },
   code: { bytes: 32 },
   reason: { bytes: 80 },
+  seriesName: { bytes: 80 },
   announcement: { bytes: 240 },
 } satisfies Record<string, Limit>;
 

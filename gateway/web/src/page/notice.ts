@@ -51,6 +51,7 @@ function contentFor(client: Client, filesServed: boolean): Content | null {
     replaced: { action: retry("Play here instead") },
     locked: { asksForCode: true, ways: true },
     kicked: { action: retry("Join again") },
+    idle: { action: retry("Join again") },
     banned: { ways: true },
     outdated: { action: RELOAD },
     otherGame: {

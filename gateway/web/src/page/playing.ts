@@ -1,7 +1,7 @@
 // The player's part in any game: steering by mouse, finger or keys, the autopilot, invitations,
 // and leaving. A game extends it.
 
-import { byId, onPress, setPressed, setText, usesTouch } from "../base/dom";
+import { byId, onPress, setPressed, setShown, setText, usesTouch } from "../base/dom";
 import type { Point, Scene } from "../base/scene";
 import type { Client } from "../client/client";
 import type { ClientEvent } from "../client/types";
@@ -18,6 +18,7 @@ import { joined, playerName } from "./stored";
 /** How far ahead of the avatar the keys put its cursor. */
 const RUN_M = 6;
 const WALK_M = 1.3;
+const WARNING_HOLDS_MS = 10_000;
 
 export abstract class Playing<GameClient extends Client> implements Role {
   /** The mouse or a finger, on the screen. The place under it changes as the camera moves. */
@@ -27,6 +28,9 @@ export abstract class Playing<GameClient extends Client> implements Role {
   private place: Point | null = null;
   private hasHadAvatar = false;
   private wasWide = false;
+  private warnedUntilMs = 0;
+  /** The last on which the autopilot played. */
+  private assistedDay = -1;
   protected readonly guide: Guide;
   protected readonly pins: Pins;
   private readonly query = new URLSearchParams(location.search);
@@ -54,13 +58,11 @@ export abstract class Playing<GameClient extends Client> implements Role {
   /** What the autopilot is doing, to start a sentence. */
   protected abstract get activity(): string;
 
-  aim(scene: Scene, elapsedS: number): void {
+  steer(scene: Scene): void {
     if (!scene.avatar) return;
-    this.place = { x: scene.avatar.x, y: scene.avatar.y };
     // A change of scale would put a mouse that has not moved hundreds of metres away.
     if (this.view.wide !== this.wasWide) this.stop();
     this.wasWide = this.view.wide;
-    this.follow(scene, scene.avatar, elapsedS);
     const { way } = this.keyboard;
     if (way) {
       this.stop();
@@ -69,15 +71,27 @@ export abstract class Playing<GameClient extends Client> implements Role {
     this.client.setCursor(way ? this.keyed(scene.avatar, way) : (this.pointed ?? this.destination));
   }
 
+  aim(scene: Scene, elapsedS: number): void {
+    if (!scene.avatar) return;
+    this.place = { x: scene.avatar.x, y: scene.avatar.y };
+    this.follow(scene, scene.avatar, elapsedS);
+  }
+
   annotate(_scene: Scene): void {
-    setPressed(this.autopilotButton, this.client.autopilot);
+    const { client } = this;
+    const offered = client.autopilotRule !== "off";
+    if (!offered) client.autopilot = false;
+    if (client.autopilot && client.day) this.assistedDay = client.day.number;
+    setShown(this.autopilotButton, offered);
+    setPressed(this.autopilotButton, client.autopilot);
     setText(this.hud.caption, this.remark);
   }
 
   /** The caption under the player. */
   protected get remark(): string {
     const undo = `${usesTouch() ? "Tap" : "Click"} to take over.`;
-    return this.client.autopilot ? `${this.activity} for you. ${undo}` : "";
+    const price = this.client.autopilotRule === "marked" ? ", unranked" : "";
+    return this.client.autopilot ? `${this.activity} for you${price}. ${undo}` : "";
   }
 
   /** Where the keys put the cursor. */
@@ -136,7 +150,18 @@ export abstract class Playing<GameClient extends Client> implements Role {
     });
   }
 
+  /** One stray key would otherwise cost a day's rank. */
+  private warnsOfAutopilot(): boolean {
+    const { autopilotRule, day } = this.client;
+    const costs = autopilotRule === "marked" && day?.number !== this.assistedDay;
+    if (!costs || performance.now() < this.warnedUntilMs) return false;
+    this.warnedUntilMs = performance.now() + WARNING_HOLDS_MS;
+    this.hud.say("A day with the autopilot is out of the ranks. Press again to go ahead.");
+    return true;
+  }
+
   private setAutopilot(on: boolean): void {
+    if (on && (this.client.autopilotRule === "off" || this.warnsOfAutopilot())) return;
     if (on) this.stop();
     this.client.autopilot = on;
   }

@@ -13,6 +13,8 @@ export interface Showing {
   view: CameraControl;
   role: Role;
   hud?: Hud;
+  /** The client's time for a frame, if that is not the page's. */
+  clock?(nowMs: number): number;
 }
 
 /** After a hidden tab or a stall, the camera goes on from where it was. */
@@ -36,7 +38,9 @@ export class Screen {
   private readonly frame = (nowMs: number): void => {
     const elapsedS = Math.min((nowMs - this.lastMs) / 1000, LONGEST_FRAME_S);
     this.lastMs = nowMs;
-    this.scene = this.showing?.client.frame(nowMs) ?? null;
+    if (this.scene) this.showing?.role.steer?.(this.scene);
+    const clientMs = this.showing?.clock?.(nowMs) ?? nowMs;
+    this.scene = this.showing?.client.frame(clientMs) ?? null;
     if (this.showing && this.scene) this.draw(this.showing, this.scene, elapsedS);
     requestAnimationFrame(this.frame);
   };

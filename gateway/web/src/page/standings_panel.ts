@@ -3,11 +3,12 @@
 
 import { byId, make, onPress, setShown, setText } from "../base/dom";
 import { type Seat, TENANCY_UNKNOWN } from "../base/scene";
-import { counted, ordinal } from "../base/words";
+import { counted, ordinal, tagsOf } from "../base/words";
 import type { Client } from "../client/client";
 import type { Player, Standing, Standings } from "../client/types";
 import type { Keyboard } from "../input/keyboard";
 import { dyeOf } from "../render/dyes";
+import { offerRecording } from "./recording_link";
 import { verdictOn } from "./verdict";
 
 const CORNER_ROWS = 5;
@@ -42,7 +43,7 @@ export class StandingsPanel {
   update(): void {
     const { standings, finalStandings, allTime, day, seat } = this.client;
     if (day?.phase === "held") {
-      if (finalStandings?.scorers && finalStandings.day !== this.announcedDay) {
+      if (finalStandings?.best.length && finalStandings.day !== this.announcedDay) {
         this.announce(finalStandings);
       }
     } else if (performance.now() > this.closesAtMs) {
@@ -65,13 +66,15 @@ export class StandingsPanel {
     const rows = this.rowsOf(current);
     this.fill("leaders", seat ? rows.filter(isShort) : rows, playing);
     setText(byId("standings-title"), !playing && current ? `Day ${current.day}` : "Today");
-    setText(byId("place"), standings?.own ? ordinal(standings.own.rank) : "");
+    const own = standings?.own;
+    setText(byId("place"), own ? (own.rank ? ordinal(own.rank) : "unranked") : "");
 
     const ended = this.looksBack || !playing ? finalStandings : null;
     this.fill("day-table", this.rowsOf(ended ?? standings), !ended);
     setText(byId("day-table-title"), ended ? `Day ${ended.day}` : "Today");
     if (ended) this.headline("The day is done", verdictOn(ended, seat, this.client.words.points));
     else this.headline("Standings", this.company());
+    offerRecording(ended?.day ?? 0, this.client.name, seat);
     setShown(byId("tables-turn"), playing && finalStandings !== null);
     setText(byId("tables-turn"), ended ? "Show today" : `Show day ${finalStandings?.day}`);
 
@@ -125,13 +128,14 @@ export class StandingsPanel {
   }
 
   private row(standing: Standing, marked: Seat): HTMLElement {
-    const { seat, name, kind, rank, score } = standing;
+    const { seat, name, rank, score } = standing;
     const row = make(seat && this.onChoose ? "button" : "div", "row");
     const label = make("span", "name");
     // Isolated, so that a name written from right to left cannot turn the row round.
     label.append(make("bdi", "", name));
-    if (kind !== "player") label.append(make("small", "", ` ${kind}`));
-    row.append(make("span", "rank", `${rank}`), make("span", "swatch"));
+    const tags = tagsOf(standing);
+    if (tags) label.append(make("small", "", ` ${tags}`));
+    row.append(make("span", "rank", `${rank || "–"}`), make("span", "swatch"));
     row.append(label, make("span", "", `${score}`));
     if (seat) {
       row.dataset.seat = `${seat}`;

@@ -116,7 +116,7 @@ static void a_cell_off_the_map_or_too_many_sheep_are_refused(void **state) {
     Court *court = *state;
     Piece piece = {.count = ENTITIES_MAX};
     BorderCell cell = {.row = court->layout.side * CHUNK_CELLS};
-    Pieces pieces = {.pieces = {&piece, 1, 1}, .cells = {&cell, 1, 1}};
+    Pieces pieces = {.cut = {&piece, 1, 1}, .cells = {&cell, 1, 1}};
     flock_merge_begin(court->merge);
     assert_false(handle_pieces(court, 0, &pieces));
     cell.row--;
@@ -127,9 +127,9 @@ static void a_cell_off_the_map_or_too_many_sheep_are_refused(void **state) {
 
 static void the_fullest_valley_has_room_for_its_last_flock(void **state) {
     Court *court = *state;
-    Piece flocks[] = {{.count = LOOSE_MAX - 1}, {.count = FLOCK_MOST}};
+    FlockShape flocks[] = {{.count = LOOSE_MAX - 1}, {.count = FLOCK_MOST}};
     flock_merge_begin(court->merge);
-    assert_true(handle_pieces(court, 0, &(Pieces){.pieces = {flocks, 2, 2}}));
+    assert_true(handle_pieces(court, 0, &(Pieces){.whole = {flocks, 2, 2}}));
 }
 
 static void assert_ledger_can_be_restored(Court *court) {
@@ -161,7 +161,7 @@ static void a_mutated_census_spoils_neither_the_ledger_nor_other_verdicts(void *
             verdict_wire(&in, &verdict);
             assert_true(wire_done(&in));
         }
-        LIST_FREE(&verdict);
+        verdict_free(&verdict);
     }
     assert_in_range(accepted, 1, rounds - 1);
 }

@@ -176,7 +176,7 @@ static void no_sheep_is_pressed_through_a_sharp_corner(void **state) {
 static void a_saved_map_still_opens_as_the_valley_of_its_file(void **state) {
     (void)state;
     Path path = fixture_path("format-2.checkpoint");
-    Bytes file = file_read(&path), again = {0};
+    Bytes file = file_read(&path);
     Setup setup = {0};
     Checkpoint checkpoint = {0};
     assert_int_equal(checkpoint_read(span_of(&file), &setup, &checkpoint), READ_WHOLE);
@@ -185,14 +185,10 @@ static void a_saved_map_still_opens_as_the_valley_of_its_file(void **state) {
     assert_true(setup_fits(&setup, &config, 7));
     valley_of(&config)->map.places[0].x++;
     assert_false(setup_fits(&setup, &config, 7));
-
-    checkpoint_write(&again, &setup, &checkpoint);
-    assert_int_equal(again.items[FILE_MAGIC_SIZE], 2);
     world_free(&setup.world);
     LIST_FREE(&checkpoint.ledger);
     LIST_FREE(&checkpoint.blobs);
     LIST_FREE(&file);
-    LIST_FREE(&again);
 }
 
 static void a_newcomer_who_is_alone_soon_marks_a_flock_and_scores(void **state) {

@@ -191,6 +191,7 @@ static void the_bench_has_one_hash_with_sheep_carried_and_thrown_across_borders(
     BenchConfig config = {.game = test_clients_config("pasture", 0, 6).lead.game,
                           .house_dogs = 80,
                           .ticks = 300,
+                          .gateways = 1,
                           .seed = 6};
     uint64_t hash = 0, carried = 0;
     for (config.shards = 1; config.shards <= 8; config.shards++) {

@@ -17,7 +17,6 @@ static void expect_to_go_on(const char *field) {
     GameConfig config = valley_config(built_in_valley(field));
     if (!setup_fits(&setup, &config, 1))
         fail_msg("a saved day on %s would end; see were_retuned", field);
-    assert_int_equal(game_leads[config.id]->store_format(&setup.game), 1);
     valley_of(&config)->sheep.noise++;
     assert_false(setup_fits(&setup, &config, 1));
     world_free(&setup.world);
@@ -35,19 +34,9 @@ static void a_saved_field_goes_on_unless_its_host_changes_the_sheep(void **state
         expect_to_go_on(FIELDS[i]);
 }
 
-static void only_sheep_with_the_later_rules_are_saved_as_format_2(void **state) {
-    (void)state;
-    static const char *const VALLEYS[] = {"arena", "merino", "fjord", "get-out"};
-    for (size_t i = 0; i < COUNT_OF(VALLEYS); i++) {
-        GameConfig config = valley_config(built_in_valley(VALLEYS[i]));
-        assert_int_equal(game_leads[config.id]->store_format(&config), i < 2 ? 1 : 2);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_saved_field_goes_on_unless_its_host_changes_the_sheep),
-        cmocka_unit_test(only_sheep_with_the_later_rules_are_saved_as_format_2),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,6 +30,8 @@ test("the verdict names the winners, and says 'you' only to one of them", () => 
     [{ ...tied, leaders: 3 }, 0, null, `Ann, Meg and Tam ${each}`],
     [{ ...tied, leaders: 12 }, 12, first, `You and 11 others ${each}`],
     [{ best: [] }, 0, null, "Nobody scored."],
+    [alone, 9, { rank: 0, score: 50 }, `Meg ${won} You were not ranked, with 50.`],
+    [{ best: [row("Meg", 1, 0, 9)], leaders: 0 }, 0, null, "Nobody scored without the autopilot."],
   ]) {
     assert.equal(verdictOn({ ...standings, own }, seat, "sheep home"), wanted);
   }

@@ -2,36 +2,26 @@
 // SHOTS names a folder for pictures of it.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { LOOPBACK, PADDOCK, freePort, startHirsel } from "./support/servers.mjs";
+import { LOOPBACK, PADDOCK, freeAddress, startEtcd, startHirsel } from "./support/servers.mjs";
 import { DESK, Visitor, launch } from "./support/visitor.mjs";
 
 const { HIRSEL, SHOTS } = process.env;
 const WINDOW = SHOTS ? { viewport: { width: 1280, height: 900 } } : DESK;
-const freeAddress = async () => `${LOOPBACK}:${await freePort()}`;
 
 const folder = mkdtempSync(`${tmpdir()}/hirsel-`);
 const secret = ["--secret-file", `${folder}/secret`];
 writeFileSync(secret[1], "a secret that is long enough");
-const [record, peer] = [`http://${await freeAddress()}`, `http://${await freeAddress()}`];
-const etcd = spawn(
-  "etcd",
-  [
-    ...["--data-dir", `${folder}/etcd`, "--listen-peer-urls", peer],
-    ...["--listen-client-urls", record, "--advertise-client-urls", record],
-  ],
-  { stdio: "ignore" },
-);
-process.once("exit", () => etcd.kill("SIGKILL"));
+const etcd = await startEtcd(folder);
 
 const admins = [await freeAddress(), await freeAddress()];
 const startLead = (index) =>
   startHirsel(
-    ...["shard", "--lead", "--valley", PADDOCK, "--etcd", record, ...secret],
+    ...["shard", "--lead", "--valley", PADDOCK, "--etcd", etcd.url, ...secret],
     ...["--data", `${folder}/${index}`, "--admin", admins[index], "--cluster", `${LOOPBACK}:0`],
   );
 const command = (to, ...words) =>
@@ -53,7 +43,7 @@ const browser = await launch();
 let host;
 const shoot = (name) => SHOTS && host.page.screenshot({ path: `${SHOTS}/${name}.png` });
 after(async () => {
-  etcd.kill("SIGKILL");
+  etcd.stop();
   await Promise.all([browser.close(), ...leads.map((lead) => lead.stop("SIGKILL"))]);
   rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   assert.deepEqual(host.faults, []);
@@ -101,7 +91,7 @@ test("without the record and the standby the page says why, until the host goes 
   await host.reads("standbys", "is in sync");
   assert.throws(() => command(admins[1], "alone", ...secret), /not waiting for a standby/);
   assert.throws(() => command(admins, "alone", ...secret), /one address/);
-  etcd.kill("SIGKILL");
+  etcd.stop();
   await statusSays(/CANNOT REACH THE RECORD/);
   await leads[0].stop("SIGKILL");
   await host.reads("warnings", "hirsel alone");

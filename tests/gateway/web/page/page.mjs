@@ -30,11 +30,18 @@ const sees = (name) => (seen) => seen.dogs.find((dog) => dog.name === name);
 test("a newcomer with a mouse plays a day's first flock", async (context) => {
   const moss = await visit(context, cluster.url);
   const { page } = moss;
+  // The dog runs to where Play was clicked, so the first lesson may be over before we look.
+  await page.locator("#guide-count").evaluate((count) => {
+    new MutationObserver(() => {
+      window.firstLesson ??= count.textContent;
+    }).observe(count, { childList: true });
+  });
   const { seat } = await moss.join("Moss");
   assert.equal(cluster.status().shards.length, 2);
 
   await context.test("the guide leads from running to marking a flock and barking", async () => {
-    await moss.reads("guide", "1 of 4");
+    await moss.reads("guide", " of 4");
+    assert.equal(await page.evaluate(() => window.firstLesson), "1 of 4");
     await moss.markAFlock();
     await moss.reads("guide", "3 of 4");
     await page.mouse.down();

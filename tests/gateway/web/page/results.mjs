@@ -49,15 +49,20 @@ test("a day's result, from its first score to the next day", async (day) => {
     );
     await watcher.press(/Meg/);
     const { seat } = await player.playing();
-    const { camera } = await watcher.until((seen) => distance(seen.dogs[0], seen.camera) < 1);
+    const { camera } = await watcher.until(
+      ({ dogs: [dog], camera }) => dog && distance(dog, camera) < 1,
+    );
     await player.press("How to play");
     await player.press("Leave");
     await player.page.getByLabel("Your dog’s name").waitFor();
     await player.page.evaluate(() => localStorage.removeItem("hirsel.identity"));
+    await watcher.until(() => ask("players").players.length === 0);
     assert.equal((await player.join("Tam")).seat, seat);
     await watcher.page.locator("#leaders div.row").waitFor();
+    await watcher.page.locator("#caption:empty").waitFor({ state: "attached" });
     await watcher.page.keyboard.press("l");
     await watcher.reads("toast", "no leader");
+    await watcher.page.evaluate(() => new Promise(requestAnimationFrame));
     assert.equal(await watcher.page.textContent("#caption"), "");
     await watcher.until((seen) => distance(seen.camera, camera) < 2);
   });
@@ -65,7 +70,7 @@ test("a day's result, from its first score to the next day", async (day) => {
   await day.test("the one who left wins, and the table stays through the hold", async () => {
     cluster.command("end", "--hold");
     [winner] = ask("export").days[0].standings;
-    const verdict = new RegExp(`^Meg won, with ${winner.score} sheep home.$`);
+    const verdict = new RegExp(`^Meg .autopilot. won, with ${winner.score} sheep home.$`);
     await Promise.all([player, watcher].map((each) => each.reads("tables-text", verdict)));
     await watcher.reads("clock", "Waiting");
     await watcher.page.evaluate(async (ms) => {
@@ -77,9 +82,9 @@ test("a day's result, from its first score to the next day", async (day) => {
 
   await day.test("a screen opened later has it too, and follows a rename", async () => {
     await player.page.goto(`${cluster.url}?watch`);
-    await player.reads("tables-text", "Meg won");
+    await player.reads("tables-text", "Meg (autopilot) won");
     cluster.command("rename", winner.identity, "Fly");
-    await player.reads("tables-text", "Fly won");
+    await player.reads("tables-text", "Fly (autopilot) won");
   });
 
   await day.test("the next day closes it, and it can be opened again", async () => {
@@ -88,7 +93,7 @@ test("a day's result, from its first score to the next day", async (day) => {
     await watcher.reads("day-name", "left of day 2");
     await watcher.page.keyboard.press("t");
     await watcher.press("Show day 1");
-    await watcher.reads("tables-text", "Fly won");
+    await watcher.reads("tables-text", "Fly (autopilot) won");
     cluster.command("strike", winner.identity, "--from-day", "1");
     await watcher.reads("tables-text", "Nobody scored");
     await watcher.depart();

@@ -154,6 +154,7 @@ test("online", async (t) => {
   );
   const { page } = player;
   t.after(() => player.depart());
+  await page.locator("#name").waitFor();
   await page.locator("#name").press("Enter");
   await player.playing();
   const tosser = await Tosser.at(player);

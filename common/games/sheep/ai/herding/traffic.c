@@ -3,6 +3,7 @@
 #include "common/games/sheep/ai/herding/route.h"
 
 enum { STRAYS_MOST = 3 };
+enum { QUEUEING_SHEEP_MOST = 49 }; /* a larger flock that stood still would be run into */
 static const float LOOKAHEAD_M = 14, LANE_MARGIN_M = 2, QUEUE_GAP_M = 8, QUEUE_STANDOFF_M = 9;
 static const float PATIENCE_S = 8;
 static const float ELBOW_M = 7, ABREAST_M = 6; /* alongside: it veers off, and it hangs back */
@@ -68,7 +69,7 @@ void traffic_mind(Traffic *traffic, const Scene *scene, const SeenFlock *flock, 
         traffic->queue_until = 0;
     else if (gives_way && traffic->queue_until == 0)
         traffic->queue_until = tick + ticks_in(PATIENCE_S);
-    if (gives_way && tick < traffic->queue_until)
+    if (gives_way && tick < traffic->queue_until && flock->count <= QUEUEING_SHEEP_MOST)
         *push = (Push){
             .way = push->way, .standoff_m = QUEUE_STANDOFF_M, .waits = true, .reason = "queue"};
 }

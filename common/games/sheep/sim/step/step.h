@@ -70,7 +70,7 @@ typedef struct {
     uint32_t (*step)(Stepper *stepper, ChunkId chunk, ChunkId next, Tick tick);
 } StepPath;
 
-extern const StepPath step_scalar, step_portable, step_avx2;
+extern const StepPath step_scalar, step_portable, step_avx2, step_avx512;
 const StepPath *step_path(Simd simd);
 
 struct Stepper {

@@ -2,7 +2,9 @@
 
 const StepPath *step_path(Simd simd) {
 #ifdef __x86_64__
-    if (simd_uses_avx2(simd))
+    if (simd_lanes(simd) == 16)
+        return &step_avx512;
+    if (simd_lanes(simd) == 8)
         return &step_avx2;
 #endif
     return simd == SIMD_OFF ? &step_scalar : &step_portable;

@@ -125,5 +125,5 @@ EXPORT void piano_chalk(float x, float y, float angle) {
 }
 
 EXPORT void piano_autopilot(bool on) {
-    controls.autopilot = on;
+    controls.autopilot = play.autopilot = on;
 }

@@ -109,6 +109,7 @@ EXPORT const Vec *sheep_launch(void) {
 }
 
 EXPORT void sheep_autopilot(bool on, uint32_t seed, uint32_t method, float standoff) {
+    play.autopilot = on;
     grab_release(&grab, (Swing){0});
     if (ai)
         ai_destroy(ai);

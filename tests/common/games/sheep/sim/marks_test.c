@@ -173,10 +173,10 @@ static void a_dog_that_leaves_is_forgotten(void **state) {
     (void)state;
     Flock flock = half_taken();
     Flocks flocks = {.all = {&flock, 1, 1}};
-    flocks_forget(&flocks, OWNER);
+    flocks_forget(&flocks, &(Seats){&(Seat){OWNER}, 1, 1});
     assert_int_equal(flock.owner | flock.robbed, SEAT_NONE);
     assert_int_equal(flock.ring_ticks, 42);
-    flocks_forget(&flocks, RAIDER);
+    flocks_forget(&flocks, &(Seats){&(Seat){RAIDER}, 1, 1});
     assert_int_equal(flock.taker | flock.ring_ticks, 0);
 }
 

@@ -43,7 +43,7 @@ static bool same_sheep(TestField *a, TestField *b) {
 static void every_path_gives_the_same_bits_and_counts_the_same_work(void **state) {
     (void)state;
     uint32_t seed = seed_announced(1);
-    const Simd paths[] = {SIMD_OFF, SIMD_PORTABLE, SIMD_AUTO};
+    const Simd paths[] = {SIMD_OFF, SIMD_PORTABLE, SIMD_AVX2, SIMD_AUTO};
     TestField *fields[COUNT_OF(paths)];
     uint32_t work[COUNT_OF(paths)][36] = {{0}};
     for (size_t path = 0; path < COUNT_OF(paths); path++) {
@@ -58,8 +58,8 @@ static void every_path_gives_the_same_bits_and_counts_the_same_work(void **state
             stepper_step(test_field->stepper, &test_field->chunks, &(SheepGhosts){0},
                          &test_field->dogs, tick, work[path]);
             test_field_settle(test_field);
+            assert_true(same_sheep(fields[0], test_field));
         }
-        assert_true(same_sheep(fields[0], fields[1]) && same_sheep(fields[0], fields[2]));
     }
     size_t bolting = 0, still = 0;
     LIST_EACH (sheep, &fields[0]->sheep) {
@@ -93,7 +93,7 @@ static bool never_calm(const Herd *herd) {
 static void calm_chunks_step_as_they_would_in_full_for_less_work(void **state) {
     (void)state;
     uint32_t seed = seed_announced(6);
-    const Simd paths[] = {SIMD_AUTO, SIMD_OFF, SIMD_PORTABLE, SIMD_AUTO};
+    const Simd paths[] = {SIMD_AUTO, SIMD_OFF, SIMD_PORTABLE, SIMD_AVX2, SIMD_AUTO};
     TestField *fields[COUNT_OF(paths)];
     uint32_t work[COUNT_OF(paths)][36] = {{0}};
     for (size_t path = 0; path < COUNT_OF(paths); path++)

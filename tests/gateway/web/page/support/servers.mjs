@@ -29,10 +29,26 @@ export async function freePort() {
   return port;
 }
 
-/** Two shards and a gateway. */
+export const freeAddress = async () => `${LOOPBACK}:${await freePort()}`;
+
+/** One member, with its data in that folder. */
+export async function startEtcd(folder) {
+  const [url, peer] = [`http://${await freeAddress()}`, `http://${await freeAddress()}`];
+  const flags = [
+    ...["--data-dir", `${folder}/etcd`, "--listen-peer-urls", peer],
+    ...["--listen-client-urls", url, "--advertise-client-urls", url],
+  ];
+  const child = spawn("etcd", flags, { stdio: "ignore" });
+  const stop = () => child.kill("SIGKILL");
+  process.once("exit", stop);
+  return { url, stop };
+}
+
+/** Two shards and a gateway. Tests score with the autopilot, so it is ranked unless they say not. */
 export async function startCluster(...settings) {
   const data = mkdtempSync(`${tmpdir()}/hirsel-`);
   const [port, admin] = [await freePort(), `${LOOPBACK}:${await freePort()}`];
+  process.env.HIRSEL_AUTOPILOT = "on";
   const child = spawn(HIRSEL, [
     ...["up", "--shards", 2, "--seed", seed, "--data", data, "--listen", `${LOOPBACK}:${port}`],
     ...["--admin", admin, "--cluster", `${LOOPBACK}:0`, ...settings],
@@ -128,16 +144,24 @@ export async function startSlowProxy(port) {
   return `http://${LOOPBACK}:${await listen(server)}/`;
 }
 
-/** The folder that `make web` leaves, with the paddock in place of its valley. Gives its address. */
-export async function startStaticHost() {
+/**
+ * The folder that `make web` leaves, with the paddock in place of its valley, and with `more` files.
+ * It serves ranges of all but those that end in .whole, and counts into `served`. Gives its address.
+ */
+export async function startStaticHost(more = {}, served = { bytes: 0 }) {
   const types = { html: "text/html", css: "text/css", js: "text/javascript" };
   const names = readdirSync(`${BUILD}/web`);
   const files = new Map(names.map((name) => [name, readFileSync(`${BUILD}/web/${name}`)]));
   files.set("dale.valley", execFileSync(`${BUILD}/wasm/pack_valley`, [PADDOCK]));
-  const server = createServer(({ url }, answer) => {
+  for (const [name, bytes] of Object.entries(more)) files.set(name, bytes);
+  const server = createServer(({ url, headers }, answer) => {
     const name = url.split("?")[0].slice(1) || "index.html";
     const type = types[name.split(".")[1]] ?? "application/octet-stream";
-    answer.writeHead(files.has(name) ? 200 : 404, { "Content-Type": type }).end(files.get(name));
+    const range = !name.endsWith(".whole") && headers.range?.match(/(\d+)-(\d+)/);
+    const body = range ? files.get(name)?.subarray(+range[1], +range[2] + 1) : files.get(name);
+    const status = range ? (body?.length ? 206 : 416) : 200;
+    served.bytes += body?.length ?? 0;
+    answer.writeHead(body ? status : 404, { "Content-Type": type }).end(body);
   });
   return `http://${LOOPBACK}:${await listen(server)}/`;
 }

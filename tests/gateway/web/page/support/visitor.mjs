@@ -12,6 +12,7 @@ const { chromium } = createRequire(import.meta.url)("playwright-core");
 /** It leads to loopback, but the browser trusts it no more than an address on a local network. */
 export const PLAIN_HOST = "valley.test";
 const PATIENCE_MS = 60_000;
+const DOUBLE_TAP_MS = 550;
 const GLANCE_MS = 80;
 /** Without a graphics card every pixel is drawn by the processor, so there are few of them. */
 export const DESK = { viewport: { width: 960, height: 600 }, deviceScaleFactor: 0.2 };
@@ -87,7 +88,14 @@ export class Visitor {
 
   press(name) {
     const button = this.page.getByRole("button", { name }).first();
-    return this.fingers ? button.tap() : button.click();
+    return this.fingers ? this.tap(button) : button.click();
+  }
+
+  /** Slowly enough that a page does not take it and the one before for a double tap. */
+  async tap(button) {
+    await sleep(Math.max((this.tappedAtMs ?? 0) + DOUBLE_TAP_MS - Date.now(), 0));
+    await button.tap();
+    this.tappedAtMs = Date.now();
   }
 
   async enter(name = "") {

@@ -1,4 +1,4 @@
-#include "loadtest/swarm/start_time.h"
+#include "common/text/start_time.h"
 
 enum { DAY_S = 24 * 3600 };
 
@@ -41,10 +41,12 @@ bool start_time_parse(const char *text, time_t now, time_t *start, Error *error)
     bool zoned = take(&text, "%z", &fields);
     if (!timed || *text)
         return FAIL(error, "expected a time such as 19:30, 19:30:15 or 2030-06-01T19:30:00Z");
-    int day = fields.tm_mday;
+    struct tm typed = fields, local;
     *start = dated ? time_of(&fields, zoned) : nearest_clock_time(fields, zoned, now);
-    if (fields.tm_mday != day)
-        return FAIL(error, "that month has no day %d", day);
+    if (fields.tm_mday != typed.tm_mday)
+        return FAIL(error, "that month has no day %d", typed.tm_mday);
+    if (!zoned && localtime_r(start, &local)->tm_hour != typed.tm_hour)
+        return FAIL(error, "the clocks skip that time, as they go forward");
     if (*start < now)
         return FAIL(error, "that was %lld s ago by this machine's clock",
                     (long long)(now - *start));

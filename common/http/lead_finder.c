@@ -1,4 +1,4 @@
-#include "deploy/cli/operator/lead_finder.h"
+#include "common/http/lead_finder.h"
 
 #include "common/os/clock.h"
 

@@ -1,4 +1,4 @@
-#include "loadtest/swarm/start_time.h"
+#include "common/text/start_time.h"
 #include "tests/support/seeded.h"
 
 enum { NOW = 1906578000, HOUR = 3600 }; /* 2030-06-01 21:00 UTC, and 23:00 by the local clock */
@@ -30,7 +30,8 @@ static void a_time_that_is_past_far_off_or_no_time_is_refused(void **state) {
     (void)state;
     const char *cases[][2] = {
         {"22:59", "60 s ago"},
-        {"2031-06-01T10:00", "days away"},
+        {"2031-06-04T10:00", "days away"},
+        {"2031-03-30T02:30", "clocks skip"},
         {"2030-06-31T10:00", "no day 31"},
         {"2030-06-02", "expected"},
         {"25:00", "expected"},
@@ -45,7 +46,7 @@ static void a_time_that_is_past_far_off_or_no_time_is_refused(void **state) {
 }
 
 int main(void) {
-    setenv("TZ", "EET-2", true);
+    setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", true);
     tzset();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_of_writing_a_time_is_read),

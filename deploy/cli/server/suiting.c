@@ -1,0 +1,43 @@
+#include "deploy/cli/server/suiting.h"
+
+#include <math.h>
+
+enum { TIMES_FULL_MOST = 2, SIZE_GRAIN_M = 64 };
+
+static ValleyInfo describe(const GameConfig *game) {
+    return game_tools[game->id]->describe(game);
+}
+
+/* False if the valley cannot be played at that size. 0 is its own. */
+static bool resize(const LeadConfig *config, uint32_t size_m, GameConfig *game) {
+    *game = config->unsized;
+    return !game_tools[game->id]->adjust(game, size_m, config->keep_loose);
+}
+
+uint32_t suited_size_m(const LeadConfig *config) {
+    ValleyInfo valley = describe(&config->unsized);
+    if (valley.room == 0 || config->max_players <= TIMES_FULL_MOST * valley.room)
+        return 0;
+    float wanted_m = valley.size_m * sqrtf((float)config->max_players / (float)valley.room);
+    uint32_t size_m = MIN((uint32_t)roundf(wanted_m / SIZE_GRAIN_M) * SIZE_GRAIN_M, VALLEY_MAX_M);
+    return resize(config, size_m, &(GameConfig){0}) ? size_m : 0;
+}
+
+static bool goes_on_at(LeadConfig *config, uint32_t size_m, const Setup *stored) {
+    return resize(config, size_m, &config->game) && setup_fits(stored, &config->game, config->seed);
+}
+
+void suit_size(LeadConfig *config, const Setup *stored) {
+    if (stored && (goes_on_at(config, 0, stored) ||
+                   goes_on_at(config, (uint32_t)describe(&stored->game).size_m, stored)))
+        return;
+    resize(config, suited_size_m(config), &config->game);
+}
+
+void suit_seats(LeadConfig *config, const Setup *stored) {
+    uint32_t room = MIN(describe(&config->game).room, SEATS_MAX);
+    config->suited_seats = room > SEATS_DEFAULT ? room : 0;
+    bool goes_on = stored && setup_fits(stored, &config->game, config->seed);
+    uint32_t seats = goes_on ? stored->seats : config->suited_seats;
+    config->max_players = seats ? seats : SEATS_DEFAULT;
+}

@@ -1,0 +1,52 @@
+#include "shard/lead/visitor_updates.h"
+
+#include "proto/base/hosted.h"
+#include "shard/lead/lead_state.h"
+
+#define PROFILE_GAP MILLISECONDS(200)
+
+static Occupancy occupancy_of(const Lead *lead) {
+    return (Occupancy){.players = lead->seat_table.players,
+                       .max_players = lead->config.max_players,
+                       .waiting = (uint32_t)lead->seat_table.line.count,
+                       .needs_code = lead->moderation->code[0] != '\0',
+                       .busy = tick_clock_overloaded(&lead->clock),
+                       .paused = lead->ledger.paused};
+}
+
+static void send_profile(const Lead *lead, NodeId gateway) {
+    Wire wire = mesh_send(lead->mesh, gateway, CLUSTER_PROFILE);
+    profile_wire(&wire, &(Profile){lead->config.texts,
+                                   lead->visitor_updates.occupancy,
+                                   {lead->config.autopilot, lead->visitor_updates.starts_unix_s}});
+}
+
+/* Gateways face the internet, so they are told the code and the bans only if they need them. */
+static void send_watch_rules(const Lead *lead, NodeId gateway) {
+    Wire wire = mesh_send(lead->mesh, gateway, CLUSTER_WATCH_RULES);
+    moderation_entry_wire(&wire,
+                          lead->config.guards_watchers ? lead->moderation : &(Moderation){0});
+}
+
+void visitor_updates_greet(const Lead *lead, NodeId gateway) {
+    send_profile(lead, gateway);
+    if (IS_HOSTED)
+        send_watch_rules(lead, gateway);
+}
+
+void visitor_updates_poll(Lead *lead, Micros now) {
+    VisitorUpdates *sent = &lead->visitor_updates;
+    if (lead->config.guards_watchers && sent->moderation_edition != lead->moderation->edition) {
+        sent->moderation_edition = lead->moderation->edition;
+        LIST_EACH (gateway, &lead->seat_table.gateways)
+            send_watch_rules(lead, *gateway);
+    }
+    if (sent->starts_unix_s != lead->counted.starts_unix_s ||
+        (now >= sent->next_profile_at && !occupancy_equal(sent->occupancy, occupancy_of(lead)))) {
+        sent->starts_unix_s = lead->counted.starts_unix_s;
+        sent->occupancy = occupancy_of(lead);
+        sent->next_profile_at = now + PROFILE_GAP;
+        LIST_EACH (gateway, &lead->seat_table.gateways)
+            send_profile(lead, *gateway);
+    }
+}
