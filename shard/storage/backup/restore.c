@@ -5,6 +5,7 @@
 #include "shard/storage/data_files.h"
 #include "shard/storage/recovery.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -153,15 +154,39 @@ bool backup_check(int file, BackupLabel *label, Error *error) {
     return sound;
 }
 
+/* Recordings that no restore has left are another valley's, and would be served as this one's days.
+ * Returns why the directory cannot be used, or null. */
+static const char *clear_recordings(const char *directory, bool restore_left_them) {
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/" RECORDINGS_FOLDER, directory);
+    const char *why = NULL;
+    DIR *folder = opendir(path);
+    for (const struct dirent *file; folder && !why && (file = readdir(folder));) {
+        if (strtoul(file->d_name, NULL, 10) == 0)
+            continue;
+        if (!restore_left_them)
+            why = "it already holds a valley's recordings; choose an empty directory";
+        else if (unlinkat(dirfd(folder), file->d_name, 0) != 0)
+            why = strerror(errno);
+    }
+    if (folder)
+        closedir(folder);
+    if (restore_left_them)
+        (void)rmdir(path);
+    return why;
+}
+
 /* Removes what a restore that was cut off has left, but never a valley. A stray log of SQLite's
  * goes too, or it would be played into the restored scores. */
 static bool clear_directory(DataDir *data_dir, const char *directory, Error *error) {
     FileEntries files = {0};
     const char *why = data_dir_storage_reader(data_dir).list(data_dir, &files);
+    bool cut_off = data_dir_holds(data_dir, RESTORE_MARKER);
     LIST_EACH (file, &files) {
-        if (data_file_holds_play(file->name) && !data_dir_holds(data_dir, RESTORE_MARKER))
+        if (data_file_holds_play(file->name) && !cut_off)
             why = "it already holds a valley; choose an empty directory";
     }
+    why = why ? why : clear_recordings(directory, cut_off);
     LIST_EACH (file, &files) {
         int code =
             !why && data_file_is_stored(file->name) ? data_dir_remove(data_dir, file->name) : 0;

@@ -252,6 +252,20 @@ static void a_stray_log_is_not_played_into_restored_scores(void **state) {
     assert_true(ask_restored(bench, "SELECT count(*) FROM days") > 0);
 }
 
+static void recordings_are_in_the_way_unless_a_restore_left_them(void **state) {
+    Bench *bench = *state;
+    Path stale = scratch_path(&bench->target, "recordings/1.hirsel");
+    assert_true(make_directories(scratch_path(&bench->target, "recordings").text));
+    scratch_write(&bench->target, "recordings/1.hirsel", "another valley's day");
+    assert_false(restore(bench, span_of(&bench->backup)));
+    assert_non_null(strstr(bench->error.text, "already holds a valley's recordings"));
+    assert_int_equal(access(stale.text, F_OK), 0);
+
+    scratch_write(&bench->target, RESTORE_MARKER, "cut off");
+    assert_true(restore(bench, span_of(&bench->backup)));
+    assert_int_not_equal(access(stale.text, F_OK), 0);
+}
+
 static void a_journal_that_was_being_written_is_backed_up(void **state) {
     Bench *bench = *state;
     Path journal = data_newest_file(&bench->data, true);
@@ -275,6 +289,7 @@ int main(void) {
         TEST(scores_that_change_while_they_are_sent_are_restored_as_of_one_moment),
         TEST(a_backup_with_any_page_of_its_scores_zeroed_is_not_restored),
         TEST(a_stray_log_is_not_played_into_restored_scores),
+        TEST(recordings_are_in_the_way_unless_a_restore_left_them),
         TEST(a_journal_that_was_being_written_is_backed_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
