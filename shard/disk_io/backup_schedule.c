@@ -2,6 +2,7 @@
 
 #include "common/os/clock.h"
 #include "common/os/log.h"
+#include "common/text/megabytes.h"
 #include "shard/lead/lead_state.h"
 
 #define RETRY_GAP SECONDS(60)
@@ -55,8 +56,8 @@ static void note_failure(BackupSchedule *schedule, const char *why) {
 
 static void note_success(BackupSchedule *schedule) {
     ClusterStats *stats = &schedule->lead->stats;
-    log_line(LOG_INFO, "backup_written", "backed up %.1f MB to %s", (double)schedule->size / 1e6,
-             schedule->folder.path);
+    log_line(LOG_INFO, "backup_written", "backed up %.1f MB to %s",
+             megabytes_shown((double)schedule->size), schedule->folder.path);
     if (stats->backups.failing || stats->backups.late)
         cluster_stats_note(stats, INCIDENT_BACKING_UP_AGAIN, 0);
     stats->backups.failing = stats->backups.late = false;

@@ -3,6 +3,7 @@
 #include "deploy/cli/operator/listings.h"
 
 #include "common/text/escape.h"
+#include "common/text/megabytes.h"
 #include "deploy/cli/commands.h"
 #include "deploy/cli/operator/operator.h"
 
@@ -68,7 +69,8 @@ static void print_audit_entry(const json_t *row) {
 }
 
 static void print_recording(const json_t *row) {
-    printf("%5.0f %8.1f  %-4s  %s\n", number_at(row, "day"), number_at(row, "bytes") / 1e6,
+    printf("%5.0f %8.1f  %-4s  %s\n", number_at(row, "day"),
+           megabytes_shown(number_at(row, "bytes")),
            json_is_true(json_object_get(row, "kept")) ? "yes" : "no",
            json_is_true(json_object_get(row, "due")) ? "being recorded"
                                                      : text_at(row, "failure").text);

@@ -1,6 +1,7 @@
 /* `hirsel record` and `hirsel watch`: a finished day into one file, and that file to browsers. */
 #include "common/http/http_range.h"
 #include "common/text/json.h"
+#include "common/text/megabytes.h"
 #include "deploy/cli/commands.h"
 #include "deploy/cli/server_settings.h"
 #include "gateway/recording/playback.h"
@@ -129,7 +130,7 @@ int record_command(int argc, char **argv) {
         print_json(&day, (uint64_t)about.st_size);
     else
         printf("Recorded day %u, %u:%02u long, in %.1f MB. `hirsel watch` shows it.\n", day.number,
-               seconds / 60, seconds % 60, MAX((double)about.st_size / 1e6, 0.1));
+               seconds / 60, seconds % 60, megabytes_shown((double)about.st_size));
     ranking_free(&day.ranking);
     return made ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -80,6 +80,7 @@ static void every_day_is_recorded_under_a_cap_and_served_to_those_with_the_code(
         gateway_answers(cluster, "/results.json?day=1&code=bracken", "recordings/1.hirsel"));
 
     expect_command(cluster, "keep 1", EXIT_SUCCESS, "Day 1's recording is kept.");
+    expect_command(cluster, "keep", EXIT_SUCCESS, " 0.1  yes");
     expect_command(cluster, "keep 9", EXIT_FAILURE, "Day 9 is not among the finished days");
     Path first = scratch_path(&cluster->directory, "hirsel-data/recordings/1.hirsel");
     assert_int_equal(truncate(first.text, 1000000), 0);
