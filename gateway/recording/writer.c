@@ -14,7 +14,7 @@ static void start(RecordingWriter *writer, const Ledger *ledger, const Region *r
     text_copy(index->game, sizeof index->game, game_tools[world.game]->name);
     index->side = world.side;
     index->day = ledger->day.number;
-    index->first_tick = ledger->tick + ledger->tick % TICKS_PER_SNAPSHOT;
+    index->first_tick = ledger->tick - ledger->tick % TICKS_PER_SNAPSHOT;
     LIST_ZERO(&writer->parts, recording_segment_parts(world.side));
     LIST_ZERO(&writer->held, world_chunk_count(&world));
     LIST_ZERO(&writer->next, world_chunk_count(&world));
@@ -177,7 +177,8 @@ void recording_writer_add(RecordingWriter *writer, const Ledger *ledger, const R
     writer->head.bulletin = bulletin;
     if (ledger->tick % TICKS_PER_TABLE == 1 || writer->table.count == 0) /* as the lead does */
         rank_scores(writer, ledger);
-    if (ledger->tick % TICKS_PER_SNAPSHOT == 0)
+    /* A replay starts after the dawn's own tick. If that had a snapshot, the next stands for it. */
+    if (ledger->tick % TICKS_PER_SNAPSHOT == 0 || writer->index.frames == 0)
         add_frame(writer, ledger, region, ticks_left);
 
     const GameTools *tools = game_tools[ledger->game];

@@ -1,5 +1,6 @@
 #include "gateway/recording/recorder.h"
 
+#include "shard/lead/admin_commands.h"
 #include "shard/moderation/unicode.h"
 #include "shard/storage/scores/saved_moderation.h"
 #include "shard/storage/scores/score_store.h"
@@ -126,6 +127,26 @@ static void a_later_day_of_hands_is_shown_likewise(void **state) {
         saved_valley_finish_day(scene->valley, 3);
     assert_int_equal(record(scene, 2)->day, 2);
     assert_true(recording_watcher_compare(&scene->watcher, scene->valley) > 100);
+}
+
+static void a_day_has_all_its_frames_whichever_tick_it_dawns_on(void **state) {
+    Scene *scene = *state;
+    start(scene, PADDOCK, 4, 2);
+    saved_valley_finish_day(scene->valley, 1000);
+    Lead *lead = local_cluster_lead(scene->valley->group->cluster);
+    const Ledger *ledger = lead_ledger(lead);
+    for (Tick offset = 0; offset < TICKS_PER_SNAPSHOT; offset++) {
+        while ((ledger->tick + 1) % TICKS_PER_SNAPSHOT != offset)
+            saved_valley_run(scene->valley, 1);
+        uint32_t day = ledger->day.number + 1;
+        assert_null(admin_end(lead, false));
+        while (ledger->day.number < day)
+            saved_valley_run(scene->valley, 1);
+        assert_int_equal(ledger->dawn_at % TICKS_PER_SNAPSHOT, offset);
+        saved_valley_finish_day(scene->valley, 1);
+        assert_int_equal(record(scene, day)->frames, 2 * FRAMES_PER_S);
+        assert_true(recording_watcher_compare(&scene->watcher, scene->valley) > 0);
+    }
 }
 
 static void a_piano_is_shown_likewise_and_its_delivery_is_marked(void **state) {
@@ -303,6 +324,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(sheep_are_shown_as_a_live_watcher_saw_them),
         TEST(a_later_day_of_hands_is_shown_likewise),
+        TEST(a_day_has_all_its_frames_whichever_tick_it_dawns_on),
         TEST(a_piano_is_shown_likewise_and_its_delivery_is_marked),
         TEST(a_theft_is_marked_where_the_flock_changes_hands),
         TEST(names_are_as_the_rules_now_have_them_and_no_secret_is_kept),

@@ -25,9 +25,9 @@ function addIcon(button: HTMLElement, shape: string): Element {
   return path;
 }
 
-/** At the end of the next frame, since a day that dawns between two snapshots is one frame short. */
+/** At the end of that frame, so that the last one's is the day's length. */
 export function timeOf(recording: Recording, frame: number): string {
-  return minutesAndSeconds(Math.floor((frame + 2) / recording.about.framesPerS));
+  return minutesAndSeconds(Math.floor((frame + 1) / recording.about.framesPerS));
 }
 
 export function sentenceOf({ name, text }: Moment): string {
