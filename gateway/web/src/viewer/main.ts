@@ -25,7 +25,9 @@ function addressOfFile(name: string): string {
   return code ? `${name}?code=${encodeURIComponent(code)}` : name;
 }
 
-function reportError(recording: Recording, notice: Notice): void {
+/** A day that has been recorded again is opened afresh, at the moment that the address has. */
+async function reportError(recording: Recording, notice: Notice): Promise<void> {
+  if (await recording.file.wasReplaced()) return location.reload();
   if (!recording.file.refusal?.wantsCode) {
     notice.fail(`This recording cannot be played: ${recording.error}.`);
     return;

@@ -1,6 +1,8 @@
 // A file on a server, read by range requests. It keeps the ranges that were fetched last.
 
 const KEPT_BYTES = 32 << 20;
+/** A recording's header and index, which are read first and say where all the rest is. */
+const OPENING_RANGES = 2;
 const RETRY_MS = 1_000;
 const CAUSES: Record<number, string> = {
   403: "the host does not allow it",
@@ -24,6 +26,7 @@ export class RemoteFile {
   /** By where each starts. Null is one that is on its way. */
   private readonly ranges = new Map<number, Uint8Array | null>();
   private keptBytes = 0;
+  private readonly opening: { at: number; bytes: Uint8Array }[] = [];
   /** From a server that knows nothing of ranges. */
   private whole: Promise<Blob> | null = null;
 
@@ -39,6 +42,15 @@ export class RemoteFile {
       );
     }
     return this.ranges.get(at) ?? null;
+  }
+
+  /** Whether another file has taken its name since it was opened. */
+  async wasReplaced(): Promise<boolean> {
+    for (const { at, bytes } of this.opening) {
+      const now = await this.fetchRange(at, bytes.length).catch(() => bytes);
+      if (bytes.some((byte, i) => byte !== now[i])) return true;
+    }
+    return false;
   }
 
   /** A server may send less than it is asked for. */
@@ -72,6 +84,7 @@ export class RemoteFile {
 
   private keep(at: number, bytes: Uint8Array): void {
     this.delay = "";
+    if (this.opening.length < OPENING_RANGES) this.opening.push({ at, bytes });
     for (const [oldest, kept] of this.ranges) {
       if (this.keptBytes <= KEPT_BYTES) break;
       if (kept) this.ranges.delete(oldest);

@@ -178,6 +178,17 @@ test("a file that cannot be played is named for what it is", async (context) => 
   await ada.reads("notice-text", "this host lacks its game, piano.");
 });
 
+test("a recording that is replaced while it is watched is opened again at that moment", async (context) => {
+  const files = { "day.hirsel": sheep };
+  const site = await startStaticHost(files);
+  const ada = await visit(context, `${site}?recording=day.hirsel&at=2&paused`);
+  await ada.reads("playback-time", "0:02 /");
+  files["day.hirsel"] = readFileSync(fixture("piano"));
+  await ada.page.keyboard.press("]");
+  await ada.page.waitForURL(/piano\.html.*at=2&/);
+  await ada.reads("playback-time", "0:02 /");
+});
+
 test("the first picture, and each seek, is a download of at most 2 MB", async (context) => {
   served.bytes = 0;
   const ada = await visit(context, `${host}?recording=long.hirsel&paused`);

@@ -153,12 +153,12 @@ export async function startStaticHost(more = {}, served = { bytes: 0 }) {
   const names = readdirSync(`${BUILD}/web`);
   const files = new Map(names.map((name) => [name, readFileSync(`${BUILD}/web/${name}`)]));
   files.set("dale.valley", execFileSync(`${BUILD}/wasm/pack_valley`, [PADDOCK]));
-  for (const [name, bytes] of Object.entries(more)) files.set(name, bytes);
   const server = createServer(({ url, headers }, answer) => {
     const name = url.split("?")[0].slice(1) || "index.html";
     const type = types[name.split(".")[1]] ?? "application/octet-stream";
     const range = !name.endsWith(".whole") && headers.range?.match(/(\d+)-(\d+)/);
-    const body = range ? files.get(name)?.subarray(+range[1], +range[2] + 1) : files.get(name);
+    const file = name in more ? more[name] : files.get(name);
+    const body = range ? file?.subarray(+range[1], +range[2] + 1) : file;
     const status = range ? (body?.length ? 206 : 416) : 200;
     served.bytes += body?.length ?? 0;
     answer.writeHead(body ? status : 404, { "Content-Type": type }).end(body);
