@@ -4,6 +4,8 @@
 #include "shard/storage/scores/score_store.h"
 
 #define FIELD(name) offsetof(ServerSettings, name)
+#define QUOTED(text) #text
+#define DIGITS(number) QUOTED(number)
 
 enum {
     LEADS = FOR_UP | FOR_LEAD,
@@ -114,7 +116,7 @@ static const Setting table[] = {
      SECONDS(24 * 3600), .scope = LEADS},
     {"sheep", SETTING_NUMBER, FIELD(sheep), "N",
      .help = "Keep this many sheep loose, for a load test", .most = LOOSE_MAX, .scope = LEADS},
-    {"max-players", SETTING_NUMBER, FIELD(max_players), "N", "2000",
+    {"max-players", SETTING_NUMBER, FIELD(max_players), "N", DIGITS(DEFAULT_MAX_PLAYERS),
      "Seats in the whole valley; more if only --size is given", 1, SEATS_MAX, .scope = LEADS},
     {"house-dogs", SETTING_NUMBER, FIELD(house_dogs), "N", "0",
      "Fill the valley up to this many dogs; they give way to players", 0, SEATS_MAX,

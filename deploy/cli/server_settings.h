@@ -13,6 +13,7 @@
 
 #define DEFAULT_CLUSTER "127.0.0.1:7400"
 #define DEFAULT_DATA "./hirsel-data"
+#define DEFAULT_MAX_PLAYERS 2000
 #define SIMD_CHOICES "auto|off|portable|avx2" /* in the order of Simd */
 
 enum {
@@ -42,20 +43,17 @@ enum {
     FOR_PAUSE = 1 << 23,
     FOR_MODERATOR = 1 << 24,
     FOR_LOBBY = 1 << 25,
-    FOR_KEEP = 1 << 27,
-    FOR_SEASON = 1 << 28,
-    FOR_EVENT = 1 << 29,
+    FOR_KEEP = 1 << 26,
+    FOR_SEASON = 1 << 27,
+    FOR_EVENT = 1 << 28,
 };
 
 /* The flags of the commands that run an event. */
 typedef struct {
-    bool hold, after_day, cancel, clear;
+    bool hold, after_day, cancel, clear, end;
     Micros countdown, length, lasting;
-    const char *reason, *pass;
-    uint32_t day;
-    bool end;
-    const char *at;
-    uint32_t last_day;
+    const char *at, *reason, *pass;
+    uint32_t day, last_day;
     ExportTable table;
 } HostSettings;
 

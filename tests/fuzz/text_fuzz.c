@@ -4,7 +4,7 @@
 #include "common/games/sheep/valley/valley_file.h"
 #include "common/games/sheep/world/terrain.h"
 #include "common/text/start_time.h"
-#include "deploy/cli/server/config_check.h"
+#include "deploy/cli/server/server_config.h"
 #include "gateway/lobby/listing.h"
 #include "gateway/lobby/site_link.h"
 #include "loadtest/report/threshold.h"
@@ -223,7 +223,7 @@ void fuzz_set_up(void) {
     (void)snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", file);
     usage = server_usage(FOR_UP, "");
     usage.command = "up";
-    usage.validate = config_validate;
+    usage.validate = server_config_validate;
     seed_valleys();
     seed_text(SETTINGS_FILE, "origin = *, https://a.example:8/\ntrusted-proxy = ::1 10.0.0.0/8\n");
     seed_text(URL, "wss://[::1]:8443/valley/ws?a=b");

@@ -4,18 +4,8 @@
 
 #include "deploy/cli/server_settings.h"
 
-/* A server's Usage.validate: the lists of origins and networks, and --advertise. */
-bool config_validate(const void *settings, Error *error);
-
-/* Loads the valley too. A fault names the variable or line that chose it. */
-bool config_for_lead(const Usage *usage, const ServerSettings *settings, LeadConfig *lead,
-                     Error *error);
-
 /* For settings that have passed their command's own checks; `role` is one FOR_ bit, and `lead`
  * is null unless it leads. Prints the settings and their sources, or a complaint, and returns the
  * exit status. */
 int config_check(const Usage *usage, unsigned role, const ServerSettings *settings,
                  const LeadConfig *lead);
-
-/* Fills in the title, the welcome and the contact. */
-bool config_texts(const ServerSettings *given, ValleyTexts *texts, Error *error);

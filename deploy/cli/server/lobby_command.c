@@ -1,6 +1,7 @@
 /* `hirsel lobby`: one front page for several valleys. */
 #include "deploy/cli/commands.h"
 #include "deploy/cli/server/config_check.h"
+#include "deploy/cli/server/server_config.h"
 #include "deploy/cli/valley_set.h"
 #include "gateway/lobby/shell.h"
 
@@ -43,21 +44,19 @@ static bool list_valleys(const Usage *usage, ServerSettings *settings, Directory
 }
 
 int lobby_command(int argc, char **argv) {
-    Usage usage = server_usage(
-        FOR_LOBBY, "Runs a lobby: one page that lists several valleys, with a Play that\n"
-                   "leads to the fullest with room. It keeps nothing, and relays no play.");
+    static const char about[] =
+        "Runs a lobby: one page that lists several valleys, with a Play that\n"
+        "leads to the fullest with room. It keeps nothing, and relays no play.";
     ServerSettings settings = {0};
-    usage.validate = config_validate;
-    command_line_read(&usage, argc, argv, &settings);
-    log_start("lobby", settings.log_level, settings.log_format);
-    settings_warn(&usage);
+    Usage usage = server_config_read(FOR_LOBBY, about, argc, argv, &settings);
+    server_config_start_log(&usage, &settings, "lobby");
     Error error;
     Directory directory = {0};
     LobbyConfig config = {settings.listen, settings.monitor, settings.address_limits,
                           .directory = &directory};
     int status;
     if (!list_valleys(&usage, &settings, &directory, &error) ||
-        !config_texts(&settings, &config.texts, &error))
+        !server_config_texts(&settings, &config.texts, &error))
         status = FAIL_WITH(EXIT_USAGE, "%s", error.text);
     else if (settings.check_config)
         status = config_check(&usage, FOR_LOBBY, &settings, NULL);

@@ -3,6 +3,7 @@
 #include "common/config/valley_files.h"
 #include "deploy/cli/commands.h"
 #include "deploy/cli/server/config_check.h"
+#include "deploy/cli/server/server_config.h"
 #include "gateway/shell.h"
 #include "shard/shell.h"
 
@@ -29,22 +30,19 @@ static bool check_shard(const Usage *usage, const ServerSettings *settings, Lead
     if (settings->lead && record_is_configured(&settings->record) &&
         !record_config_check(&settings->record, error))
         return false;
-    return !settings->lead || config_for_lead(usage, settings, lead, error);
+    return !settings->lead || server_config_for_lead(usage, settings, lead, error);
 }
 
 int shard_command(int argc, char **argv) {
-    Usage usage = server_usage(
-        FOR_LEAD | FOR_JOINER,
+    static const char about[] =
         "Runs one shard: the lead with --lead, or one more with --join. The valley's\n"
-        "settings are the lead's alone. On SIGTERM a shard gives its ground away and exits.");
+        "settings are the lead's alone. On SIGTERM a shard gives its ground away and exits.";
     ServerSettings settings = {0};
-    usage.validate = config_validate;
-    command_line_read(&usage, argc, argv, &settings);
+    Usage usage = server_config_read(FOR_LEAD | FOR_JOINER, about, argc, argv, &settings);
     choose_role(&usage, &settings);
     if (settings.lead)
         addresses_keep_own(&settings.admin);
-    log_start(settings.lead ? "lead" : "shard", settings.log_level, settings.log_format);
-    settings_warn(&usage);
+    server_config_start_log(&usage, &settings, settings.lead ? "lead" : "shard");
     LeadConfig lead;
     Error error;
     if (!check_shard(&usage, &settings, &lead, &error))
@@ -78,14 +76,11 @@ int shard_command(int argc, char **argv) {
 }
 
 int gateway_command(int argc, char **argv) {
-    Usage usage = server_usage(FOR_GATEWAY,
-                               "Runs one gateway, which holds players' connections. On SIGTERM it\n"
-                               "tells them to resume at another, and exits.");
+    static const char about[] = "Runs one gateway, which holds players' connections. On SIGTERM it\n"
+                                "tells them to resume at another, and exits.";
     ServerSettings settings = {0};
-    usage.validate = config_validate;
-    command_line_read(&usage, argc, argv, &settings);
-    log_start("gateway", settings.log_level, settings.log_format);
-    settings_warn(&usage);
+    Usage usage = server_config_read(FOR_GATEWAY, about, argc, argv, &settings);
+    server_config_start_log(&usage, &settings, "gateway");
     if (settings.join.count == 0)
         return FAIL_WITH(EXIT_USAGE,
                          "a gateway needs --join HOST:PORT, such as --join " DEFAULT_CLUSTER);

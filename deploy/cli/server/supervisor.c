@@ -53,6 +53,14 @@ struct Supervisor {
     int status;
 };
 
+void child_plans_free(ChildPlans *plans) {
+    LIST_EACH (plan, plans) {
+        arguments_free(&plan->arguments);
+        arguments_free(&plan->variables);
+    }
+    LIST_FREE(plans);
+}
+
 static void kill_slow_child(Child *child) {
     log_line(LOG_WARNING, "killing_which_has_not_stopped", "killing %s, which has not stopped",
              child->plan->name);

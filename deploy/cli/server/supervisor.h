@@ -7,6 +7,7 @@
 #include "common/config/usage.h"
 #include "common/net/address.h"
 
+enum { SUPERVISOR_SILENCE_MS = 30000 }; /* the usual `silence_ms` */
 enum { SUPERVISOR_BUSY_MS = 60000 }; /* for a child that is silent, but starting or using the CPU */
 enum { SUPERVISOR_STOP_MS = 10000 }; /* spent idle, from SIGTERM to SIGKILL */
 
@@ -21,6 +22,9 @@ typedef struct {
     unsigned silence_ms; /* after which it is taken to be frozen, and killed */
     int stop_order;      /* all of a lower order have gone before it is asked to stop */
 } ChildPlan;
+
+typedef LIST(ChildPlan) ChildPlans;
+void child_plans_free(ChildPlans *plans);
 
 typedef struct {
     const ChildPlan *plans;

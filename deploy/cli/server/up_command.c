@@ -1,7 +1,7 @@
 /* `hirsel up`: plans a cluster on this machine, and hands it to the supervisor. */
 #include "deploy/cli/commands.h"
 #include "deploy/cli/server/config_check.h"
-#include "deploy/cli/server/suiting.h"
+#include "deploy/cli/server/server_config.h"
 #include "deploy/cli/server/supervisor.h"
 #include "deploy/cli/server/up_valleys.h"
 #include "deploy/cli/valley_set.h"
@@ -12,13 +12,13 @@
 enum { STOP_GATEWAYS, STOP_SHARDS, STOP_LEAD };
 
 /* The valley waits for a frozen lead, but goes on without anything else, which may yet wake. */
-enum { LEAD_SILENCE_MS = 3000, SILENCE_MS = 30000 };
+enum { LEAD_SILENCE_MS = 3000 };
 
 typedef struct {
     Usage usage;
     ServerSettings settings;
     Address listens[GATEWAYS_MAX];
-    LIST(ChildPlan) plans;
+    ChildPlans plans;
 } ClusterPlan;
 
 /* Before anything starts, so that a taken port is the only thing said. */
@@ -40,7 +40,7 @@ static bool check_ports(ClusterPlan *cluster, Error *error) {
 static ChildPlan *plan_child(ClusterPlan *cluster, const char *command, unsigned role,
                              const ServerSettings *settings) {
     ChildPlan *child = LIST_PUSH(&cluster->plans);
-    *child = (ChildPlan){.silence_ms = SILENCE_MS};
+    *child = (ChildPlan){.silence_ms = SUPERVISOR_SILENCE_MS};
     arguments_add(&child->arguments, "%s", command);
     Address lead = address_dialable(cluster->settings.cluster);
     if (role == FOR_LEAD)
@@ -61,7 +61,7 @@ static void plan_cluster(ClusterPlan *cluster) {
     settings.join_code = NULL; /* every user can read a command line */
     ChildPlan *child = plan_child(cluster, "shard", FOR_LEAD, &settings);
     /* Even the default, once it is given, keeps the seats from following the size. */
-    if (settings.max_players == SEATS_DEFAULT &&
+    if (settings.max_players == DEFAULT_MAX_PLAYERS &&
         usage_source(&cluster->usage, "max-players") != SOURCE_DEFAULT)
         arguments_add(&child->arguments, "--max-players=%u", settings.max_players);
     if (cluster->settings.join_code)
@@ -143,19 +143,16 @@ static bool check_settings(const Usage *usage, ServerSettings *settings, LeadCon
     if (settings->listen.port + settings->gateways - 1 > UINT16_MAX)
         return FAIL(error, "there are not %u ports from %u up", settings->gateways,
                     settings->listen.port);
-    return config_for_lead(usage, settings, lead, error);
+    return server_config_for_lead(usage, settings, lead, error);
 }
 
 int up_command(int argc, char **argv) {
-    ClusterPlan cluster = {
-        .usage = server_usage(FOR_UP,
-                              "Starts a cluster on this machine, restarts any process of it that\n"
-                              "dies, and stops them all on SIGINT or SIGTERM.")};
+    static const char about[] = "Starts a cluster on this machine, restarts any process of it that\n"
+                                "dies, and stops them all on SIGINT or SIGTERM.";
+    ClusterPlan cluster = {0};
     ServerSettings *settings = &cluster.settings;
-    cluster.usage.validate = config_validate;
-    command_line_read(&cluster.usage, argc, argv, settings);
-    log_start("up", settings->log_level, settings->log_format);
-    settings_warn(&cluster.usage);
+    cluster.usage = server_config_read(FOR_UP, about, argc, argv, settings);
+    server_config_start_log(&cluster.usage, settings, "up");
     open_to_lan(&cluster.usage, settings);
     addresses_keep_own(&settings->admin);
     if (settings->valleys.count > 0 && !settings->only)
@@ -170,12 +167,8 @@ int up_command(int argc, char **argv) {
         return FAIL_WITH(usable ? EXIT_FAILURE : EXIT_USAGE, "%s", error.text);
 
     plan_cluster(&cluster);
-    int status = supervisor_run(&(SupervisorConfig){cluster.plans.items, cluster.plans.count,
-                                                    print_addresses, &cluster, settings->monitor});
-    LIST_EACH (child, &cluster.plans) {
-        arguments_free(&child->arguments);
-        arguments_free(&child->variables);
-    }
-    LIST_FREE(&cluster.plans);
+    int status = supervisor_run(
+        &(SupervisorConfig){cluster.plans.items, cluster.plans.count, print_addresses, &cluster, settings->monitor});
+    child_plans_free(&cluster.plans);
     return status;
 }

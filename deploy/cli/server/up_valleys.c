@@ -7,14 +7,14 @@
 #include <unistd.h>
 
 enum { STOP_LOBBY, STOP_VALLEYS };
-enum { SILENCE_MS = 30000, PORT_TRIES = 20 };
+enum { PORT_TRIES = 20 };
 
 typedef struct {
     const Usage *usage;
     ServerSettings *settings;
     int argc;
     char **argv;
-    LIST(ChildPlan) plans;
+    ChildPlans plans;
 } SetPlan;
 
 /* Whether `count` ports are free, `step` apart. A first port of 0 is replaced by a free one. */
@@ -71,7 +71,7 @@ static void plan_valley(SetPlan *set, const char *name) {
     ChildPlan *child = LIST_PUSH(&set->plans);
     *child = (ChildPlan){.arguments = valley_arguments(set, name),
                          .supervises = true,
-                         .silence_ms = SILENCE_MS,
+                         .silence_ms = SUPERVISOR_SILENCE_MS,
                          .stop_order = STOP_VALLEYS};
     (void)snprintf(child->name, sizeof child->name, "the valley %.20s", name);
     for (char **entry = environ; *entry; entry++) {
@@ -83,7 +83,7 @@ static void plan_valley(SetPlan *set, const char *name) {
 
 static void plan_lobby(SetPlan *set) {
     ChildPlan *child = LIST_PUSH(&set->plans);
-    *child = (ChildPlan){"the lobby", .starts_last = true, .silence_ms = SILENCE_MS,
+    *child = (ChildPlan){"the lobby", .starts_last = true, .silence_ms = SUPERVISOR_SILENCE_MS,
                          .stop_order = STOP_LOBBY};
     ServerSettings settings = *set->settings;
     settings.monitor.port = 0; /* the one given is the supervisor's */
@@ -147,10 +147,6 @@ int up_valleys(const Usage *usage, ServerSettings *settings, int argc, char **ar
             ? check_valleys(&set)
             : supervisor_run(&(SupervisorConfig){set.plans.items, set.plans.count, print_addresses,
                                                  settings, .monitor = settings->monitor});
-    LIST_EACH (child, &set.plans) {
-        arguments_free(&child->arguments);
-        arguments_free(&child->variables);
-    }
-    LIST_FREE(&set.plans);
+    child_plans_free(&set.plans);
     return status;
 }

@@ -1,4 +1,4 @@
-#include "deploy/cli/server/suiting.h"
+#include "deploy/cli/server/valley_sizing.h"
 
 #include "common/config/valley_files.h"
 #include "tests/support/fixture.h"
@@ -35,7 +35,7 @@ static void a_valley_that_more_ground_would_not_help_keeps_its_size(void **state
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         LeadConfig config = {.max_players = SEATS_MAX};
         assert_true(valley_file_load(names[i], &config.unsized, &(Error){""}));
-        assert_int_equal(suited_size_m(&config), 0);
+        assert_int_equal(valley_sizing_width_m(&config), 0);
     }
 }
 

@@ -1,4 +1,6 @@
-#include "deploy/cli/server/suiting.h"
+#include "deploy/cli/server/valley_sizing.h"
+
+#include "deploy/cli/server_settings.h"
 
 #include <math.h>
 
@@ -14,7 +16,7 @@ static bool resize(const LeadConfig *config, uint32_t size_m, GameConfig *game) 
     return !game_tools[game->id]->adjust(game, size_m, config->keep_loose);
 }
 
-uint32_t suited_size_m(const LeadConfig *config) {
+uint32_t valley_sizing_width_m(const LeadConfig *config) {
     ValleyInfo valley = describe(&config->unsized);
     if (valley.room == 0 || config->max_players <= TIMES_FULL_MOST * valley.room)
         return 0;
@@ -27,17 +29,17 @@ static bool goes_on_at(LeadConfig *config, uint32_t size_m, const Setup *stored)
     return resize(config, size_m, &config->game) && setup_fits(stored, &config->game, config->seed);
 }
 
-void suit_size(LeadConfig *config, const Setup *stored) {
+void valley_sizing_set_width(LeadConfig *config, const Setup *stored) {
     if (stored && (goes_on_at(config, 0, stored) ||
                    goes_on_at(config, (uint32_t)describe(&stored->game).size_m, stored)))
         return;
-    resize(config, suited_size_m(config), &config->game);
+    resize(config, valley_sizing_width_m(config), &config->game);
 }
 
-void suit_seats(LeadConfig *config, const Setup *stored) {
+void valley_sizing_set_seats(LeadConfig *config, const Setup *stored) {
     uint32_t room = MIN(describe(&config->game).room, SEATS_MAX);
-    config->suited_seats = room > SEATS_DEFAULT ? room : 0;
+    config->suited_seats = room > DEFAULT_MAX_PLAYERS ? room : 0;
     bool goes_on = stored && setup_fits(stored, &config->game, config->seed);
     uint32_t seats = goes_on ? stored->seats : config->suited_seats;
-    config->max_players = seats ? seats : SEATS_DEFAULT;
+    config->max_players = seats ? seats : DEFAULT_MAX_PLAYERS;
 }
