@@ -7,6 +7,8 @@
 #include <unistd.h>
 #include <uv.h>
 
+enum { PORT_TRIES = 20 };
+
 static bool is_host(const char *host, size_t length) {
     for (size_t i = 0; i < length; i++)
         if (!isalnum((unsigned char)host[i]) && !strchr(".-_:%", host[i]))
@@ -269,12 +271,38 @@ int address_listen(Address *address, int backlog, Error *error) {
     return -1;
 }
 
-bool address_try(Address *address, Error *error) {
-    bool is_chosen_here = address->port == 0;
-    int probe = address_listen(address, 0, error);
-    if (probe >= 0 && !is_chosen_here)
+static bool try_those_after(Address first, size_t count, size_t step, Error *error) {
+    for (size_t i = 1; i < count; i++) {
+        if (first.port + i * step > UINT16_MAX)
+            return FAIL(error, "too few ports follow %u", first.port);
+        Address next = first;
+        next.port += i * step;
+        int probe = address_listen(&next, 0, error);
+        if (probe < 0)
+            return false;
         close(probe);
-    return probe >= 0;
+    }
+    return true;
+}
+
+bool address_try_several(Address *first, size_t count, size_t step, Error *error) {
+    bool is_chosen_here = first->port == 0;
+    for (unsigned tries = is_chosen_here && count > 1 ? PORT_TRIES : 1; tries > 0; tries--) {
+        Address start = *first;
+        int probe = address_listen(&start, 0, error);
+        bool all_free = probe >= 0 && try_those_after(start, count, step, error);
+        if (probe >= 0 && !(all_free && is_chosen_here))
+            close(probe);
+        if (all_free) {
+            *first = start;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool address_try(Address *address, Error *error) {
+    return address_try_several(address, 1, 0, error);
 }
 
 bool url_parse(const char *text, Url *url, Error *error) {

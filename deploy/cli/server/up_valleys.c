@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 enum { STOP_LOBBY, STOP_VALLEYS };
-enum { PORT_TRIES = 20 };
 
 typedef struct {
     const Usage *usage;
@@ -17,33 +16,14 @@ typedef struct {
     ChildPlans plans;
 } SetPlan;
 
-/* Whether `count` ports are free, `step` apart. A first port of 0 is replaced by a free one. */
-static bool find_ports(Address *first, size_t count, size_t step, Error *error) {
-    for (unsigned tries = first->port ? 1 : PORT_TRIES; tries > 0; tries--) {
-        Address start = *first;
-        bool free = address_try(&start, error);
-        for (size_t i = 1; free && i < count; i++) {
-            Address next = start;
-            next.port += i * step;
-            free = next.port > start.port ? address_try(&next, error)
-                                          : FAIL(error, "too few ports follow %u", start.port);
-        }
-        if (free) {
-            *first = start;
-            return true;
-        }
-    }
-    return false;
-}
-
 /* The lobby and the banner must know these, so they cannot be left to each valley to choose. */
 static bool choose_ports(ServerSettings *settings, Error *error) {
     size_t count = settings->valleys.count;
     Address *admin = settings->admin.items;
-    if (!find_ports(&settings->listen, settings->listen.port ? 1 : 1 + count * settings->gateways,
+    if (!address_try_several(&settings->listen, settings->listen.port ? 1 : 1 + count * settings->gateways,
                     1, error))
         return FAIL(error, "%s; choose another with --listen", error->text);
-    return admin->port || find_ports(admin, count, PRIVATE_PORT_STEP, error);
+    return admin->port || address_try_several(admin, count, PRIVATE_PORT_STEP, error);
 }
 
 static bool starts_with(const char *text, const char *start) {

@@ -2,6 +2,8 @@
 
 #include "tests/support/seeded.h"
 
+#include <unistd.h>
+
 static Error error;
 
 static void an_address_is_written_as_it_was_read(void **state) {
@@ -69,12 +71,33 @@ static void a_list_is_bounded_and_a_listener_keeps_its_own(void **state) {
     assert_non_null(strstr(error.text, "at most 8"));
 }
 
+static int next_descriptor(void) {
+    int next = dup(STDERR_FILENO);
+    close(next);
+    return next;
+}
+
+static void a_failed_search_for_ports_keeps_no_socket(void **state) {
+    (void)state;
+    Address first = {.host = "127.0.0.1"};
+    int before = next_descriptor();
+    assert_false(address_try_several(&first, 2, UINT16_MAX, &error));
+    assert_non_null(strstr(error.text, "too few ports follow"));
+    assert_int_equal(first.port, 0);
+    assert_int_equal(next_descriptor(), before);
+
+    assert_true(address_try_several(&first, 3, 1, &error));
+    assert_int_not_equal(first.port, 0);
+    assert_int_equal(next_descriptor(), before + 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_address_is_written_as_it_was_read),
         cmocka_unit_test(a_bad_address_says_what_is_wrong),
         cmocka_unit_test(a_url_gives_its_address_and_path),
         cmocka_unit_test(a_list_is_bounded_and_a_listener_keeps_its_own),
+        cmocka_unit_test(a_failed_search_for_ports_keeps_no_socket),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
