@@ -1,8 +1,8 @@
 #include "common/http/http_client.h"
 
+#include "common/http/curl_handle.h"
 #include "common/os/clock.h"
 
-#include <curl/curl.h>
 #include <uv.h>
 
 enum { NEXT_ADDRESS_MS = 3000 };
@@ -94,15 +94,13 @@ bool http_call(const Address *address, HttpCall call, HttpResponse *response, Er
     if (!address_resolve(address, &endpoints, error))
         return false;
 
-    CURL *curl = curl_easy_init();
+    CURL *curl = curl_handle_new();
     char *authorization; /* libcurl leaves out a header that has no value */
-    REQUIRE(curl && asprintf(&authorization, "Authorization: %s",
+    REQUIRE(asprintf(&authorization, "Authorization: %s",
                              call.authorization ? call.authorization : "") > 0);
     struct curl_slist headers = {.data = authorization};
     Transfer transfer = {curl, call, response, call.connect_ms ? call.connect_ms : HTTP_CLIENT_MS,
                          .waiting_since = clock_now()};
-    curl_easy_setopt(curl, CURLOPT_PROXY, "");
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, &headers);
     if (call.body)
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, call.body);

@@ -1,9 +1,8 @@
 #include "gateway/lobby/info_poller.h"
 
+#include "common/http/curl_handle.h"
 #include "common/os/log.h"
 #include "common/os/worker.h"
-
-#include <curl/curl.h>
 
 struct InfoPoller {
     Task task;
@@ -14,23 +13,14 @@ struct InfoPoller {
 
     /* The thread's, while it has the task. */
     CURL *curl;
-    Bytes body;
+    CappedBody body;
     bool answered;
     Listing listing;
     Error error;
 };
 
-static size_t on_body(const char *data, size_t one, size_t size, void *context) {
-    (void)one;
-    Bytes *body = context;
-    if (body->count + size > LISTING_BYTES_MAX)
-        return 0;
-    bytes_append(body, data, size);
-    return size;
-}
-
 static bool fetch(InfoPoller *poller, Error *error) {
-    poller->body.count = 0;
+    poller->body.bytes.count = 0;
     CURLcode code = curl_easy_perform(poller->curl);
     if (code == CURLE_WRITE_ERROR)
         return FAIL(error, "its answer has over %d bytes", LISTING_BYTES_MAX);
@@ -44,7 +34,7 @@ static bool fetch(InfoPoller *poller, Error *error) {
 static void work(Task *task) {
     InfoPoller *poller = (InfoPoller *)task;
     poller->answered = fetch(poller, &poller->error) &&
-                       listing_parse(span_of(&poller->body), &poller->listing, &poller->error);
+                       listing_parse(span_of(&poller->body.bytes), &poller->listing, &poller->error);
 }
 
 static void ask(uv_timer_t *timer) {
@@ -79,13 +69,10 @@ static void done(Task *task) {
 
 InfoPoller *info_poller_start(uv_loop_t *loop, ListedValley *valley) {
     InfoPoller *poller = NEW(InfoPoller, 1);
-    *poller = (InfoPoller){{work, done}, valley, worker_start(loop), .curl = curl_easy_init()};
-    REQUIRE(poller->curl != NULL);
-    curl_easy_setopt(poller->curl, CURLOPT_PROXY, "");
-    curl_easy_setopt(poller->curl, CURLOPT_NOSIGNAL, 1L);
+    *poller = (InfoPoller){{work, done}, valley, worker_start(loop), .curl = curl_handle_new()};
+    poller->body.most = LISTING_BYTES_MAX;
+    curl_handle_collect(poller->curl, &poller->body);
     curl_easy_setopt(poller->curl, CURLOPT_TIMEOUT_MS, (long)INFO_WAIT_MS);
-    curl_easy_setopt(poller->curl, CURLOPT_WRITEFUNCTION, on_body);
-    curl_easy_setopt(poller->curl, CURLOPT_WRITEDATA, &poller->body);
     uv_timer_init(loop, &poller->timer);
     poller->timer.data = poller;
     ask(&poller->timer);
@@ -100,6 +87,6 @@ void info_poller_stop(InfoPoller *poller) {
 void info_poller_free(InfoPoller *poller) {
     worker_free(poller->worker);
     curl_easy_cleanup(poller->curl);
-    LIST_FREE(&poller->body);
+    LIST_FREE(&poller->body.bytes);
     free(poller);
 }

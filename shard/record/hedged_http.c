@@ -1,8 +1,8 @@
 #include "shard/record/hedged_http.h"
 
+#include "common/http/curl_handle.h"
 #include "common/os/clock.h"
 
-#include <curl/curl.h>
 #include <stdatomic.h>
 
 enum { ATTEMPTS_MAX = 24, RESPONSE_MAX = 1 << 20 };
@@ -17,7 +17,7 @@ struct HedgedHttp {
 typedef struct {
     CURL *curl; /* null once it has ended */
     size_t server;
-    Bytes response;
+    CappedBody response;
     char failure[CURL_ERROR_SIZE];
 } Attempt;
 
@@ -56,27 +56,15 @@ void hedged_http_cancel(HedgedHttp *http) {
     curl_multi_wakeup(http->multi);
 }
 
-static size_t on_body(const char *data, size_t one, size_t size, void *context) {
-    (void)one;
-    Bytes *response = context;
-    if (response->count + size > RESPONSE_MAX)
-        return 0;
-    bytes_append(response, data, size);
-    return size;
-}
-
 static void begin_attempt(Call *call) {
     const HedgedServers *servers = &call->http->servers;
     Attempt *attempt = &call->attempts[call->begun];
     attempt->server = (call->http->first + call->begun++) % servers->urls.count;
-    CURL *curl = attempt->curl = curl_easy_init();
+    CURL *curl = attempt->curl = curl_handle_new();
     char *url;
-    REQUIRE(curl &&
-            asprintf(&url, "%s%s", servers->urls.items[attempt->server], call->request->path) > 0);
+    REQUIRE(asprintf(&url, "%s%s", servers->urls.items[attempt->server], call->request->path) > 0);
     curl_easy_setopt(curl, CURLOPT_URL, url);
     free(url);
-    curl_easy_setopt(curl, CURLOPT_PROXY, "");
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L); /* or ending waits for a name's look-up */
     /* HTTP/2 would send the next attempt down the same dead connection. */
     curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
@@ -95,8 +83,8 @@ static void begin_attempt(Call *call) {
         curl_easy_setopt(curl, CURLOPT_HTTPHEADER, &call->headers);
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, call->body);
     }
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &attempt->response);
+    attempt->response.most = RESPONSE_MAX;
+    curl_handle_collect(curl, &attempt->response);
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, attempt->failure);
     curl_easy_setopt(curl, CURLOPT_PRIVATE, attempt);
     REQUIRE(curl_multi_add_handle(call->http->multi, curl) == CURLM_OK);
@@ -106,7 +94,7 @@ static void end_attempt(Call *call, Attempt *attempt) {
     curl_multi_remove_handle(call->http->multi, attempt->curl);
     curl_easy_cleanup(attempt->curl);
     attempt->curl = NULL;
-    LIST_FREE(&attempt->response);
+    LIST_FREE(&attempt->response.bytes);
     call->ended++;
 }
 
@@ -114,8 +102,8 @@ static void end_attempt(Call *call, Attempt *attempt) {
 static bool offer_response(Attempt *attempt, HedgedAccept *accept, void *context) {
     long status;
     curl_easy_getinfo(attempt->curl, CURLINFO_RESPONSE_CODE, &status);
-    bytes_append(&attempt->response, "", 1);
-    const char *text = (const char *)attempt->response.items;
+    bytes_append(&attempt->response.bytes, "", 1);
+    const char *text = (const char *)attempt->response.bytes.items;
     json_t *body = json_loads(text, 0, NULL);
     bool accepted = accept(context, status, body);
     const char *message = json_string_value(json_object_get(body, "message"));
