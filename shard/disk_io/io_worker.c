@@ -2,38 +2,16 @@
 
 #include "common/os/clock.h"
 #include "common/os/log.h"
-#include "common/text/json.h"
+#include "shard/disk_io/autosave.h"
 #include "shard/disk_io/backup_schedule.h"
 #include "shard/disk_io/backup_sender.h"
+#include "shard/disk_io/disk_job.h"
 #include "shard/disk_io/journal_thread.h"
-#include "shard/disk_io/stored_state.h"
 #include "shard/lead/admin_commands.h"
-#include "shard/storage/scores/saved_incidents.h"
-#include "shard/storage/scores/saved_moderation.h"
-#include "shard/storage/scores/score_store.h"
-#include "shard/storage/scores/store_changes.h"
-
-#include <errno.h>
-#include <stdio.h>
 
 #define NOT_YET_SAVED "That is in force, but not yet saved: %s."
 
-enum {
-    CHANGE_POLL_MS = 10,
-    RECORDS_POLL_MS = 1000,
-    RECORDS_OVERDUE_MS = 5000,
-    RECORDS_REMINDER_MS = 30000,
-    STOP_WAIT_S = 2 * DISK_STALL_S,
-};
-
-/* What was not yet saved when a job was queued. The numbers are how far that goes. */
-typedef struct {
-    Bytes moderation;
-    json_t *incidents;
-    uint32_t moderation_edition;
-    uint64_t incident_count;
-    bool moderation_saved, incidents_saved;
-} Unsaved;
+enum { CHANGE_POLL_MS = 10, AUTOSAVE_POLL_MS = 1000, STOP_WAIT_S = 2 * DISK_STALL_S };
 
 typedef struct Job Job;
 struct Job {
@@ -42,15 +20,11 @@ struct Job {
     bool (*work)(Job *job); /* on a worker's thread */
     bool succeeded;
     Error error;
-    bool changes_scores, replaces_scores;
-    Results results;        /* after that */
-    IncidentLog *incidents; /* likewise, if it has added another lead's; or null */
+    bool changes_scores;
+    Results results; /* after that */
 
     /* Of the core's. */
-    DiskOperation operation;
-    char name[FILE_NAME_CAPACITY];
-    Bytes bytes;
-    Checkpoint checkpoint; /* shared, for DISK_SAVE */
+    DiskJob disk_job;
     uint64_t journal_mark; /* what was appended before it */
 
     /* Of the rest. */
@@ -76,83 +50,27 @@ struct IoWorker {
     LIST(Job) unplayed; /* changes that wait for the lead */
     LIST(HttpDeferred *) awaiting_stop;
     uv_timer_t poll_timer;
-    int64_t boot;
-    uint32_t moderation_edition; /* these two are as saved */
-    uint64_t incident_count;
-    int unsaved_ms;        /* since either could last be saved */
-    Error records_failure; /* or empty */
-    uv_timer_t
-        trouble_timer; /* tells of trouble with appends, since the core cannot be called at once */
+    Autosave autosave;
+    uv_timer_t trouble_timer; /* tells of trouble with appends; the core cannot be called at once */
     bool lagged, append_failed;
     bool journal_behind; /* as of the latest append */
     Error append_failure;
 };
-
-static bool put_scores(Job *job) {
-    ScoreChange change = {0};
-    Wire wire = wire_reader(span_of(&job->bytes));
-    score_change_wire(&wire, &change);
-    REQUIRE(wire_done(&wire));
-    bool put = store_changes_apply(job->worker->stored.store, &change, &job->error);
-    job->replaces_scores = change.kind == SCORES_REPLACE_ALL;
-    if (job->replaces_scores || change.kind == SCORES_ADD_INCIDENTS) {
-        job->incidents = NEW(IncidentLog, 1);
-        saved_incidents_read(job->worker->stored.store, job->incidents);
-    }
-    LIST_FREE(&change.day.scores);
-    return put;
-}
-
-static int save_checkpoint(const DataDir *data_dir, Job *job) {
-    CheckpointTail tail = checkpoint_write_tail(&job->bytes, &job->checkpoint);
-    Span parts[] = {
-        span_of(&job->bytes), tail.blobs, {(const uint8_t *)&tail.checksum, sizeof tail.checksum}};
-    int draft = data_dir_draft(data_dir), code = draft < 0 ? errno : 0;
-    for (size_t i = 0; i < COUNT_OF(parts) && !code; i++)
-        code = file_write_all(draft, parts[i]);
-    return data_dir_finish_draft(data_dir, draft, job->name, code);
-}
-
-static int work_on_file(const DataDir *data_dir, Job *job) {
-    switch (job->operation) {
-    case DISK_SYNC:
-        return data_dir_sync(data_dir, job->name);
-    case DISK_SAVE:
-        return save_checkpoint(data_dir, job);
-    case DISK_MEMBERSHIP:
-        return data_dir_save(data_dir, job->name, span_of(&job->bytes));
-    case DISK_REMOVE:
-        return data_dir_remove(data_dir, job->name);
-    default:
-        return data_dir_set_aside(data_dir, job->name);
-    }
-}
 
 static bool await_journal(Job *job) {
     journal_thread_await(job->worker->journal, job->journal_mark);
     return true;
 }
 
-static bool work_on_disk(Job *job) {
-    if (job->operation == DISK_SCORES)
-        return put_scores(job);
-    if (job->operation == DISK_COPY_SCORES)
-        return store_changes_copy(job->worker->stored.store, &job->bytes, &job->error);
-    return await_journal(job) &&
-           data_dir_succeeded(work_on_file(&job->worker->stored.data_dir, job), job->name,
-                              &job->error);
+static bool run_disk_job(Job *job) {
+    if (!disk_job_is_on_scores(&job->disk_job))
+        await_journal(job);
+    return disk_job_run(&job->disk_job, &job->worker->stored, &job->error);
 }
 
 static bool run_io_job(Job *job) {
-    IoWorker *worker = job->worker;
-    Unsaved *unsaved = &job->unsaved;
-    unsaved->incidents_saved =
-        json_array_size(unsaved->incidents) == 0 ||
-        saved_incidents_add(worker->stored.store, worker->boot, unsaved->incidents, &job->error);
-    unsaved->moderation_saved =
-        unsaved->moderation.count == 0 ||
-        saved_moderation_write(worker->stored.store, span_of(&unsaved->moderation), &job->error);
-    if (job->confirms && !unsaved->moderation_saved)
+    unsaved_write(&job->unsaved, job->worker->stored.store, &job->error);
+    if (job->confirms && !job->unsaved.moderation_saved)
         return FAIL(&job->error, NOT_YET_SAVED, job->error.text);
     return !job->io_job.work || job->io_job.work(&job->io_job, &job->error);
 }
@@ -201,42 +119,29 @@ static void send_answer(IoWorker *worker, Job *job) {
 static void replicate_changes(IoWorker *worker, const Job *job) {
     if (job->succeeded && job->io_job.change.count > 0)
         replicator_scores(replicator_of(worker), span_of(&job->io_job.change));
-    if (!job->unsaved.incidents_saved || json_array_size(job->unsaved.incidents) == 0)
-        return;
-    char *text = json_line(job->unsaved.incidents);
-    Bytes change =
-        score_change_encode((ScoreChange){SCORES_ADD_INCIDENTS, .boot = worker->boot,
-                                          .bytes = {(const uint8_t *)text, strlen(text)}});
-    replicator_scores(replicator_of(worker), span_of(&change));
+    Bytes change = unsaved_incidents_change(&job->unsaved);
+    if (change.count > 0)
+        replicator_scores(replicator_of(worker), span_of(&change));
     LIST_FREE(&change);
-    free(text);
 }
 
 /* A standby keeps them for the lead that it may become. */
 static void take_results(IoWorker *worker, Job *job) {
     day_recorder_wake(&worker->recorder);
-    worker->stored.moderation.edition += job->replaces_scores; /* the copy's may be older */
+    worker->stored.moderation.edition += job->disk_job.replaced_scores; /* the copy's may be older */
     if (worker->lead) {
         lead_show_results(worker->lead, &job->results);
         return;
     }
     SWAP(worker->stored.results, job->results);
-    if (job->incidents) {
-        worker->stored.earlier_incidents = *job->incidents;
-        worker->incident_count = job->incidents->count;
+    if (job->disk_job.incidents) {
+        worker->stored.earlier_incidents = *job->disk_job.incidents;
+        worker->autosave.incident_count = job->disk_job.incidents->count;
     }
 }
 
-static void note_records(IoWorker *worker, const Job *job) {
-    if (job->unsaved.moderation_saved)
-        worker->moderation_edition = job->unsaved.moderation_edition;
-    if (job->unsaved.incidents_saved && json_array_size(job->unsaved.incidents) > 0)
-        worker->incident_count = job->unsaved.incident_count;
-    bool saved = job->unsaved.moderation_saved && job->unsaved.incidents_saved;
-    worker->records_failure = saved ? (Error){""} : job->error;
-    if (saved)
-        worker->unsaved_ms = 0;
-    else if (!worker->node)
+static void note_autosave(IoWorker *worker, const Job *job) {
+    if (!autosave_note(&worker->autosave, &job->unsaved, &job->error) && !worker->node)
         log_line(LOG_ERROR, "stopping_with_bans_or_incidents_not",
                  "stopping with bans or incidents not saved: %s", job->error.text);
 }
@@ -259,11 +164,11 @@ static void finish_job(Task *task) {
     Job *job = (Job *)task;
     IoWorker *worker = job->worker;
     if (job->work == run_io_job)
-        note_records(worker, job);
+        note_autosave(worker, job);
     if (worker->lead)
         replicate_changes(worker, job);
-    if (worker->node && job->work == work_on_disk)
-        node_disk_result(worker->node, job->operation, &job->bytes,
+    if (worker->node && job->work == run_disk_job)
+        node_disk_result(worker->node, job->disk_job.operation, &job->disk_job.bytes,
                          job->succeeded ? NULL : job->error.text);
     if (job->changes_scores && job->succeeded)
         take_results(worker, job);
@@ -272,14 +177,11 @@ static void finish_job(Task *task) {
     else if (job->io_job.work == io_job_backup)
         backup_schedule_write(&worker->schedule, job->io_job.backup, &job->error);
     if (job->work == close_store)
-        answer_stop(worker, worker->moderation_edition == worker->stored.moderation.edition);
+        answer_stop(worker, worker->autosave.moderation_edition == worker->stored.moderation.edition);
     results_free(&job->results);
-    json_decref(job->unsaved.incidents);
-    LIST_FREE(&job->unsaved.moderation);
-    LIST_FREE(&job->bytes);
-    checkpoint_free(&job->checkpoint);
+    unsaved_free(&job->unsaved);
+    disk_job_free(&job->disk_job);
     LIST_FREE(&job->io_job.change);
-    free(job->incidents);
     free(job);
 }
 
@@ -316,30 +218,29 @@ static void append(IoWorker *worker, const char *name, Span bytes) {
 }
 
 void io_worker_post(IoWorker *worker, DiskOperation operation, Span effect) {
-    Job job = {.work = work_on_disk,
-               .changes_scores = operation == DISK_SCORES,
-               .operation = operation,
-               .journal_mark = journal_thread_mark(worker->journal)};
+    DiskJob disk_job = {.operation = operation};
     Wire wire = wire_reader(effect);
-    wire_text(&wire, job.name, sizeof job.name);
+    wire_text(&wire, disk_job.name, sizeof disk_job.name);
     if (operation == DISK_APPEND) {
-        append(worker, job.name, wire.in);
+        append(worker, disk_job.name, wire.in);
         return;
     }
-    bytes_append(&job.bytes, wire.in.data, wire.in.size);
+    bytes_append(&disk_job.bytes, wire.in.data, wire.in.size);
     if (operation == DISK_SAVE)
-        job.checkpoint = checkpoint_share(&node_storage(worker->node)->saving);
-    bool on_scores = operation == DISK_SCORES || operation == DISK_COPY_SCORES;
-    add_job(worker, on_scores ? worker->scores : worker->files, job);
+        disk_job.checkpoint = checkpoint_share(&node_storage(worker->node)->saving);
+    add_job(worker, disk_job_is_on_scores(&disk_job) ? worker->scores : worker->files,
+            (Job){.work = run_disk_job,
+                  .changes_scores = operation == DISK_SCORES,
+                  .disk_job = disk_job,
+                  .journal_mark = journal_thread_mark(worker->journal)});
 }
 
 static const IncidentLog *incidents_of(const IoWorker *worker) {
     return worker->lead ? &worker->lead->stats.incident_log : &worker->stored.earlier_incidents;
 }
 
-/* Every job saves the records first, so that an export or a backup has the latest. */
+/* Every job saves what is unsaved first, so that an export or a backup has the latest. */
 static void add_io_job(IoWorker *worker, Job job) {
-    const IncidentLog *incident_log = incidents_of(worker);
     job.work = run_io_job;
     job.changes_scores |= !worker->lead; /* the blocked words may be new */
     job.io_job.data_dir = &worker->stored.data_dir;
@@ -347,18 +248,12 @@ static void add_io_job(IoWorker *worker, Job job) {
     job.io_job.recorder = &worker->recorder;
     job.io_job.journals_near_cap = worker->lead && worker->lead->storage->files.near_cap;
     job.io_job.valley_file = span_of(&worker->stored.valley_file);
-    job.unsaved = (Unsaved){.incidents = incidents_json(incident_log, worker->incident_count),
-                            .moderation_edition = worker->stored.moderation.edition,
-                            .incident_count = incident_log->count};
-    Wire wire = wire_writer(&job.unsaved.moderation);
-    if (worker->moderation_edition != worker->stored.moderation.edition)
-        moderation_wire(&wire, &worker->stored.moderation);
+    job.unsaved = autosave_copy(&worker->autosave, &worker->stored.moderation, incidents_of(worker));
     add_job(worker, worker->scores, job);
 }
 
 static bool has_unsaved(const IoWorker *worker) {
-    return worker->moderation_edition != worker->stored.moderation.edition ||
-           worker->incident_count != incidents_of(worker)->count;
+    return autosave_is_behind(&worker->autosave, &worker->stored.moderation, incidents_of(worker));
 }
 
 /* One that leaves nothing to store does not wait behind those that do. */
@@ -372,19 +267,12 @@ static void confirm(IoWorker *worker, Job *job) {
         add_io_job(worker, *job);
 }
 
-static void save_records_if_due(IoWorker *worker, int until_next_ms) {
+static void autosave_if_due(IoWorker *worker, int until_next_ms) {
     if (!has_unsaved(worker))
         return;
     if (worker->unplayed.count == 0 && worker_idle(worker->scores))
         add_io_job(worker, (Job){0});
-    if (worker->unsaved_ms >= RECORDS_OVERDUE_MS) {
-        log_line(LOG_ERROR, "bans_and_incidents_are_not_being",
-                 "bans and incidents are not being saved: %s",
-                 worker->records_failure.text[0] ? worker->records_failure.text
-                                                 : SCORES_FILE " is locked, or slow to answer");
-        worker->unsaved_ms -= RECORDS_REMINDER_MS;
-    }
-    worker->unsaved_ms += until_next_ms;
+    autosave_count_delay(&worker->autosave, until_next_ms);
 }
 
 static void on_poll_timer(uv_timer_t *timer) {
@@ -394,10 +282,10 @@ static void on_poll_timer(uv_timer_t *timer) {
             confirm(worker, job);
         worker->unplayed.count = 0;
     }
-    int gap_ms = worker->unplayed.count ? CHANGE_POLL_MS : RECORDS_POLL_MS;
+    int gap_ms = worker->unplayed.count ? CHANGE_POLL_MS : AUTOSAVE_POLL_MS;
     if (worker->lead && backup_schedule_poll(&worker->schedule, worker->lead))
         add_io_job(worker, (Job){.io_job.work = io_job_backup});
-    save_records_if_due(worker, gap_ms);
+    autosave_if_due(worker, gap_ms);
     uv_timer_start(timer, on_poll_timer, gap_ms, 0);
 }
 
@@ -437,12 +325,12 @@ void io_worker_confirm_stop(IoWorker *worker, HttpRequest *request) {
 IoWorker *io_worker_open(uv_loop_t *loop, const char *path, const char *valley_file,
                          LeadConfig *config, Error *error) {
     IoWorker *worker = NEW(IoWorker, 1);
-    worker->boot = (int64_t)clock_read_ns(CLOCK_REALTIME);
+    worker->autosave.boot = (int64_t)clock_read_ns(CLOCK_REALTIME);
     if (!stored_state_open(&worker->stored, path, valley_file, config, error)) {
         io_worker_close(worker);
         return NULL;
     }
-    worker->incident_count = worker->stored.earlier_incidents.count;
+    worker->autosave.incident_count = worker->stored.earlier_incidents.count;
     worker->journal = journal_thread_start(&worker->stored.data_dir);
     worker->files = worker_start(loop);
     worker->scores = worker_start(loop);
@@ -466,7 +354,7 @@ void io_worker_poll(IoWorker *worker) {
     if (worker->lead)
         admin_keep_time(worker->lead, (uint64_t)time(NULL));
     /* At once, since the machine may be lost before the next poll of the timer. */
-    if (!worker->alone && has_unsaved(worker) && !worker->records_failure.text[0] &&
+    if (!worker->alone && has_unsaved(worker) && !worker->autosave.failure.text[0] &&
         worker->unplayed.count == 0 && worker_idle(worker->scores))
         add_io_job(worker, (Job){0});
     held_answers_poll(&worker->held, replicator_of(worker));
@@ -477,7 +365,7 @@ void io_worker_serve(IoWorker *worker, Node *node) {
     worker->alone = !node->candidate;
     day_recorder_wake(&worker->recorder);
     io_worker_poll(worker);
-    uv_timer_start(&worker->poll_timer, on_poll_timer, RECORDS_POLL_MS, 0);
+    uv_timer_start(&worker->poll_timer, on_poll_timer, AUTOSAVE_POLL_MS, 0);
 }
 
 /* A call that hangs cannot be taken back. Every file is written so as to outlast a kill. */
