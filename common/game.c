@@ -1,5 +1,16 @@
 #include "common/game.h"
 
+#include <math.h>
+
+enum { TIMES_FULL_MOST = 2, SIZE_GRAIN_M = 64 };
+
+uint32_t size_m_for_players(float size_m, uint32_t room, uint32_t players) {
+    if (room == 0 || players <= TIMES_FULL_MOST * room)
+        return 0;
+    float wanted_m = size_m * sqrtf((float)players / (float)room);
+    return MIN((uint32_t)roundf(wanted_m / SIZE_GRAIN_M) * SIZE_GRAIN_M, VALLEY_MAX_M);
+}
+
 /* The first game's bytes have no id, and can never start like this. */
 static const uint8_t ID_FOLLOWS[] = {255, 255};
 

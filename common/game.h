@@ -162,6 +162,9 @@ typedef struct {
     uint32_t room;  /* the players that it suits, if more ground would suit more; or 0 */
 } ValleyInfo;
 
+/* How wide a valley with `room` at `size_m` should be for that many players; 0 if it will do. */
+uint32_t size_m_for_players(float size_m, uint32_t room, uint32_t players);
+
 /* A count of the game's own, which `status` and `bench` show beside the engine's. */
 typedef struct {
     const char *key; /* in their JSON */

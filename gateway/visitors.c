@@ -47,7 +47,7 @@ bool visitors_may_see_names(Gateway *gateway, HttpRequest *request, Ip client) {
 
 void visitors_refuse(HttpRequest *request, uint8_t reason, Span why) {
     char headers[96], text[sizeof(Farewell) + 1];
-    (void)snprintf(headers, sizeof headers, "Hirsel-Refusal: %s\r\nCache-Control: no-store\r\n",
+    (void)snprintf(headers, sizeof headers, "Hirsel-Refusal: %s\r\n" HTTP_NO_STORE,
                    farewell_name(reason));
     (void)snprintf(text, sizeof text, "%.*s\n", (int)why.size, (const char *)why.data);
     http_respond(request, 403, HTTP_PLAIN_TEXT, headers, span_of_text(text));

@@ -30,10 +30,6 @@ static bool is_comment_or_end(char character) {
     return character == '\0' || character == ';' || character == '#';
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static bool check_utf8(const char *text, Error *error) {
     return utf8proc_decompose((const uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0 ||
            FAIL(error, "this is in another encoding; save the file as UTF-8");
@@ -41,7 +37,7 @@ static bool check_utf8(const char *text, Error *error) {
 
 /* Catches what inih would pass over in silence. */
 static bool check_line(char *line, size_t size, Error *error) {
-    if (strlen(line) != size || starts_with(line, "{\\rtf"))
+    if (strlen(line) != size || text_starts_with(line, "{\\rtf"))
         return FAIL(error, "this is not plain text; save the file as UTF-8");
     text_undo_typesetting(line);
     char *bracket = *skip_spaces(line) == '[' ? strchr(line, ']') : NULL;
@@ -115,7 +111,7 @@ static size_t quote_length(const char *text, bool doubled) {
         {"'", "\u2018", "\u2019", "\u201A", "\u2039", "\u203A"},
         {"\"", "\u201C", "\u201D", "\u201E", "\u00AB", "\u00BB"}};
     for (size_t i = 0; i < COUNT_OF(marks[0]); i++)
-        if (starts_with(text, marks[doubled][i]))
+        if (text_starts_with(text, marks[doubled][i]))
             return strlen(marks[doubled][i]);
     return 0;
 }

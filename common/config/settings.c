@@ -97,7 +97,7 @@ static bool read_flag(SettingsReader *reader, const char *flag, const char *next
         value++;
     } else if (row && row->type == SETTING_SWITCH) {
         value = "true";
-    } else if (next && strncmp(next, "--", 2) != 0) {
+    } else if (next && !text_starts_with(next, "--")) {
         value = next;
         *took_next = true;
     } else {
@@ -197,7 +197,7 @@ static bool assign_entry(SettingsReader *reader, const Setting *row, const IniEn
 }
 
 const char *settings_section_valley(const char *section) {
-    return strncmp(section, "valley ", strlen("valley ")) == 0 ? section + strlen("valley ") : NULL;
+    return text_starts_with(section, "valley ") ? section + strlen("valley ") : NULL;
 }
 
 static int name_letter(char letter) {

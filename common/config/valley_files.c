@@ -9,7 +9,7 @@ ValleyName built_in_valley_name(const EmbeddedFile *file) {
     ValleyName name = {0};
     for (unsigned game = 0; game < game_count; game++) {
         const char *folder = game_tools[game]->valleys;
-        if (strncmp(file->path, folder, strlen(folder)) != 0)
+        if (!text_starts_with(file->path, folder))
             continue;
         const char *start = file->path + strlen(folder);
         (void)snprintf(name.text, sizeof name.text, "%.*s", (int)strcspn(start, "."), start);

@@ -10,7 +10,6 @@ struct HttpDeferred {
     bool sending;
 };
 
-#define NO_STORE "Cache-Control: no-store\r\n"
 
 static void tell_if_sent(void *owner) {
     HttpDeferred *deferred = owner;
@@ -50,7 +49,7 @@ HttpDeferred *http_defer(HttpRequest *request) {
 
 void http_deferred_respond(HttpDeferred *deferred, int status, const char *type, Span body) {
     if (deferred->tcp) {
-        http_send_head(deferred->tcp, status, type, NO_STORE, body.size);
+        http_send_head(deferred->tcp, status, type, HTTP_NO_STORE, body.size);
         if (!deferred->head_only)
             tcp_send(deferred->tcp, body);
         tcp_close_within(deferred->tcp, HTTP_DEFERRED_MS);
@@ -70,7 +69,7 @@ void http_deferred_begin(HttpDeferred *deferred, const char *type, uint64_t size
     deferred->sent = sent;
     deferred->context = context;
     if (deferred->tcp)
-        http_send_head(deferred->tcp, 200, type, NO_STORE, size);
+        http_send_head(deferred->tcp, 200, type, HTTP_NO_STORE, size);
 }
 
 void http_deferred_send(HttpDeferred *deferred, Span piece) {

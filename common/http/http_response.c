@@ -90,7 +90,7 @@ void http_respond_text(HttpRequest *request, int status, const char *text) {
 
 void http_redirect(HttpRequest *request, const char *location) {
     char *headers;
-    REQUIRE(asprintf(&headers, "Location: %s\r\nCache-Control: no-store\r\n", location) > 0);
+    REQUIRE(asprintf(&headers, "Location: %s\r\n" HTTP_NO_STORE, location) > 0);
     http_respond(request, 302, HTTP_PLAIN_TEXT, headers, span_of_text("Go to Location.\n"));
     free(headers);
 }

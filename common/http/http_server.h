@@ -46,6 +46,7 @@ size_t http_server_connections(const HttpServer *server);
 /* Every response has it, unless it brings a policy of its own. */
 #define HTTP_NO_CONTENT_POLICY                                                                     \
     "Content-Security-Policy: default-src 'none'; frame-ancestors 'none'\r\n"
+#define HTTP_NO_STORE "Cache-Control: no-store\r\n"
 #define HTTP_PLAIN_TEXT "text/plain; charset=utf-8"
 
 typedef struct {

@@ -18,16 +18,12 @@ void broadcast_cache_free(BroadcastCache *cache) {
         LIST_FREE(&cache->messages[kind].message);
 }
 
-static bool same_bytes(Span a, Span b) {
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
-}
-
 bool broadcast_cache_read_world(BroadcastCache *cache, Wire *wire, bool *changed) {
     Span bytes = wire->in;
     World world = {0};
     world_wire(wire, &world);
     bool valid = wire_done(wire);
-    *changed = valid && !same_bytes(bytes, span_of(&cache->world_bytes));
+    *changed = valid && !span_equal(bytes, span_of(&cache->world_bytes));
     if (*changed) {
         SWAP(cache->world, world);
         cache->world_bytes.count = 0;
@@ -132,7 +128,7 @@ bool broadcast_cache_read_announcement(BroadcastCache *cache, Wire *wire) {
     Wire last = wire_reader(span_of(&cached->message));
     message_type(&last);
     if ((announcement.number > 0 || announcement.day_paused || cached->message.count > 0) &&
-        !same_bytes(bytes, last.in))
+        !span_equal(bytes, last.in))
         bytes_append(new_edition(cached, SERVER_ANNOUNCEMENT).out, bytes.data, bytes.size);
     return true;
 }

@@ -63,11 +63,6 @@ static void repair(ChunkCache *cache, ChunkId id, const char *why) {
     cache->repairs++;
 }
 
-static void keep_bytes(Bytes *kept, Span bytes) {
-    kept->count = 0;
-    bytes_append(kept, bytes.data, bytes.size);
-}
-
 void chunk_cache_apply(ChunkCache *cache, NodeId from, const ChunkRecord *record, Span bytes) {
     if (record->chunk >= cache->chunks.count || !cache->chunks.items[record->chunk].watched)
         return;
@@ -93,9 +88,9 @@ void chunk_cache_apply(ChunkCache *cache, NodeId from, const ChunkRecord *record
     chunk->source = from;
     cached->version++;
     if (record->action == RECORD_DELTA) {
-        keep_bytes(&cached->delta, bytes);
+        bytes_set(&cached->delta, bytes);
     } else {
-        keep_bytes(&cached->full, bytes);
+        bytes_set(&cached->full, bytes);
         cached->full_version = cached->version;
         cached->delta.count = 0;
     }

@@ -32,7 +32,7 @@ json_t *listing_json(const Listing *listing) {
 void listing_respond(HttpRequest *request, json_t *json) {
     char *body = json_line(json);
     http_respond(request, 200, "application/json",
-                 "Cache-Control: no-store\r\nAccess-Control-Allow-Origin: *\r\n",
+                 HTTP_NO_STORE "Access-Control-Allow-Origin: *\r\n",
                  span_of_text(body));
     free(body);
     json_decref(json);

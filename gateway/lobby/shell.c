@@ -41,7 +41,7 @@ static void answer_play(Lobby *lobby, HttpRequest *request) {
     Micros now = clock_now();
     ListedValley *valley = directory_choose(lobby->directory, game, now);
     if (!valley) {
-        http_respond(request, 503, HTTP_PLAIN_TEXT, "Retry-After: 5\r\nCache-Control: no-store\r\n",
+        http_respond(request, 503, HTTP_PLAIN_TEXT, "Retry-After: 5\r\n" HTTP_NO_STORE,
                      span_of_text(game[0] ? "No valley of that game is open just now.\n"
                                           : "No valley is open just now.\n"));
         return;

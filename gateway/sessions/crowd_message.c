@@ -27,16 +27,10 @@ static void put_hidden(CrowdWriter *writer, Seat seat) {
             put_extra(writer, each->chunk, each->track, each->is_avatar);
 }
 
-static int by_id(const void *id, const void *track) {
-    return ORDER(*(const uint32_t *)id, ((const Track *)track)->id);
-}
-
 static bool is_in_view(const CrowdWriter *writer, const Viewport *viewport, uint32_t seat) {
     LIST_EACH (entry, &viewport->chunks) {
         const CachedChunk *chunk = &writer->assembler->chunk_cache->chunks.items[entry->chunk];
-        const Tracks *avatars = &chunk->layers[CHUNK_DETAIL].state.avatars;
-        if (entry->detailed && avatars->count > 0 &&
-            bsearch(&seat, avatars->items, avatars->count, sizeof(Track), by_id))
+        if (entry->detailed && tracks_find(&chunk->layers[CHUNK_DETAIL].state.avatars, seat))
             return true;
     }
     return false;

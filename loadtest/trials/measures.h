@@ -7,10 +7,6 @@
 
 #define EAST ((Vec){1, 0})
 
-static inline Vec sheep_place(const Sheep *sheep) {
-    return (Vec){sheep->x, sheep->y};
-}
-
 static inline Vec sheep_velocity(const Sheep *sheep) {
     return (Vec){sheep->velocity_x, sheep->velocity_y};
 }

@@ -9,6 +9,10 @@ typedef struct {
     Vec low, high;
 } Box;
 
+static inline bool boxes_touch(Box a, Box b) {
+    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
+}
+
 static inline bool chunks_cover(int side, Vec place) {
     float size_m = (float)(side * CHUNK_M);
     return place.x >= 0 && place.x < size_m && place.y >= 0 && place.y < size_m;

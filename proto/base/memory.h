@@ -25,6 +25,10 @@ __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
 /* Copies as much of `text` as fits, and always terminates it. */
 void text_copy(char *to, size_t capacity, const char *text);
 
+static inline bool text_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 /* A list starts zeroed and keeps its room when emptied, so a steady tick allocates nothing.
  * The macros evaluate `list` more than once. Growing moves the items. */
 #define LIST(type)                                                                                 \
@@ -101,6 +105,10 @@ typedef struct {
 
 static inline Span span_of(const Bytes *bytes) {
     return (Span){bytes->items, bytes->count};
+}
+
+static inline bool span_equal(Span a, Span b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
 static inline void bytes_append(Bytes *bytes, const void *data, size_t size) {

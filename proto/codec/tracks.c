@@ -2,6 +2,14 @@
 
 #include "proto/codec/step_code.h"
 
+static int by_id(const void *id, const void *track) {
+    return ORDER(*(const uint32_t *)id, ((const Track *)track)->id);
+}
+
+const Track *tracks_find(const Tracks *tracks, uint32_t id) {
+    return tracks->count ? bsearch(&id, tracks->items, tracks->count, sizeof(Track), by_id) : NULL;
+}
+
 /* Traits come in runs, as a whole group changes owner, so a repeat is a single bit. */
 static void put_trait(BitWriter *writer, uint16_t value, uint16_t *last) {
     bits_put(writer, value != *last, 1);

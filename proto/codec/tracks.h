@@ -21,6 +21,8 @@ typedef struct {
 
 /* In order of id. */
 typedef LIST(Track) Tracks;
+/* Null if none has that id. */
+const Track *tracks_find(const Tracks *tracks, uint32_t id);
 
 typedef struct {
     unsigned place_bits; /* a chunk is 1 << place_bits units across; at most 9 */

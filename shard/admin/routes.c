@@ -11,7 +11,6 @@
 
 #include <strings.h>
 
-#define NO_STORE "Cache-Control: no-store\r\n"
 #define PAGE_HEADERS                                                                               \
     "Cache-Control: no-cache\r\nContent-Security-Policy: default-src 'none'; script-src 'self'; "  \
     "style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'; "                \
@@ -127,14 +126,14 @@ static void refuse_as_standby(const Candidate *candidate, HttpRequest *request) 
     json_put_text(refusal, "waiting", candidate->waiting);
     Bytes answer = {0};
     answer_with_json(&answer, refusal);
-    respond_with_json(request, 503, NO_STORE, &answer);
+    respond_with_json(request, 503, HTTP_NO_STORE, &answer);
 }
 
 static void send_view(const Admin *admin, AdminView *view, bool diagnoses, HttpRequest *request) {
     Bytes answer = {0};
     answer_with_json(&answer, view(admin->lead));
     if (!admin->candidate || (diagnoses && admin->lead->stats.awaiting_standby.under_way))
-        respond_with_json(request, 200, NO_STORE, &answer);
+        respond_with_json(request, 200, HTTP_NO_STORE, &answer);
     else
         io_worker_show(admin->io_worker, http_defer(request), answer,
                        diagnoses ? LATE_ANYWAY : LATE_REFUSED);
@@ -145,7 +144,7 @@ static void send_caller(const Caller *caller, HttpRequest *request) {
     json_put_text(object, "name", caller->name);
     Bytes answer = {0};
     answer_with_json(&answer, object);
-    respond_with_json(request, 200, NO_STORE, &answer);
+    respond_with_json(request, 200, HTTP_NO_STORE, &answer);
 }
 
 static void go_alone(const Admin *admin, HttpRequest *request) {
@@ -158,7 +157,7 @@ static void go_alone(const Admin *admin, HttpRequest *request) {
     io_worker_poll(admin->io_worker);
     Bytes answer = {0};
     answer_with_sentence(&answer, "done", "This process leads, and waits for no lost standby.");
-    respond_with_json(request, 200, NO_STORE, &answer);
+    respond_with_json(request, 200, HTTP_NO_STORE, &answer);
 }
 
 /* Whether the query is ?name=N, with N in that range. */
@@ -246,7 +245,7 @@ static void act(const Admin *admin, const Route *route, const Caller *caller,
         LIST_FREE(&action.io_job.answer);
         io_worker_confirm_stop(admin->io_worker, request);
     } else if (at_once) {
-        respond_with_json(request, 200, NO_STORE, &action.io_job.answer);
+        respond_with_json(request, 200, HTTP_NO_STORE, &action.io_job.answer);
     } else {
         io_worker_confirm(admin->io_worker, request, action.io_job);
     }
@@ -295,7 +294,7 @@ static void dispatch(const Admin *admin, const Route *route, HttpRequest *reques
 static void send_targets(const Admin *admin, HttpRequest *request) {
     Bytes answer = {0};
     answer_with_json(&answer, view_targets(admin->lead));
-    respond_with_json(request, 200, NO_STORE, &answer);
+    respond_with_json(request, 200, HTTP_NO_STORE, &answer);
 }
 
 void admin_answer(const Admin *admin, HttpRequest *request) {

@@ -10,8 +10,8 @@
 enum { MEMBERS_MAX = 9, CLUSTER_NAME_MAX = 63, BASE64 = sodium_base64_VARIANT_ORIGINAL };
 
 static bool add_member(HedgedServers *servers, const char *url, Error *error) {
-    bool secure = strncmp(url, "https://", strlen("https://")) == 0;
-    if (!secure && strncmp(url, "http://", strlen("http://")) != 0)
+    bool secure = text_starts_with(url, "https://");
+    if (!secure && !text_starts_with(url, "http://"))
         return FAIL(error, "'%s' must start with http:// or https://", url);
     if (!secure && (servers->ca || servers->cert))
         return FAIL(error, "%s would not use the certificates that were given; write https://",

@@ -27,7 +27,7 @@ static int spawn_record(const char *data, uint32_t day, const char *complaints, 
     arguments_add(&words, "%s", recording_path(data, day, RECORDING_SUFFIX).text);
     arguments_add(&variables, PARENT_VARIABLE "=%d", getpid());
     for (char **variable = environ; *variable; variable++)
-        if (strncmp(*variable, "HIRSEL_", strlen("HIRSEL_")) != 0)
+        if (!text_starts_with(*variable, "HIRSEL_"))
             arguments_add(&variables, "%s", *variable);
     *LIST_PUSH(&words) = *LIST_PUSH(&variables) = NULL;
 

@@ -111,7 +111,7 @@ static size_t round_trip(Copier *copy, Span bytes) {
         return 0;
     Wire again = wire_reader(span_of(&first)), out_again = wire_writer(&second);
     copy(&again, &out_again);
-    REQUIRE(!out.failed && wire_done(&again) && same_bytes(span_of(&first), span_of(&second)));
+    REQUIRE(!out.failed && wire_done(&again) && span_equal(span_of(&first), span_of(&second)));
     LIST_FREE(&first);
     LIST_FREE(&second);
     return bytes.size - in.in.size;

@@ -24,7 +24,3 @@ void seed_save(void);
  * INSTEAD_OF(name), and it can call the one declared REALLY(name). */
 #define INSTEAD_OF(name) __asm__("__wrap_" #name)
 #define REALLY(name) __asm__("__real_" #name)
-
-static inline bool same_bytes(Span a, Span b) {
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
-}

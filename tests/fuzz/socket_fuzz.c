@@ -142,7 +142,7 @@ void fuzz_play(const Script *script) {
     unsigned action = script->items[0].action % ACTION_COUNT;
     Bytes split = visit(action, script->items, script->count);
     Bytes whole = visit(action, &(Part){.bytes = span_of(&joined)}, 1);
-    REQUIRE(same_bytes(span_of(&split), span_of(&whole)));
+    REQUIRE(span_equal(span_of(&split), span_of(&whole)));
     LIST_FREE(&joined);
     LIST_FREE(&split);
     LIST_FREE(&whole);

@@ -166,7 +166,7 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error) {
                read_valley_key(course, (ValleyKey)key, entry, error);
 
     char *end = NULL;
-    bool is_level = strncmp(entry->section, "level", strlen("level")) == 0;
+    bool is_level = text_starts_with(entry->section, "level");
     long number = is_level ? strtol(entry->section + strlen("level"), &end, 10) : 0;
     if (number < 1 || number > LEVELS_MAX || *end)
         return FAIL(error, "there is no section [%s], only [valley] and [level 1] to [level %d]",

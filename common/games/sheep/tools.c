@@ -48,16 +48,14 @@ static ValleyInfo describe(const GameConfig *config) {
 }
 
 static void check_room(const GameConfig *config, uint32_t max_players) {
-    enum { SIZE_GRAIN_M = 64 };
     const Valley *valley = valley_of(config);
-    float times_full = (float)max_players / (float)(valley->folds * DOGS_PER_FOLD);
-    if (valley->shape != SHAPE_DISC || times_full <= 2)
+    uint32_t size_m = size_m_for_players(valley->size_m, valley->folds * DOGS_PER_FOLD, max_players);
+    if (valley->shape != SHAPE_DISC || size_m == 0)
         return;
-    float size_m = roundf(valley->size_m * sqrtf(times_full) / SIZE_GRAIN_M) * SIZE_GRAIN_M;
     log_line(LOG_WARNING, "players_would_jam_this_valley_as",
              "%u players would jam this valley, as a fold has lanes for about 1,000; "
-             "--size %.0f adds enough folds",
-             max_players, MIN(size_m, VALLEY_MAX_M));
+             "--size %u adds enough folds",
+             max_players, size_m);
 }
 
 static void append_line(json_t *array, Vec from, Vec to) {

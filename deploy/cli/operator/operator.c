@@ -73,7 +73,7 @@ static void complain_of(const Address *lead, const HttpResponse *response) {
 static bool waits_for_disk(const char *path) {
     static const char *const routes[] = {"/scores", "/export", "/backup"};
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
-        if (strncmp(path, routes[i], strlen(routes[i])) == 0)
+        if (text_starts_with(path, routes[i]))
             return true;
     }
     return false;

@@ -324,7 +324,7 @@ static void make_environment(Child *child, const char *notices_name) {
     LIST_EACH (variable, &child->plan->variables)
         arguments_add(environment, "%s", *variable);
     for (char **entry = environ; *entry; entry++)
-        if (strncmp(*entry, "HIRSEL_", 7) != 0 && strncmp(*entry, "NOTIFY_SOCKET=", 14) != 0)
+        if (!text_starts_with(*entry, "HIRSEL_") && !text_starts_with(*entry, "NOTIFY_SOCKET="))
             arguments_add(environment, "%s", *entry);
     arguments_add(environment, "NOTIFY_SOCKET=@%s", notices_name);
     arguments_add(environment, PARENT_VARIABLE "=%d", getpid());

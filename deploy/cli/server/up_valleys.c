@@ -26,15 +26,11 @@ static bool choose_ports(ServerSettings *settings, Error *error) {
     return admin->port || address_try_several(admin, count, PRIVATE_PORT_STEP, error);
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* A title or a welcome that is not under a valley's heading is the lobby's. */
 static Arguments valley_arguments(const SetPlan *set, const char *name) {
     Arguments arguments = {0};
     for (int i = 0; i < set->argc && strcmp(set->argv[i], "--") != 0; i++) {
-        if (starts_with(set->argv[i], "--title") || starts_with(set->argv[i], "--welcome"))
+        if (text_starts_with(set->argv[i], "--title") || text_starts_with(set->argv[i], "--welcome"))
             i += !strchr(set->argv[i], '=');
         else
             arguments_add(&arguments, "%s", set->argv[i]);
@@ -55,8 +51,8 @@ static void plan_valley(SetPlan *set, const char *name) {
                          .stop_order = STOP_VALLEYS};
     (void)snprintf(child->name, sizeof child->name, "the valley %.20s", name);
     for (char **entry = environ; *entry; entry++) {
-        if (starts_with(*entry, "HIRSEL_") && !starts_with(*entry, PARENT_VARIABLE "=") &&
-            !starts_with(*entry, "HIRSEL_TITLE=") && !starts_with(*entry, "HIRSEL_WELCOME="))
+        if (text_starts_with(*entry, "HIRSEL_") && !text_starts_with(*entry, PARENT_VARIABLE "=") &&
+            !text_starts_with(*entry, "HIRSEL_TITLE=") && !text_starts_with(*entry, "HIRSEL_WELCOME="))
             arguments_add(&child->variables, "%s", *entry);
     }
 }

@@ -2,10 +2,6 @@
 
 #include "deploy/cli/server_settings.h"
 
-#include <math.h>
-
-enum { TIMES_FULL_MOST = 2, SIZE_GRAIN_M = 64 };
-
 static ValleyInfo describe(const GameConfig *game) {
     return game_tools[game->id]->describe(game);
 }
@@ -18,11 +14,8 @@ static bool resize(const LeadConfig *config, uint32_t size_m, GameConfig *game) 
 
 uint32_t valley_sizing_width_m(const LeadConfig *config) {
     ValleyInfo valley = describe(&config->unsized);
-    if (valley.room == 0 || config->max_players <= TIMES_FULL_MOST * valley.room)
-        return 0;
-    float wanted_m = valley.size_m * sqrtf((float)config->max_players / (float)valley.room);
-    uint32_t size_m = MIN((uint32_t)roundf(wanted_m / SIZE_GRAIN_M) * SIZE_GRAIN_M, VALLEY_MAX_M);
-    return resize(config, size_m, &(GameConfig){0}) ? size_m : 0;
+    uint32_t size_m = size_m_for_players(valley.size_m, valley.room, config->max_players);
+    return size_m && resize(config, size_m, &(GameConfig){0}) ? size_m : 0;
 }
 
 static bool goes_on_at(LeadConfig *config, uint32_t size_m, const Setup *stored) {

@@ -89,12 +89,12 @@ static void tell_of_flocks(TestField *test_field) {
     LIST_EACH (sheep, &test_field->sheep) {
         FlockSums *sums = &flocks[sheep->flock];
         sums->count++;
-        sums->places = vec_add(sums->places, (Vec){sheep->x, sheep->y});
+        sums->places = vec_add(sums->places, sheep_place(sheep));
         sums->velocities = vec_add(sums->velocities, (Vec){sheep->velocity_x, sheep->velocity_y});
         sums->pushes = vec_add(sums->pushes, (Vec){sheep->felt_x, sheep->felt_y});
         if (sheep->reactivity > sums->bell_reactivity) {
             sums->bell_reactivity = sheep->reactivity;
-            sums->bell = (Vec){sheep->x, sheep->y};
+            sums->bell = sheep_place(sheep);
         }
     }
     LIST_EACH (chunk, &test_field->chunks) {

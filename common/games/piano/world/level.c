@@ -6,10 +6,6 @@ static bool is_thick(Box box) {
     return MIN(size.x, size.y) > 0.99f * THINNEST_M;
 }
 
-static bool boxes_touch(Box a, Box b) {
-    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
-}
-
 static bool is_one_piece(const Shape *shape) {
     unsigned joined = 1, count = shape->part_count;
     for (unsigned pass = 1; pass < count; pass++)

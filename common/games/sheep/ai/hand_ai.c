@@ -69,17 +69,10 @@ static SeenSheep seen_sheep(Vec corner, const Track *track) {
                        look_lift(track->traits[SHEEP_LOOK])};
 }
 
-static int by_id(const void *id, const void *track) {
-    return ORDER(*(const uint32_t *)id, ((const Track *)track)->id);
-}
-
 /* The sheep that it is after or has in hand, if that is in sight. */
 static bool find_sheep(const Thought *thought, SeenSheep *sheep) {
     for (DetailWalk seen = {.observation = thought->observation}; detail_walk_next(&seen);) {
-        const Tracks *tracks = &seen.detail->entities;
-        const Track *track = tracks->count ? bsearch(&thought->hand_ai->sheep, tracks->items,
-                                                     tracks->count, sizeof *track, by_id)
-                                           : NULL;
+        const Track *track = tracks_find(&seen.detail->entities, thought->hand_ai->sheep);
         if (track) {
             *sheep = seen_sheep(seen.corner, track);
             return true;

@@ -12,10 +12,6 @@
 
 #define SHORE_M 0.6f /* from a wall, where the sheep's step can take over */
 
-static Vec place_of(const Sheep *sheep) {
-    return (Vec){sheep->x, sheep->y};
-}
-
 static void put(Sheep *sheep, Vec place) {
     sheep->x = place.x;
     sheep->y = place.y;
@@ -45,7 +41,7 @@ static void fly(const Lifting *lifting, Sheep *sheep) {
     toss_scatter(&flight, &layout->hand, rng_for(seed, lifting->frame->tick - flown, sheep->id));
     Vec move =
         vec_sub(flight_place(&flight, (float)flown + 1), flight_place(&flight, (float)flown));
-    put(sheep, dog_confine(layout, vec_add(place_of(sheep), move)));
+    put(sheep, dog_confine(layout, vec_add(sheep_place(sheep), move)));
     if (left == 1) {
         begin(sheep, LIFT_DAZED, layout->hand.landed_ticks);
     } else {
@@ -56,7 +52,7 @@ static void fly(const Lifting *lifting, Sheep *sheep) {
 
 static void let_go(const Lifting *lifting, Sheep *sheep, Swing swing) {
     const HandRules *rules = &lifting->layout->hand;
-    Flight flight = toss_launch(rules, place_of(sheep), swing);
+    Flight flight = toss_launch(rules, sheep_place(sheep), swing);
     if (flight.ticks_left == 0) {
         begin(sheep, LIFT_DAZED, rules->set_down_ticks);
         return;
@@ -82,8 +78,8 @@ static Vec way_ashore(const Layout *layout, Vec place) {
 }
 
 static void recover(const Layout *layout, Sheep *sheep) {
-    Vec way = way_ashore(layout, place_of(sheep));
-    put(sheep, vec_along(place_of(sheep), way, WADE_SPEED * TICK_S));
+    Vec way = way_ashore(layout, sheep_place(sheep));
+    put(sheep, vec_along(sheep_place(sheep), way, WADE_SPEED * TICK_S));
     sheep->bolt_ticks = MAX(sheep->bolt_ticks - 1, 0);
     if (sheep->bolt_ticks == 0 && vec_dot(way, way) == 0) {
         begin(sheep, LIFT_NONE, 0);
@@ -112,7 +108,7 @@ static void carry(const Lifting *lifting, Sheep *sheep, const SeatInput *step,
             let_go(lifting, sheep, step->input.grip.swing);
             return;
         }
-        put(sheep, place_after(lifting->layout, place_of(sheep), step->input));
+        put(sheep, place_after(lifting->layout, sheep_place(sheep), step->input));
         sheep->bolt_ticks = 0;
     }
 }
@@ -223,5 +219,5 @@ void lifts_step(Gestures *gestures, const Lifting *lifting, const AvatarGhosts *
 }
 
 bool lift_brings_home(const Layout *layout, const Sheep *sheep) {
-    return look_lift(sheep->look) == LIFT_DAZED && goal_holds(layout, place_of(sheep));
+    return look_lift(sheep->look) == LIFT_DAZED && goal_holds(layout, sheep_place(sheep));
 }

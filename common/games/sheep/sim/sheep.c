@@ -43,7 +43,7 @@ void sheep_wire(Wire *wire, Sheep *sheep) {
 
 bool sheep_read(Wire *wire, int side, Sheep *sheep) {
     sheep_wire(wire, sheep);
-    wire_check(wire, chunks_cover(side, (Vec){sheep->x, sheep->y}));
+    wire_check(wire, chunks_cover(side, sheep_place(sheep)));
     return !wire->failed;
 }
 

@@ -55,6 +55,10 @@ void sheep_wire(Wire *wire, Sheep *sheep);
 bool sheep_read(Wire *wire, int side, Sheep *sheep);
 uint64_t sheep_hash(const Sheep *sheep);
 
+static inline Vec sheep_place(const Sheep *sheep) {
+    return (Vec){sheep->x, sheep->y};
+}
+
 typedef struct {
     Vec place, velocity, felt;
     float fear;

@@ -34,7 +34,7 @@ const EmbeddedFile *valley_built_in(const char *name) {
 static bool no_such_valley(const char *name, Error *error) {
     char names[320] = "";
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
-        if (strncmp(file->path, VALLEYS_FOLDER, strlen(VALLEYS_FOLDER)) != 0)
+        if (!text_starts_with(file->path, VALLEYS_FOLDER))
             continue;
         const char *found = file->path + strlen(VALLEYS_FOLDER);
         size_t used = strlen(names);

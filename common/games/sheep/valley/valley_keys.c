@@ -168,7 +168,7 @@ const Series *series_named(const char *section) {
         {"fence", "[field] has fences", PLAN_FENCES_MAX, sizeof(Fence), fence_count},
     };
     for (const Series *series = SERIES; series < SERIES + COUNT_OF(SERIES); series++)
-        if (strncmp(section, series->name, strlen(series->name)) == 0)
+        if (text_starts_with(section, series->name))
             return series;
     return NULL;
 }

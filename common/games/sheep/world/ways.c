@@ -9,10 +9,6 @@
 #define CORNER_M 8.0f /* from a corner or a gap to its waypoints */
 #define TIGHT_M 5.0f  /* likewise, straight on from a hedge's end, or where there is less room */
 
-static bool boxes_touch(Box a, Box b) {
-    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
-}
-
 static Box line_box(Vec from, Vec to, float margin_m) {
     return box_join(box_around(from, margin_m), box_around(to, margin_m));
 }

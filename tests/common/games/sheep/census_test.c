@@ -293,7 +293,7 @@ static float farthest_sheep_m(const Count *count, const Flock *flock) {
     float farthest_m = 0;
     LIST_EACH (sheep, &count->sheep) {
         if (sheep->flock == flock->id)
-            farthest_m = MAX(farthest_m, vec_distance((Vec){sheep->x, sheep->y}, flock->centre));
+            farthest_m = MAX(farthest_m, vec_distance(sheep_place(sheep), flock->centre));
     }
     return farthest_m;
 }
@@ -310,7 +310,7 @@ static void assert_neighbours_share_a_flock(const Count *count) {
                 assert_int_equal(a->flock, b->flock);
         }
         const Flock *flock = flock_of(count, a->id);
-        assert_true(vec_distance((Vec){a->x, a->y}, flock->centre) <= flock->radius_m);
+        assert_true(vec_distance(sheep_place(a), flock->centre) <= flock->radius_m);
         if (a->look & LOOK_BELL)
             assert_true(flock->radius_m < 1.09f * farthest_sheep_m(count, flock) + 0.02f);
     }

@@ -168,7 +168,7 @@ static void no_sheep_is_pressed_through_a_sharp_corner(void **state) {
         test_field_step(field);
         test_field_sheep(field);
         LIST_EACH (sheep, &field->sheep)
-            assert_true(terrain_is_clear(field->terrain, (Vec){sheep->x, sheep->y}, 0.35f));
+            assert_true(terrain_is_clear(field->terrain, sheep_place(sheep), 0.35f));
     }
     test_field_destroy(field);
 }

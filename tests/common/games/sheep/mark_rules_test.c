@@ -66,10 +66,10 @@ static Vec post_place(Scene *scene, Post post) {
     const SheepList *flock = wired_regions_sheep(scene->one);
     Vec middle = {0, 0};
     LIST_EACH (sheep, flock)
-        middle = vec_along(middle, (Vec){sheep->x, sheep->y}, 1 / (float)flock->count);
+        middle = vec_along(middle, sheep_place(sheep), 1 / (float)flock->count);
     float reach_m = 0;
     LIST_EACH (sheep, flock) {
-        float along_m = vec_dot(vec_sub((Vec){sheep->x, sheep->y}, middle), post.side);
+        float along_m = vec_dot(vec_sub(sheep_place(sheep), middle), post.side);
         reach_m = MAX(reach_m, fabsf(along_m));
     }
     return vec_along(middle, post.side, reach_m + post.gap_m);

@@ -65,10 +65,6 @@ typedef struct {
 
 static const Vec FOLD = {192, 192};
 
-static Vec place_of(const Sheep *sheep) {
-    return (Vec){sheep->x, sheep->y};
-}
-
 typedef bool Wanted(const Sheep *sheep, unsigned shard, uint32_t key);
 
 static bool find(TestClients *group, unsigned shards, Wanted *wanted, uint32_t key, Found *found) {
@@ -99,7 +95,7 @@ static bool is_held_by(const Sheep *sheep, unsigned shard, uint32_t seat) {
 
 static bool is_high_over_a_follower(const Sheep *sheep, unsigned shard, uint32_t ticks_left) {
     return shard > 0 && look_lift(sheep->look) == lift_flying(ticks_left) &&
-           vec_distance(place_of(sheep), FOLD) > 25;
+           vec_distance(sheep_place(sheep), FOLD) > 25;
 }
 
 static void a_shard_killed_in_mid_flight_changes_nothing_of_the_flight(void **state) {
@@ -162,7 +158,7 @@ static void house_hands_work_different_sides_of_the_fold(void **state) {
         Found held;
         for (Seat seat = 1; seat <= (Seat)HANDS; seat++)
             if (find(group, 2, is_held_by, seat, &held))
-                sides[seat] = vec_add(sides[seat], vec_sub(place_of(&held.sheep), FOLD));
+                sides[seat] = vec_add(sides[seat], vec_sub(sheep_place(&held.sheep), FOLD));
     }
     for (Seat seat = 1; seat <= (Seat)HANDS; seat++)
         assert_true(vec_dot(vec_unit(sides[seat]), vec_unit(sides[seat % HANDS + 1])) < 0.5f);

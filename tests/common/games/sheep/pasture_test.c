@@ -396,10 +396,10 @@ static Input wild_input(Rng *rng, Vec hand, const SheepList *sheep) {
     static const uint8_t grips[] = {0, BUTTON_SWING, BUTTON_HOLD, BUTTON_HOLD | BUTTON_GRAB};
     const Sheep *nearest = sheep->items;
     LIST_EACH (one, sheep)
-        if (vec_distance(hand, (Vec){one->x, one->y}) <
-            vec_distance(hand, (Vec){nearest->x, nearest->y}))
+        if (vec_distance(hand, sheep_place(one)) <
+            vec_distance(hand, sheep_place(nearest)))
             nearest = one;
-    Input input = dog_aim(vec_sub((Vec){nearest->x, nearest->y}, hand),
+    Input input = dog_aim(vec_sub(sheep_place(nearest), hand),
                           grips[rng_below(rng, COUNT_OF(grips))]);
     input.buttons |= rng_next(rng) & BUTTON_ACTION;
     if (rng_below(rng, 3) == 0) {
@@ -465,7 +465,7 @@ static void no_input_moves_anything_faster_than_the_rules_allow(void **state) {
             while (was->id != sheep->id)
                 was++;
             unsigned lift = look_lift(sheep->look), old_lift = look_lift(was->look);
-            assert_near((Vec){sheep->x, sheep->y}, (Vec){was->x, was->y},
+            assert_near(sheep_place(sheep), sheep_place(was),
                         longest_move_m(rules, old_lift) + SLACK_M);
             assert_true(sheep->fear == 0);
             assert_true(lift != LIFT_HELD || ++held[sheep->mark] == 1);

@@ -32,13 +32,13 @@ static Survey survey(TestField *test_field) {
     test_field_sheep(test_field);
     LIST_EACH (sheep, &test_field->sheep) {
         found.centre =
-            vec_along(found.centre, (Vec){sheep->x, sheep->y}, 1.0f / test_field->sheep_count);
+            vec_along(found.centre, sheep_place(sheep), 1.0f / test_field->sheep_count);
         found.most_fear = MAX(found.most_fear, sheep->fear);
         found.bolting += sheep->bolt_ticks > 0;
         found.moving += sheep->velocity_x != 0 || sheep->velocity_y != 0;
     }
     LIST_EACH (sheep, &test_field->sheep)
-        found.radius_m = MAX(found.radius_m, vec_distance(found.centre, (Vec){sheep->x, sheep->y}));
+        found.radius_m = MAX(found.radius_m, vec_distance(found.centre, sheep_place(sheep)));
     return found;
 }
 
@@ -49,7 +49,7 @@ static float drive(TestField *test_field, Vec way, int seconds) {
         Survey flock = survey(test_field);
         float rear_m = 0;
         LIST_EACH (sheep, &test_field->sheep)
-            rear_m = MIN(rear_m, vec_dot(vec_sub((Vec){sheep->x, sheep->y}, flock.centre), way));
+            rear_m = MIN(rear_m, vec_dot(vec_sub(sheep_place(sheep), flock.centre), way));
         if (test_field->dogs.count == 0)
             test_field_add_dog(test_field, vec_along(flock.centre, way, rear_m - 8));
         test_field_run_dog(test_field, 0, vec_along(flock.centre, way, rear_m - 4), 3);
@@ -208,7 +208,7 @@ static void expect_way_through(Valley valley, size_t ring, float aside_m) {
     drive(test_field, inward, 25);
     test_field_sheep(test_field);
     LIST_EACH (sheep, &test_field->sheep)
-        assert_true(vec_distance((Vec){sheep->x, sheep->y}, centre) <
+        assert_true(vec_distance(sheep_place(sheep), centre) <
                     valley.rings[ring].radius_m - HOME_DEPTH_M);
     test_field_destroy(test_field);
 }

@@ -32,7 +32,7 @@ static void harry(TestField *test_field) {
     for (uint32_t dog = 0; dog < test_field->dogs.count; dog++) {
         Rng rng = rng_for(test_field->seed, (test_field->tick + dog) / CHASE_TICKS, dog);
         const Sheep *quarry = &sheep[rng_below(&rng, test_field->sheep_count)];
-        test_field_run_dog(test_field, dog, (Vec){quarry->x, quarry->y}, rng_between(&rng, 0, 14));
+        test_field_run_dog(test_field, dog, sheep_place(quarry), rng_between(&rng, 0, 14));
     }
 }
 
@@ -223,7 +223,7 @@ static void no_sheep_enters_a_wall_or_outruns_the_longest_move(void **state) {
         const Sheep *after = test_field_sheep(test_field);
         LIST_EACH (sheep, &before) {
             Vec place = {after[sheep->id].x, after[sheep->id].y};
-            longest_m = MAX(longest_m, vec_distance(place, (Vec){sheep->x, sheep->y}));
+            longest_m = MAX(longest_m, vec_distance(place, sheep_place(sheep)));
             if (terrain_is_clear(test_field->terrain, place, 0.55f))
                 continue;
             against_walls++;
