@@ -68,10 +68,6 @@ static inline void wire_u32(Wire *wire, uint32_t *value) {
     wire_bytes(wire, value, sizeof *value);
 }
 
-static inline void wire_i32(Wire *wire, int32_t *value) {
-    wire_bytes(wire, value, sizeof *value);
-}
-
 static inline void wire_u64(Wire *wire, uint64_t *value) {
     wire_bytes(wire, value, sizeof *value);
 }

@@ -1,6 +1,6 @@
 #include "proto/cluster/control.h"
 
-void node_info_wire(Wire *wire, NodeInfo *info) {
+static void node_info_wire(Wire *wire, NodeInfo *info) {
     wire_u32(wire, &info->id);
     WIRE_ENUM(wire, &info->role, ROLE_COUNT);
     wire_u32(wire, &info->pid);

@@ -82,7 +82,6 @@ typedef struct {
     char address[ADDRESS_CAPACITY];
     char monitor[ADDRESS_CAPACITY]; /* where it serves /metrics; may be empty */
 } NodeInfo;
-void node_info_wire(Wire *wire, NodeInfo *info);
 
 /* The dialler's first message, and the answer of one who admits it. The versions come first and
  * stay there, so that any two builds can tell each other that they differ. */

@@ -148,7 +148,7 @@ Farewell farewell_from_host(FarewellReason reason, const char *words) {
     return farewell;
 }
 
-void seat_name_wire(Wire *wire, SeatName *seat_name) {
+static void seat_name_wire(Wire *wire, SeatName *seat_name) {
     seat_wire(wire, &seat_name->seat);
     wire_u8(wire, &seat_name->tenancy);
     WIRE_ENUM(wire, &seat_name->kind, KIND_COUNT);

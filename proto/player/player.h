@@ -219,7 +219,6 @@ typedef struct {
     Kind kind;
     char name[NAME_CAPACITY];
 } SeatName;
-void seat_name_wire(Wire *wire, SeatName *seat_name);
 
 typedef LIST(SeatName) SeatNames;
 void names_wire(Wire *wire, SeatNames *names);

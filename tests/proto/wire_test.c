@@ -14,7 +14,7 @@ static void fields_are_little_endian_and_varints_lowest_first(void **state) {
     Bytes bytes = {0};
     Wire out = wire_writer(&bytes);
     wire_u16(&out, &(uint16_t){0x0102});
-    wire_i32(&out, &(int32_t){-2});
+    wire_u32(&out, &(uint32_t){0xfffffffe});
     wire_varint(&out, &(uint32_t){300});
     wire_f32(&out, &one);
     wire_text(&out, (char[8]){"Fly"}, 8);

@@ -1,9 +1,14 @@
 #include "common/games/sheep/world/sheep_rules.h"
 
+/* Whether they use a rule that checkpoints of format 1 lack: `sidestep`, or any after it. */
+static bool need_format_2(const SheepRules *rules) {
+    return rules->sidestep != 0 || rules->balking != 0;
+}
+
 void sheep_rules_wire(Wire *wire, SheepRules *rules) {
     WIRE_ENUM(wire, &rules->model, MODEL_COUNT);
     size_t written =
-        sheep_rules_need_format_2(rules) ? sizeof *rules : offsetof(SheepRules, sidestep);
+        need_format_2(rules) ? sizeof *rules : offsetof(SheepRules, sidestep);
 #define RULE(type, wired, name, least, most, fallback, readers)                                    \
     if (wire_reading(wire) ? wire_has_more(wire) : offsetof(SheepRules, name) < written)           \
         wire_##wired(wire, &rules->name);

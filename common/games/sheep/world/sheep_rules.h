@@ -66,11 +66,6 @@ typedef struct {
 #undef RULE
 } SheepRules;
 
-/* Whether they use a rule that checkpoints of format 1 lack: `sidestep`, or any after it. */
-static inline bool sheep_rules_need_format_2(const SheepRules *rules) {
-    return rules->sidestep != 0 || rules->balking != 0;
-}
-
 /* Format 2's rules are left off the end unless they are used. Those left off keep their values. */
 void sheep_rules_wire(Wire *wire, SheepRules *rules);
 

@@ -15,7 +15,8 @@ static float launch_per_swing(const HandRules *rules) {
     return (rules->full_launch - rules->least_launch) / (rules->full_swing - rules->least_swing);
 }
 
-Flight toss_at(const HandRules *rules, Vec from, Vec velocity) {
+/* The flight that starts with any `velocity`, up to the rules' full launch. */
+static Flight toss_at(const HandRules *rules, Vec from, Vec velocity) {
     velocity = vec_cap(velocity, rules->full_launch);
     float ticks = vec_length(velocity) * rules->hang_s * TICKS_PER_S;
     return (Flight){.place = from, .velocity = velocity, .ticks_left = (uint32_t)(ticks + 0.5f)};

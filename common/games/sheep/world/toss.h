@@ -21,9 +21,6 @@ typedef struct {
 /* The game's rule, with no gust yet. A swing under the minimum gives no ticks: a set-down. */
 Flight toss_launch(const HandRules *rules, Vec from, Swing swing);
 
-/* The flight that starts with any `velocity`, up to the rules' full launch. */
-Flight toss_at(const HandRules *rules, Vec from, Vec velocity);
-
 /* How far from its aim a toss of `range_m` may land. */
 float toss_scatter_m(const HandRules *rules, float range_m);
 
