@@ -2,6 +2,7 @@
 
 #include "common/games/sheep/valley/valley.h"
 #include "common/games/sheep/valley/valley_file.h"
+#include "shard/lead/admin_commands.h"
 #include "tests/support/seeded.h"
 
 LocalClusterConfig test_clients_config(const char *valley, uint32_t sheep, uint32_t seed) {
@@ -163,6 +164,16 @@ Status test_clients_status(const TestClients *group) {
     Status status;
     lead_status(local_cluster_lead(group->cluster), &status);
     return status;
+}
+
+Lead *test_clients_lead(TestClients *group) {
+    TEST_CLIENTS_UNTIL(group, admin_ready(local_cluster_lead(group->cluster)));
+    return local_cluster_lead(group->cluster);
+}
+
+void test_clients_expect_farewell(TestClients *group, const TestClient *user, FarewellReason reason) {
+    TEST_CLIENTS_UNTIL(group, !user->connected);
+    assert_int_equal(user->client.farewell.reason, reason);
 }
 
 size_t test_client_sheep(const TestClient *user) {

@@ -15,11 +15,6 @@ static TestClients *open_dale(uint32_t max_players, bool guards_watchers) {
     return test_clients_create(config);
 }
 
-static Lead *ready_lead(TestClients *group) {
-    TEST_CLIENTS_UNTIL(group, admin_ready(local_cluster_lead(group->cluster)));
-    return local_cluster_lead(group->cluster);
-}
-
 static TestClient *arrive(TestClients *group, unsigned gateway, Hello hello) {
     TestClient *user = test_clients_connect(group, gateway, hello);
     TEST_CLIENTS_UNTIL(group, user->client.seeing || !user->connected);
@@ -96,26 +91,21 @@ static Hello watcher(uint8_t identity, const char *code) {
     return hello;
 }
 
-static void expect_sent_away(TestClients *group, const TestClient *user, FarewellReason reason) {
-    TEST_CLIENTS_UNTIL(group, !user->connected);
-    assert_int_equal(user->client.farewell.reason, reason);
-}
-
 static void a_guarded_valley_shows_a_watcher_nothing_without_its_code(void **state) {
     (void)state;
     TestClients *group = open_dale(10, true);
     TestClient *early = test_clients_join(group, 0, watcher(0, ""));
-    moderation_set_code(ready_lead(group)->moderation, "tup42");
-    expect_sent_away(group, early, FAREWELL_CODE_NEEDED);
+    moderation_set_code(test_clients_lead(group)->moderation, "tup42");
+    test_clients_expect_farewell(group, early, FAREWELL_CODE_NEEDED);
 
     const TestClient *stranger = arrive(group, 1, watcher(0, "tup43"));
-    expect_sent_away(group, stranger, FAREWELL_CODE_WRONG);
+    test_clients_expect_farewell(group, stranger, FAREWELL_CODE_WRONG);
     assert_int_equal(stranger->received[SERVER_WELCOME] + stranger->received[SERVER_SNAPSHOT], 0);
     const TestClient *projector = arrive(group, 1, watcher(0, "tup42"));
     assert_true(projector->connected);
 
-    moderation_set_code(ready_lead(group)->moderation, "ewe17");
-    expect_sent_away(group, projector, FAREWELL_CODE_WRONG);
+    moderation_set_code(test_clients_lead(group)->moderation, "ewe17");
+    test_clients_expect_farewell(group, projector, FAREWELL_CODE_WRONG);
     test_clients_destroy(group);
 }
 
@@ -123,25 +113,25 @@ static void a_guarded_valley_shows_a_watcher_nothing_without_its_code(void **sta
 static const TestClient *ban_a_watcher(TestClients *group) {
     const TestClient *player = test_clients_join(group, 0, person(7));
     const TestClient *same = test_clients_join(group, 1, watcher(7, ""));
-    Lead *lead = ready_lead(group);
+    Lead *lead = test_clients_lead(group);
     Ban ban = {.player =
                    join_player(&ledger_seat(&lead->ledger, player->client.welcome.seat)->join)};
     assert_null(admin_ban(lead, &ban, &(unsigned){0}));
-    expect_sent_away(group, player, FAREWELL_BANNED);
+    test_clients_expect_farewell(group, player, FAREWELL_BANNED);
     return same;
 }
 
 static void bans_and_the_code_hold_for_watchers_only_if_the_host_says_so(void **state) {
     (void)state;
     TestClients *group = open_dale(10, true);
-    expect_sent_away(group, ban_a_watcher(group), FAREWELL_BANNED);
-    expect_sent_away(group, arrive(group, 0, watcher(7, "")), FAREWELL_BANNED);
+    test_clients_expect_farewell(group, ban_a_watcher(group), FAREWELL_BANNED);
+    test_clients_expect_farewell(group, arrive(group, 0, watcher(7, "")), FAREWELL_BANNED);
     assert_true(arrive(group, 0, watcher(8, ""))->connected);
     test_clients_destroy(group);
 
     group = open_dale(10, false);
     const TestClient *banned = ban_a_watcher(group);
-    moderation_set_code(ready_lead(group)->moderation, "tup42");
+    moderation_set_code(test_clients_lead(group)->moderation, "tup42");
     test_clients_run(group, 5);
     assert_true(arrive(group, 0, watcher(7, ""))->connected && banned->connected);
     test_clients_destroy(group);

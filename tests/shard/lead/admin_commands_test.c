@@ -19,11 +19,6 @@ static TestClients *open_dale(bool held) {
     return group;
 }
 
-static Lead *ready_lead(TestClients *group) {
-    TEST_CLIENTS_UNTIL(group, admin_ready(local_cluster_lead(group->cluster)));
-    return local_cluster_lead(group->cluster);
-}
-
 static SeatEntry *seat_of(TestClients *group, const TestClient *user) {
     return ledger_seat(lead_ledger(local_cluster_lead(group->cluster)), user->client.welcome.seat);
 }
@@ -41,11 +36,6 @@ static TestClient *arrive_from(TestClients *group, const char *address, Hello he
     return user;
 }
 
-static void expect_sent_away(TestClients *group, const TestClient *user, FarewellReason reason) {
-    TEST_CLIENTS_UNTIL(group, !user->connected);
-    assert_int_equal(user->client.farewell.reason, reason);
-}
-
 static void leave_for_good(TestClients *group, TestClient *user) {
     test_clients_compose(group, CLIENT_GOODBYE);
     test_clients_send(group, user);
@@ -61,15 +51,15 @@ static void a_held_valley_has_avatars_and_no_entities_until_its_countdown_ends(v
     meg->input = (Input){.aim_x = 500};
     test_clients_run(group, 2 * TICKS_PER_S);
     assert_true(latest->applied > TICKS_PER_S && day_equal(latest->day, (Day){0, 0, DAY_HELD}));
-    assert_non_null(admin_end(ready_lead(group), false));
+    assert_non_null(admin_end(test_clients_lead(group), false));
 
-    assert_null(admin_start(ready_lead(group), 45, (DayPlan){.next_ticks = 60, .then_hold = true}));
+    assert_null(admin_start(test_clients_lead(group), 45, (DayPlan){.next_ticks = 60, .then_hold = true}));
     TEST_CLIENTS_UNTIL(group, latest->day.phase == DAY_COUNTDOWN);
     Tick starts_at = latest->day.ends_at;
     TEST_CLIENTS_UNTIL(group, test_clients_status(group).spawned > 0);
     assert_int_equal(test_clients_status(group).tick, starts_at);
     TEST_CLIENTS_UNTIL(group, day_equal(latest->day, (Day){1, starts_at + 60, DAY_PLAYING}));
-    assert_non_null(admin_start(ready_lead(group), 0, (DayPlan){0}));
+    assert_non_null(admin_start(test_clients_lead(group), 0, (DayPlan){0}));
     assert_false(meg->client.standings.final);
 
     TEST_CLIENTS_UNTIL(group, day_equal(latest->day, (Day){1, 0, DAY_HELD}));
@@ -82,18 +72,18 @@ static void a_held_valley_has_avatars_and_no_entities_until_its_countdown_ends(v
 static void a_day_ends_at_once_or_is_followed_by_a_hold(void **state) {
     (void)state;
     TestClients *group = open_dale(false);
-    assert_null(admin_end(ready_lead(group), false));
+    assert_null(admin_end(test_clients_lead(group), false));
     assert_false(admin_settled(local_cluster_lead(group->cluster)));
     TEST_CLIENTS_UNTIL(group, admin_settled(local_cluster_lead(group->cluster)));
     assert_true(test_clients_status(group).day == 2 &&
                 test_clients_status(group).phase == DAY_PLAYING);
 
-    admin_hold(ready_lead(group), true);
+    admin_hold(test_clients_lead(group), true);
     TEST_CLIENTS_UNTIL(group, test_clients_status(group).then_hold);
     assert_int_equal(test_clients_status(group).phase, DAY_PLAYING);
     local_cluster_kill_shard(group->cluster, 1);
     TEST_CLIENTS_UNTIL(group, test_clients_status(group).recoveries == 1);
-    assert_null(admin_end(ready_lead(group), false));
+    assert_null(admin_end(test_clients_lead(group), false));
     TEST_CLIENTS_UNTIL(group, test_clients_status(group).phase == DAY_HELD);
     assert_true(test_clients_status(group).day == 2 && !test_clients_status(group).then_hold);
     test_clients_destroy(group);
@@ -104,7 +94,7 @@ static void an_announcement_reaches_latecomers_until_its_time_is_up(void **state
     TestClients *group = open_dale(true);
     TestClient *meg = test_clients_join(group, 0, meg_hello);
     assert_int_equal(meg->received[SERVER_ANNOUNCEMENT], 0);
-    broadcast_announce(&ready_lead(group)->broadcast, "Five minutes", SECONDS(5));
+    broadcast_announce(&test_clients_lead(group)->broadcast, "Five minutes", SECONDS(5));
     TestClient *late =
         test_clients_join(group, local_cluster_add_gateway(group->cluster), tam_hello);
     test_clients_run(group, 10);
@@ -122,7 +112,7 @@ static void a_new_name_is_told_to_everyone_and_outlasts_the_seat(void **state) {
                *tam = test_clients_join(group, 1, tam_hello);
     tam->stalled = true;
     test_clients_run(group, 2 * TICKS_PER_S);
-    assert_null(admin_rename(ready_lead(group), player_of(group, meg), "Fly"));
+    assert_null(admin_rename(test_clients_lead(group), player_of(group, meg), "Fly"));
     test_clients_run(group, 10);
     tam->stalled = false;
     TEST_CLIENTS_UNTIL(group, tam->names.count == 1 && meg->names.count == 1);
@@ -143,7 +133,7 @@ static void a_blocked_word_leaves_names_now_and_later(void **state) {
     TestClient *here = test_clients_join(group, 0, (Hello){.name = "Big W0LF"});
     TestClient *gone = test_clients_join(group, 0, (Hello){.name = "wolf"});
     TestClient *meg = test_clients_join(group, 0, meg_hello);
-    Lead *lead = ready_lead(group);
+    Lead *lead = test_clients_lead(group);
     ledger_add_score(lead_ledger(lead), gone->client.welcome.seat, 1);
     leave_for_good(group, gone);
 
@@ -164,25 +154,25 @@ static void the_kicked_may_come_back_and_the_banned_may_not(void **state) {
     TestClient *meg = arrive_from(group, "192.0.2.7", meg_hello);
     TestClient *tam = arrive_from(group, "192.0.3.7", tam_hello);
     Key player = player_of(group, meg);
-    assert_true(admin_kick(ready_lead(group), player, "Be nice"));
-    expect_sent_away(group, meg, FAREWELL_KICKED);
+    assert_true(admin_kick(test_clients_lead(group), player, "Be nice"));
+    test_clients_expect_farewell(group, meg, FAREWELL_KICKED);
     assert_string_equal(meg->client.farewell.text, "Be nice");
     meg = arrive_from(group, "192.0.2.7", meg->client.hello);
     assert_true(meg->connected && !meg->client.welcome.resumed);
 
     unsigned seats = 0;
     Ban range = {.subnet = subnet_parse("192.0.2.0/24")};
-    assert_null(admin_ban(ready_lead(group), &range, &seats));
+    assert_null(admin_ban(test_clients_lead(group), &range, &seats));
     assert_int_equal(seats, 1);
-    expect_sent_away(group, meg, FAREWELL_BANNED);
-    expect_sent_away(group, arrive_from(group, "192.0.2.200", (Hello){0}), FAREWELL_BANNED);
+    test_clients_expect_farewell(group, meg, FAREWELL_BANNED);
+    test_clients_expect_farewell(group, arrive_from(group, "192.0.2.200", (Hello){0}), FAREWELL_BANNED);
     assert_true(tam->connected);
     test_clients_drop(group, tam);
-    expect_sent_away(group, arrive_from(group, "192.0.2.9", tam->client.hello), FAREWELL_BANNED);
+    test_clients_expect_farewell(group, arrive_from(group, "192.0.2.9", tam->client.hello), FAREWELL_BANNED);
 
-    assert_true(moderation_unban(ready_lead(group)->moderation, range.player, range.subnet));
-    assert_null(admin_ban(ready_lead(group), &(Ban){.player = player}, &seats));
-    expect_sent_away(group, arrive_from(group, "198.51.100.1", meg_hello), FAREWELL_BANNED);
+    assert_true(moderation_unban(test_clients_lead(group)->moderation, range.player, range.subnet));
+    assert_null(admin_ban(test_clients_lead(group), &(Ban){.player = player}, &seats));
+    test_clients_expect_farewell(group, arrive_from(group, "198.51.100.1", meg_hello), FAREWELL_BANNED);
     assert_true(arrive_from(group, "192.0.2.200", (Hello){0})->connected);
     assert_int_equal(test_clients_status(group).refusals[FAREWELL_BANNED], 3);
     test_clients_destroy(group);
@@ -192,8 +182,8 @@ static void a_join_code_stops_newcomers_and_slows_guessers(void **state) {
     (void)state;
     TestClients *group = open_dale(true);
     TestClient *early = test_clients_join(group, 0, meg_hello);
-    moderation_set_code(ready_lead(group)->moderation, "Tup 42");
-    expect_sent_away(group, test_clients_connect(group, 0, tam_hello), FAREWELL_CODE_NEEDED);
+    moderation_set_code(test_clients_lead(group)->moderation, "Tup 42");
+    test_clients_expect_farewell(group, test_clients_connect(group, 0, tam_hello), FAREWELL_CODE_NEEDED);
     test_clients_drop(group, early);
     test_clients_reconnect(group, early, 1);
     TEST_CLIENTS_UNTIL(group, early->client.seeing);
@@ -203,7 +193,7 @@ static void a_join_code_stops_newcomers_and_slows_guessers(void **state) {
     while (arrive_from(group, "192.0.2.1", wrong)->client.farewell.reason == FAREWELL_CODE_WRONG)
         assert_true(++guesses < 2 * GUESSES_AT_ONCE);
     assert_true(guesses >= GUESSES_AT_ONCE);
-    expect_sent_away(group, arrive_from(group, "192.0.2.1", right), FAREWELL_GUESSING);
+    test_clients_expect_farewell(group, arrive_from(group, "192.0.2.1", right), FAREWELL_GUESSING);
     assert_true(arrive_from(group, "192.0.2.2", right)->connected);
     test_clients_run(group, TICKS_PER_S);
     assert_true(arrive_from(group, "192.0.2.1", right)->connected);
@@ -215,7 +205,7 @@ static void a_score_removed_in_the_days_last_tick_is_not_in_its_standings(void *
     TestClients *group = open_dale(false);
     TestClient *meg = test_clients_join(group, 0, meg_hello),
                *tam = test_clients_join(group, 0, tam_hello);
-    Lead *lead = ready_lead(group);
+    Lead *lead = test_clients_lead(group);
     assert_false(admin_strike_score(lead, player_of(group, meg)));
     ledger_add_score(lead_ledger(lead), meg->client.welcome.seat, 1);
     ledger_add_score(lead_ledger(lead), tam->client.welcome.seat, 1);
@@ -230,7 +220,7 @@ static void a_score_removed_in_the_days_last_tick_is_not_in_its_standings(void *
 static void incidents_tell_a_drain_from_a_loss(void **state) {
     (void)state;
     TestClients *group = open_dale(false);
-    const IncidentLog *incident_log = &ready_lead(group)->stats.incident_log;
+    const IncidentLog *incident_log = &test_clients_lead(group)->stats.incident_log;
     assert_int_equal(incident_log_at(incident_log, 0)->kind, INCIDENT_LEAD_STARTED);
     uint64_t first = incident_log->count;
     local_cluster_kill_shard(group->cluster, 1);
@@ -257,14 +247,14 @@ static void incidents_tell_a_drain_from_a_loss(void **state) {
 static void a_slow_period_turns_newcomers_away_and_is_one_pair_of_incidents(void **state) {
     (void)state;
     TestClients *group = open_dale(false);
-    Lead *lead = ready_lead(group);
+    Lead *lead = test_clients_lead(group);
     const IncidentLog *incident_log = &lead->stats.incident_log;
     uint64_t first = incident_log->count;
     /* A LocalCluster is never late, so the strain is put there. It wavers about the limit. */
     for (int wave = 0; wave < 3; wave++) {
         lead->clock.strain = 1;
         TestClient *meg = test_clients_connect(group, 0, meg_hello);
-        expect_sent_away(group, meg, FAREWELL_BUSY);
+        test_clients_expect_farewell(group, meg, FAREWELL_BUSY);
         assert_null(strstr(meg->client.farewell.text, "shard")); /* they have nothing to do */
         TEST_CLIENTS_UNTIL(group, !test_clients_status(group).slow);
         test_clients_run(group, 2);

@@ -18,11 +18,6 @@ static Hello hello_of(uint8_t number) {
     return (Hello){.name = "Meg", .identity = {{number}}};
 }
 
-static void expect_sent_away(TestClients *group, const TestClient *user, FarewellReason reason) {
-    TEST_CLIENTS_UNTIL(group, !user->connected);
-    assert_int_equal(user->client.farewell.reason, reason);
-}
-
 static void the_longest_idle_gives_way_and_only_to_a_newcomer(void **state) {
     (void)state;
     TestClients *group = open_dale(4, IDLE_TICKS, false);
@@ -41,15 +36,15 @@ static void the_longest_idle_gives_way_and_only_to_a_newcomer(void **state) {
                 piloted->connected);
 
     test_clients_join(group, 0, hello_of(5));
-    expect_sent_away(group, silent, FAREWELL_IDLE);
+    test_clients_expect_farewell(group, silent, FAREWELL_IDLE);
     assert_true(jittering->connected && piloted->connected);
     TestClient *second = test_clients_connect(group, 0, hello_of(6)),
                *third = test_clients_connect(group, 0, hello_of(7)),
                *fourth = test_clients_connect(group, 0, hello_of(8));
     TEST_CLIENTS_UNTIL(group, second->client.seeing && third->client.seeing);
-    expect_sent_away(group, piloted, FAREWELL_IDLE);
-    expect_sent_away(group, jittering, FAREWELL_IDLE);
-    expect_sent_away(group, fourth, FAREWELL_FULL);
+    test_clients_expect_farewell(group, piloted, FAREWELL_IDLE);
+    test_clients_expect_farewell(group, jittering, FAREWELL_IDLE);
+    test_clients_expect_farewell(group, fourth, FAREWELL_FULL);
     assert_true(playing->connected);
     assert_int_equal(test_clients_status(group).peak_players, 4);
     test_clients_destroy(group);
@@ -62,7 +57,7 @@ static void nobody_gives_way_for_a_pause_or_when_it_is_turned_off(void **state) 
         TestClient *meg = test_clients_join(group, 0, hello_of(1));
         assert_null(admin_pause(local_cluster_lead(group->cluster), pauses));
         test_clients_run(group, 2 * IDLE_TICKS);
-        expect_sent_away(group, test_clients_connect(group, 0, hello_of(2)), FAREWELL_FULL);
+        test_clients_expect_farewell(group, test_clients_connect(group, 0, hello_of(2)), FAREWELL_FULL);
         assert_true(meg->connected);
         test_clients_destroy(group);
     }
@@ -73,9 +68,9 @@ static void a_second_tab_gets_the_one_seat_only_when_the_first_has_closed(void *
     TestClients *group = open_dale(10, 0, true);
     TestClient *first = test_clients_connect(group, 0, hello_of(1)),
                *second = test_clients_connect(group, 0, hello_of(1));
-    expect_sent_away(group, second, FAREWELL_ONE_SEAT);
+    test_clients_expect_farewell(group, second, FAREWELL_ONE_SEAT);
     test_clients_reconnect(group, second, 1);
-    expect_sent_away(group, second, FAREWELL_ONE_SEAT);
+    test_clients_expect_farewell(group, second, FAREWELL_ONE_SEAT);
     assert_true(first->client.seeing);
     test_clients_join(group, 0, hello_of(2));
     test_clients_join(group, 0, hello_of(0)); /* who has no identity */

@@ -4,14 +4,9 @@
 #include "tests/support/seeded.h"
 #include "tests/support/test_clients.h"
 
-static Lead *ready_lead(TestClients *group) {
-    TEST_CLIENTS_UNTIL(group, admin_ready(local_cluster_lead(group->cluster)));
-    return local_cluster_lead(group->cluster);
-}
-
 /* Of the entities, the game's own state in the ledger, the scores and the avatars' places. */
 static uint64_t play_hash(TestClients *group, const TestClient *user) {
-    const Ledger *ledger = &ready_lead(group)->ledger;
+    const Ledger *ledger = &test_clients_lead(group)->ledger;
     uint64_t hash = hash_span(user->client.latest.bulletin);
     for (unsigned shard = 0; shard < 2; shard++) {
         const Node *node = local_cluster_node(group->cluster, shard);
@@ -29,7 +24,7 @@ static uint64_t play_hash(TestClients *group, const TestClient *user) {
 }
 
 static void pause_and_resume(TestClients *group, TestClient *meg) {
-    assert_null(admin_pause(ready_lead(group), true));
+    assert_null(admin_pause(test_clients_lead(group), true));
     TEST_CLIENTS_UNTIL(group, meg->announcement.day_paused);
     Status before = test_clients_status(group);
     test_clients_run(group, 3 * TICKS_PER_CENSUS); /* for a census to take in the last step */
@@ -42,7 +37,7 @@ static void pause_and_resume(TestClients *group, TestClient *meg) {
     assert_true(meg->received[SERVER_SNAPSHOT] > snapshots + TICKS_PER_S);
     assert_int_equal(play_hash(group, meg), hash);
 
-    assert_null(admin_pause(ready_lead(group), false));
+    assert_null(admin_pause(test_clients_lead(group), false));
     test_clients_run(group, 2 * TICKS_PER_S);
     assert_false(meg->announcement.day_paused);
     assert_int_not_equal(play_hash(group, meg), hash);
@@ -75,27 +70,27 @@ static void a_pause_outlasts_the_days_length_and_a_lost_shard(void **state) {
     config.lead.day_ticks = 2 * TICKS_PER_S;
     TestClients *group = test_clients_create(config);
     test_clients_run(group, TICKS_PER_S);
-    assert_null(admin_pause(ready_lead(group), true));
+    assert_null(admin_pause(test_clients_lead(group), true));
     test_clients_run(group, 3 * TICKS_PER_S);
     local_cluster_kill_shard(group->cluster, 1);
     TEST_CLIENTS_UNTIL(group, test_clients_status(group).recoveries == 1);
     TestClient *late =
         test_clients_join(group, local_cluster_add_gateway(group->cluster), (Hello){.name = "Tam"});
     TEST_CLIENTS_UNTIL(group, late->announcement.day_paused);
-    const IncidentLog *incidents = &ready_lead(group)->stats.incident_log;
+    const IncidentLog *incidents = &test_clients_lead(group)->stats.incident_log;
     for (uint64_t number = 0; number < incidents->count; number++) {
         assert_int_not_equal(incident_log_at(incidents, number)->kind, INCIDENT_REPLAY_DIFFERED);
         assert_int_equal(incident_log_at(incidents, number)->day, 1);
     }
-    const Ledger *ledger = &ready_lead(group)->ledger;
+    const Ledger *ledger = &test_clients_lead(group)->ledger;
     assert_true(ledger->day.number == 1 && ledger->day.ends_at > ledger->tick);
     assert_int_equal(ledger->day.ends_at - ledger->dawn_at, config.lead.day_ticks);
 
-    assert_null(admin_end(ready_lead(group), false));
+    assert_null(admin_end(test_clients_lead(group), false));
     TEST_CLIENTS_UNTIL(group,
                        late->client.latest.day.number == 2 && !late->announcement.day_paused);
-    admin_hold(ready_lead(group), false);
-    assert_non_null(admin_pause(ready_lead(group), true));
+    admin_hold(test_clients_lead(group), false);
+    assert_non_null(admin_pause(test_clients_lead(group), true));
     test_clients_destroy(group);
 }
 

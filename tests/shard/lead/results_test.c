@@ -42,11 +42,6 @@ static TestClients *open_valley(uint32_t seed) {
     return test_clients_create(config);
 }
 
-static Lead *ready_lead(TestClients *group) {
-    TEST_CLIENTS_UNTIL(group, admin_ready(local_cluster_lead(group->cluster)));
-    return local_cluster_lead(group->cluster);
-}
-
 static Ledger *ledger_of(TestClients *group) {
     return lead_ledger(local_cluster_lead(group->cluster));
 }
@@ -86,7 +81,7 @@ static void a_reopened_tab_gets_its_seat_back_and_wins_with_the_whole_score(void
     assert_string_equal(second->client.welcome.name, "Megan");
     bring_home(group, second, 23);
     TEST_CLIENTS_UNTIL(group, second->client.latest.score == 40);
-    assert_null(admin_end(ready_lead(group), true));
+    assert_null(admin_end(test_clients_lead(group), true));
     TEST_CLIENTS_UNTIL(group, rival->tables[PERIOD_LAST_DAY].own_rank == 2);
     const RankedTable *table = &second->tables[PERIOD_LAST_DAY];
     assert_true(table->own_rank == 1 && table->own_score == 40 && table->scorers == 2);
@@ -111,7 +106,7 @@ static void a_tab_whose_token_the_lead_forgot_gets_its_own_seat_and_not_another_
         TestClients *group = open_valley(2);
         TestClient *tabs[] = {open_tab(group, 0, meg, 0), open_tab(group, 0, meg, 0)};
         Seat seat = tabs[own]->client.welcome.seat;
-        SeatTable *table = &ready_lead(group)->seat_table;
+        SeatTable *table = &test_clients_lead(group)->seat_table;
         NodeId gateway = seat_state(table, seat)->gateway;
         close_tab(group, tabs[0]);
         close_tab(group, tabs[1]);
@@ -300,7 +295,7 @@ static TestClient *arrive(Evening *evening, Person *person) {
 
 static void rename_person(Evening *evening, Person *person) {
     (void)snprintf(person->name, sizeof person->name, "named %u", rng_next(&evening->rng));
-    assert_null(admin_rename(ready_lead(evening->group), person->digest, person->name));
+    assert_null(admin_rename(test_clients_lead(evening->group), person->digest, person->name));
     assert_true(score_store_rename(evening->store, person->digest, person->name, &(Error){""}));
     show_stored_results(evening);
 }
@@ -308,7 +303,7 @@ static void rename_person(Evening *evening, Person *person) {
 static void strike(Evening *evening, Person *person, Period period) {
     bool found = false;
     if (period == PERIOD_TODAY) {
-        found = admin_strike_score(ready_lead(evening->group), person->digest);
+        found = admin_strike_score(test_clients_lead(evening->group), person->digest);
     } else {
         assert_true(score_store_strike(evening->store, evening->last_day, person->digest, &found,
                                        &(Error){""}));
@@ -346,7 +341,7 @@ static void act(Evening *evening) {
 }
 
 static void end_day(Evening *evening) {
-    Lead *lead = ready_lead(evening->group);
+    Lead *lead = test_clients_lead(evening->group);
     DayScores day = {.day = lead_ledger(lead)->day.number};
     ledger_scores(lead_ledger(lead), &day.scores);
     assert_null(admin_end(lead, true));
@@ -386,7 +381,7 @@ static void play_evening(uint32_t seed) {
         evening.watcher =
             open_tab(group, local_cluster_add_gateway(group->cluster), watcher, WANTS_ALL);
         expect_agreement(&evening);
-        assert_null(admin_start(ready_lead(group), 0, (DayPlan){0}));
+        assert_null(admin_start(test_clients_lead(group), 0, (DayPlan){0}));
         test_clients_run(group, 1);
     }
     sqlite3_close(evening.store);
