@@ -1,5 +1,5 @@
 /* The real game's trials, on few enough seeds to run with every change. */
-#include "loadtest/trials/arena_day.h"
+#include "loadtest/trials/arena/arena_day.h"
 
 #include "common/games/sheep/valley/valley.h"
 #include "tests/support/trial_checks.h"

@@ -2,7 +2,7 @@
 #include "common/games/sheep/valley/valley_file.h"
 #include "common/games/sheep/world/ways.h"
 #include "common/math/vec.h"
-#include "loadtest/trials/arena_newcomers.h"
+#include "loadtest/trials/arena/arena_newcomers.h"
 #include "shard/storage/checkpoint_file.h"
 #include "tests/support/fixture.h"
 #include "tests/support/seeded.h"

@@ -4,7 +4,7 @@
 #include "common/games/sheep/ai/ai.h"
 #include "common/games/sheep/ai/herding/drive.h"
 #include "common/games/sheep/ai/herding/route.h"
-#include "loadtest/trials/arena_match.h"
+#include "loadtest/trials/arena/arena_match.h"
 #include "proto/base/hash.h"
 
 enum { LATE_SNAPSHOTS = 6 }; /* 400 ms */

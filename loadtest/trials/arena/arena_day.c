@@ -1,4 +1,4 @@
-#include "loadtest/trials/arena_day.h"
+#include "loadtest/trials/arena/arena_day.h"
 
 #include "common/math/vec.h"
 

@@ -1,7 +1,7 @@
 /* arena_day.h: what a day among house dogs came to. */
 #pragma once
 
-#include "loadtest/trials/arena_newcomers.h"
+#include "loadtest/trials/arena/arena_newcomers.h"
 
 typedef struct {
     double sheep, home_percent, home_per_dog;

@@ -1,4 +1,4 @@
-#include "loadtest/trials/arena_newcomers.h"
+#include "loadtest/trials/arena/arena_newcomers.h"
 
 enum { APART_TICKS = 10 * TICKS_PER_S, PATIENCE_TICKS = 150 * TICKS_PER_S };
 

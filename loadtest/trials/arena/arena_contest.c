@@ -1,6 +1,6 @@
 /* The arena trial: 100 house dogs, half of them raiders, have five minutes for 3,000 sheep. */
-#include "loadtest/trials/arena_day.h"
-#include "loadtest/trials/arena_drivers.h"
+#include "loadtest/trials/arena/arena_day.h"
+#include "loadtest/trials/arena/arena_drivers.h"
 #include "loadtest/trials/trial.h"
 
 enum { DOGS = 100, SHEEP_PER_DOG = 30, CONTEST_S = 300 };

@@ -1,5 +1,5 @@
 /* The droves trial: whether house dogs play a host's map as well as they play the arena. */
-#include "loadtest/trials/arena_day.h"
+#include "loadtest/trials/arena/arena_day.h"
 
 enum { DOGS = 100 };
 

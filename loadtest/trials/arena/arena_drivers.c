@@ -1,4 +1,4 @@
-#include "loadtest/trials/arena_drivers.h"
+#include "loadtest/trials/arena/arena_drivers.h"
 
 #include "common/games/sheep/world/dog.h"
 

@@ -1,5 +1,5 @@
 /* The solo trial: one dog and one flock that starts beyond the dale's last hedge. */
-#include "loadtest/trials/arena_drivers.h"
+#include "loadtest/trials/arena/arena_drivers.h"
 #include "loadtest/trials/trial.h"
 
 enum { FLOCK = 30, BIG_FLOCK = 150, APPROACH_S = 20 };

@@ -1,4 +1,4 @@
-#include "loadtest/trials/arena_match.h"
+#include "loadtest/trials/arena/arena_match.h"
 
 #include "common/games/sheep/valley/valley_file.h"
 

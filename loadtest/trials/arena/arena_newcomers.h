@@ -3,7 +3,7 @@
  * it has scored, or gives up, and then counts the time that it stayed. */
 #pragma once
 
-#include "loadtest/trials/arena_drivers.h"
+#include "loadtest/trials/arena/arena_drivers.h"
 #include "loadtest/trials/trial.h"
 
 typedef struct Newcomer Newcomer;

@@ -1,6 +1,6 @@
 /* The throng and multitude trials: whether the arena is still a game with 1,000 dogs in it, and
  * with 10,000 when it has grown to suit. */
-#include "loadtest/trials/arena_day.h"
+#include "loadtest/trials/arena/arena_day.h"
 #include "loadtest/trials/trial.h"
 
 enum { LONE_VISITS = 20 }; /* for each seed, each to a new valley */
