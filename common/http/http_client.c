@@ -97,7 +97,7 @@ bool http_call(const Address *address, HttpCall call, HttpResponse *response, Er
     CURL *curl = curl_handle_new();
     char *authorization; /* libcurl leaves out a header that has no value */
     REQUIRE(asprintf(&authorization, "Authorization: %s",
-                             call.authorization ? call.authorization : "") > 0);
+                     call.authorization ? call.authorization : "") > 0);
     struct curl_slist headers = {.data = authorization};
     Transfer transfer = {curl, call, response, call.connect_ms ? call.connect_ms : HTTP_CLIENT_MS,
                          .waiting_since = clock_now()};

@@ -10,7 +10,6 @@ struct HttpDeferred {
     bool sending;
 };
 
-
 static void tell_if_sent(void *owner) {
     HttpDeferred *deferred = owner;
     if (!deferred->sending || (deferred->tcp && tcp_queued(deferred->tcp) > 0))

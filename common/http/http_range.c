@@ -21,8 +21,8 @@ bool http_expect_range(HttpRequest *request, uint64_t *at, uint32_t *size) {
 void http_respond_range(HttpRequest *request, uint64_t at, Span bytes) {
     char headers[128];
     (void)snprintf(headers, sizeof headers,
-                   "Content-Range: bytes %" PRIu64 "-%" PRIu64 "/*\r\n" HTTP_NO_STORE,
-                   at, at + bytes.size - 1);
+                   "Content-Range: bytes %" PRIu64 "-%" PRIu64 "/*\r\n" HTTP_NO_STORE, at,
+                   at + bytes.size - 1);
     if (bytes.size > 0)
         http_respond(request, 206, "application/octet-stream", headers, bytes);
     else

@@ -11,8 +11,7 @@ static void answer_metrics(const Monitor *monitor, HttpRequest *request) {
     Metrics metrics = {0};
     monitor->measure(monitor->context, &metrics);
     process_measure(&metrics);
-    http_respond(request, 200, METRICS_CONTENT_TYPE, HTTP_NO_STORE,
-                 span_of(&metrics.text));
+    http_respond(request, 200, METRICS_CONTENT_TYPE, HTTP_NO_STORE, span_of(&metrics.text));
     LIST_FREE(&metrics.text);
 }
 

@@ -33,8 +33,9 @@ static bool fetch(InfoPoller *poller, Error *error) {
 
 static void work(Task *task) {
     InfoPoller *poller = (InfoPoller *)task;
-    poller->answered = fetch(poller, &poller->error) &&
-                       listing_parse(span_of(&poller->body.bytes), &poller->listing, &poller->error);
+    poller->answered =
+        fetch(poller, &poller->error) &&
+        listing_parse(span_of(&poller->body.bytes), &poller->listing, &poller->error);
 }
 
 static void ask(uv_timer_t *timer) {

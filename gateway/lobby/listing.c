@@ -32,8 +32,7 @@ json_t *listing_json(const Listing *listing) {
 void listing_respond(HttpRequest *request, json_t *json) {
     char *body = json_line(json);
     http_respond(request, 200, "application/json",
-                 HTTP_NO_STORE "Access-Control-Allow-Origin: *\r\n",
-                 span_of_text(body));
+                 HTTP_NO_STORE "Access-Control-Allow-Origin: *\r\n", span_of_text(body));
     free(body);
     json_decref(json);
 }

@@ -14,8 +14,7 @@ static bool is_made_of(const char *text, const char *bytes) {
 
 /* Returns the URL's path, or null if it is no web address. Its port is 0 unless it is written. */
 static const char *split_url(const char *url, Address *address) {
-    if (!text_starts_with(url, "http://") &&
-        !text_starts_with(url, "https://"))
+    if (!text_starts_with(url, "http://") && !text_starts_with(url, "https://"))
         return NULL;
     const char *start = strstr(url, "//") + 2, *path = start + strcspn(start, "/");
     char authority[SITE_URL_CAPACITY];

@@ -128,7 +128,8 @@ static void replicate_changes(IoWorker *worker, const Job *job) {
 /* A standby keeps them for the lead that it may become. */
 static void take_results(IoWorker *worker, Job *job) {
     day_recorder_wake(&worker->recorder);
-    worker->stored.moderation.edition += job->disk_job.replaced_scores; /* the copy's may be older */
+    worker->stored.moderation.edition +=
+        job->disk_job.replaced_scores; /* the copy's may be older */
     if (worker->lead) {
         lead_show_results(worker->lead, &job->results);
         return;
@@ -177,7 +178,8 @@ static void finish_job(Task *task) {
     else if (job->io_job.work == io_job_backup)
         backup_schedule_write(&worker->schedule, job->io_job.backup, &job->error);
     if (job->work == close_store)
-        answer_stop(worker, worker->autosave.moderation_edition == worker->stored.moderation.edition);
+        answer_stop(worker,
+                    worker->autosave.moderation_edition == worker->stored.moderation.edition);
     results_free(&job->results);
     unsaved_free(&job->unsaved);
     disk_job_free(&job->disk_job);
@@ -248,7 +250,8 @@ static void add_io_job(IoWorker *worker, Job job) {
     job.io_job.recorder = &worker->recorder;
     job.io_job.journals_near_cap = worker->lead && worker->lead->storage->files.near_cap;
     job.io_job.valley_file = span_of(&worker->stored.valley_file);
-    job.unsaved = autosave_copy(&worker->autosave, &worker->stored.moderation, incidents_of(worker));
+    job.unsaved =
+        autosave_copy(&worker->autosave, &worker->stored.moderation, incidents_of(worker));
     add_job(worker, worker->scores, job);
 }
 

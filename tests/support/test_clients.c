@@ -171,7 +171,8 @@ Lead *test_clients_lead(TestClients *group) {
     return local_cluster_lead(group->cluster);
 }
 
-void test_clients_expect_farewell(TestClients *group, const TestClient *user, FarewellReason reason) {
+void test_clients_expect_farewell(TestClients *group, const TestClient *user,
+                                  FarewellReason reason) {
     TEST_CLIENTS_UNTIL(group, !user->connected);
     assert_int_equal(user->client.farewell.reason, reason);
 }

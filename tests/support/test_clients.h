@@ -55,7 +55,8 @@ Status test_clients_status(const TestClients *group);
 /* Runs until the lead takes an operator's commands. */
 Lead *test_clients_lead(TestClients *group);
 /* Runs until it has been sent away, which must be for that reason. */
-void test_clients_expect_farewell(TestClients *group, const TestClient *user, FarewellReason reason);
+void test_clients_expect_farewell(TestClients *group, const TestClient *user,
+                                  FarewellReason reason);
 
 /* Runs until the condition holds, and fails if that takes over 30 s of the LocalCluster's time. */
 #define TEST_CLIENTS_UNTIL(group, condition)                                                       \

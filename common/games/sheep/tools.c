@@ -49,7 +49,8 @@ static ValleyInfo describe(const GameConfig *config) {
 
 static void check_room(const GameConfig *config, uint32_t max_players) {
     const Valley *valley = valley_of(config);
-    uint32_t size_m = size_m_for_players(valley->size_m, valley->folds * DOGS_PER_FOLD, max_players);
+    uint32_t size_m =
+        size_m_for_players(valley->size_m, valley->folds * DOGS_PER_FOLD, max_players);
     if (valley->shape != SHAPE_DISC || size_m == 0)
         return;
     log_line(LOG_WARNING, "players_would_jam_this_valley_as",

@@ -76,8 +76,9 @@ int shard_command(int argc, char **argv) {
 }
 
 int gateway_command(int argc, char **argv) {
-    static const char about[] = "Runs one gateway, which holds players' connections. On SIGTERM it\n"
-                                "tells them to resume at another, and exits.";
+    static const char about[] =
+        "Runs one gateway, which holds players' connections. On SIGTERM it\n"
+        "tells them to resume at another, and exits.";
     ServerSettings settings = {0};
     Usage usage = server_config_read(FOR_GATEWAY, about, argc, argv, &settings);
     server_config_start_log(&usage, &settings, "gateway");

@@ -85,7 +85,8 @@ static bool load_valley(const Usage *usage, const ServerSettings *settings, Lead
         lead->suit = seats_given ? valley_sizing_set_width : valley_sizing_set_seats;
     lead->keep_loose = settings->sheep;
     lead->game = *game;
-    uint32_t size_m = lead->suit == valley_sizing_set_width ? valley_sizing_width_m(lead) : settings->size_m;
+    uint32_t size_m =
+        lead->suit == valley_sizing_set_width ? valley_sizing_width_m(lead) : settings->size_m;
     const char *fault = tools->adjust(&lead->game, size_m, settings->sheep);
     if (!fault) {
         lead_config_suit(lead, NULL);
@@ -113,7 +114,7 @@ static bool data_path_fits(const char *data, Error *error) {
 }
 
 bool server_config_for_lead(const Usage *usage, const ServerSettings *settings, LeadConfig *lead,
-                     Error *error) {
+                            Error *error) {
     *lead = (LeadConfig){
         .seed = settings->seed,
         .day_ticks = ticks_in(settings->day),

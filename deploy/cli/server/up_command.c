@@ -147,8 +147,9 @@ static bool check_settings(const Usage *usage, ServerSettings *settings, LeadCon
 }
 
 int up_command(int argc, char **argv) {
-    static const char about[] = "Starts a cluster on this machine, restarts any process of it that\n"
-                                "dies, and stops them all on SIGINT or SIGTERM.";
+    static const char about[] =
+        "Starts a cluster on this machine, restarts any process of it that\n"
+        "dies, and stops them all on SIGINT or SIGTERM.";
     ClusterPlan cluster = {0};
     ServerSettings *settings = &cluster.settings;
     cluster.usage = server_config_read(FOR_UP, about, argc, argv, settings);
@@ -167,8 +168,8 @@ int up_command(int argc, char **argv) {
         return FAIL_WITH(usable ? EXIT_FAILURE : EXIT_USAGE, "%s", error.text);
 
     plan_cluster(&cluster);
-    int status = supervisor_run(
-        &(SupervisorConfig){cluster.plans.items, cluster.plans.count, print_addresses, &cluster, settings->monitor});
+    int status = supervisor_run(&(SupervisorConfig){cluster.plans.items, cluster.plans.count,
+                                                    print_addresses, &cluster, settings->monitor});
     child_plans_free(&cluster.plans);
     return status;
 }

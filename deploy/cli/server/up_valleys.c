@@ -20,8 +20,8 @@ typedef struct {
 static bool choose_ports(ServerSettings *settings, Error *error) {
     size_t count = settings->valleys.count;
     Address *admin = settings->admin.items;
-    if (!address_try_several(&settings->listen, settings->listen.port ? 1 : 1 + count * settings->gateways,
-                    1, error))
+    if (!address_try_several(&settings->listen,
+                             settings->listen.port ? 1 : 1 + count * settings->gateways, 1, error))
         return FAIL(error, "%s; choose another with --listen", error->text);
     return admin->port || address_try_several(admin, count, PRIVATE_PORT_STEP, error);
 }
@@ -30,7 +30,8 @@ static bool choose_ports(ServerSettings *settings, Error *error) {
 static Arguments valley_arguments(const SetPlan *set, const char *name) {
     Arguments arguments = {0};
     for (int i = 0; i < set->argc && strcmp(set->argv[i], "--") != 0; i++) {
-        if (text_starts_with(set->argv[i], "--title") || text_starts_with(set->argv[i], "--welcome"))
+        if (text_starts_with(set->argv[i], "--title") ||
+            text_starts_with(set->argv[i], "--welcome"))
             i += !strchr(set->argv[i], '=');
         else
             arguments_add(&arguments, "%s", set->argv[i]);
@@ -52,7 +53,8 @@ static void plan_valley(SetPlan *set, const char *name) {
     (void)snprintf(child->name, sizeof child->name, "the valley %.20s", name);
     for (char **entry = environ; *entry; entry++) {
         if (text_starts_with(*entry, "HIRSEL_") && !text_starts_with(*entry, PARENT_VARIABLE "=") &&
-            !text_starts_with(*entry, "HIRSEL_TITLE=") && !text_starts_with(*entry, "HIRSEL_WELCOME="))
+            !text_starts_with(*entry, "HIRSEL_TITLE=") &&
+            !text_starts_with(*entry, "HIRSEL_WELCOME="))
             arguments_add(&child->variables, "%s", *entry);
     }
 }

@@ -53,7 +53,8 @@ static void a_held_valley_has_avatars_and_no_entities_until_its_countdown_ends(v
     assert_true(latest->applied > TICKS_PER_S && day_equal(latest->day, (Day){0, 0, DAY_HELD}));
     assert_non_null(admin_end(test_clients_lead(group), false));
 
-    assert_null(admin_start(test_clients_lead(group), 45, (DayPlan){.next_ticks = 60, .then_hold = true}));
+    assert_null(
+        admin_start(test_clients_lead(group), 45, (DayPlan){.next_ticks = 60, .then_hold = true}));
     TEST_CLIENTS_UNTIL(group, latest->day.phase == DAY_COUNTDOWN);
     Tick starts_at = latest->day.ends_at;
     TEST_CLIENTS_UNTIL(group, test_clients_status(group).spawned > 0);
@@ -165,14 +166,17 @@ static void the_kicked_may_come_back_and_the_banned_may_not(void **state) {
     assert_null(admin_ban(test_clients_lead(group), &range, &seats));
     assert_int_equal(seats, 1);
     test_clients_expect_farewell(group, meg, FAREWELL_BANNED);
-    test_clients_expect_farewell(group, arrive_from(group, "192.0.2.200", (Hello){0}), FAREWELL_BANNED);
+    test_clients_expect_farewell(group, arrive_from(group, "192.0.2.200", (Hello){0}),
+                                 FAREWELL_BANNED);
     assert_true(tam->connected);
     test_clients_drop(group, tam);
-    test_clients_expect_farewell(group, arrive_from(group, "192.0.2.9", tam->client.hello), FAREWELL_BANNED);
+    test_clients_expect_farewell(group, arrive_from(group, "192.0.2.9", tam->client.hello),
+                                 FAREWELL_BANNED);
 
     assert_true(moderation_unban(test_clients_lead(group)->moderation, range.player, range.subnet));
     assert_null(admin_ban(test_clients_lead(group), &(Ban){.player = player}, &seats));
-    test_clients_expect_farewell(group, arrive_from(group, "198.51.100.1", meg_hello), FAREWELL_BANNED);
+    test_clients_expect_farewell(group, arrive_from(group, "198.51.100.1", meg_hello),
+                                 FAREWELL_BANNED);
     assert_true(arrive_from(group, "192.0.2.200", (Hello){0})->connected);
     assert_int_equal(test_clients_status(group).refusals[FAREWELL_BANNED], 3);
     test_clients_destroy(group);
@@ -183,7 +187,8 @@ static void a_join_code_stops_newcomers_and_slows_guessers(void **state) {
     TestClients *group = open_dale(true);
     TestClient *early = test_clients_join(group, 0, meg_hello);
     moderation_set_code(test_clients_lead(group)->moderation, "Tup 42");
-    test_clients_expect_farewell(group, test_clients_connect(group, 0, tam_hello), FAREWELL_CODE_NEEDED);
+    test_clients_expect_farewell(group, test_clients_connect(group, 0, tam_hello),
+                                 FAREWELL_CODE_NEEDED);
     test_clients_drop(group, early);
     test_clients_reconnect(group, early, 1);
     TEST_CLIENTS_UNTIL(group, early->client.seeing);

@@ -57,7 +57,8 @@ static void nobody_gives_way_for_a_pause_or_when_it_is_turned_off(void **state) 
         TestClient *meg = test_clients_join(group, 0, hello_of(1));
         assert_null(admin_pause(local_cluster_lead(group->cluster), pauses));
         test_clients_run(group, 2 * IDLE_TICKS);
-        test_clients_expect_farewell(group, test_clients_connect(group, 0, hello_of(2)), FAREWELL_FULL);
+        test_clients_expect_farewell(group, test_clients_connect(group, 0, hello_of(2)),
+                                     FAREWELL_FULL);
         assert_true(meg->connected);
         test_clients_destroy(group);
     }

@@ -95,7 +95,7 @@ static Span resealed(Bytes *backup) {
     return span_of(backup);
 }
 
-static void a_restored_valley_backs_up_to_the_span_equal(void **state) {
+static void a_restored_valley_backs_up_to_the_same_bytes(void **state) {
     Bench *bench = *state;
     assert_true(restore(bench, span_of(&bench->backup)));
     Bytes first = {0};

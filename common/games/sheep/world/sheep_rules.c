@@ -7,8 +7,7 @@ static bool need_format_2(const SheepRules *rules) {
 
 void sheep_rules_wire(Wire *wire, SheepRules *rules) {
     WIRE_ENUM(wire, &rules->model, MODEL_COUNT);
-    size_t written =
-        need_format_2(rules) ? sizeof *rules : offsetof(SheepRules, sidestep);
+    size_t written = need_format_2(rules) ? sizeof *rules : offsetof(SheepRules, sidestep);
 #define RULE(type, wired, name, least, most, fallback, readers)                                    \
     if (wire_reading(wire) ? wire_has_more(wire) : offsetof(SheepRules, name) < written)           \
         wire_##wired(wire, &rules->name);

@@ -396,11 +396,10 @@ static Input wild_input(Rng *rng, Vec hand, const SheepList *sheep) {
     static const uint8_t grips[] = {0, BUTTON_SWING, BUTTON_HOLD, BUTTON_HOLD | BUTTON_GRAB};
     const Sheep *nearest = sheep->items;
     LIST_EACH (one, sheep)
-        if (vec_distance(hand, sheep_place(one)) <
-            vec_distance(hand, sheep_place(nearest)))
+        if (vec_distance(hand, sheep_place(one)) < vec_distance(hand, sheep_place(nearest)))
             nearest = one;
-    Input input = dog_aim(vec_sub(sheep_place(nearest), hand),
-                          grips[rng_below(rng, COUNT_OF(grips))]);
+    Input input =
+        dog_aim(vec_sub(sheep_place(nearest), hand), grips[rng_below(rng, COUNT_OF(grips))]);
     input.buttons |= rng_next(rng) & BUTTON_ACTION;
     if (rng_below(rng, 3) == 0) {
         input.aim_x = wild_number(rng);

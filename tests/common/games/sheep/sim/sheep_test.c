@@ -31,8 +31,7 @@ static Survey survey(TestField *test_field) {
     Survey found = {0};
     test_field_sheep(test_field);
     LIST_EACH (sheep, &test_field->sheep) {
-        found.centre =
-            vec_along(found.centre, sheep_place(sheep), 1.0f / test_field->sheep_count);
+        found.centre = vec_along(found.centre, sheep_place(sheep), 1.0f / test_field->sheep_count);
         found.most_fear = MAX(found.most_fear, sheep->fear);
         found.bolting += sheep->bolt_ticks > 0;
         found.moving += sheep->velocity_x != 0 || sheep->velocity_y != 0;
