@@ -1,7 +1,7 @@
 // The parts of the engine that a game may use. It imports nothing else of src/.
 
-export type { Status, ValleyMap } from "./admin/admin_api";
-export * from "./admin/admin_game";
+export type { Status, ValleyMap } from "./admin/base/admin_api";
+export * from "./admin/base/admin_game";
 export * from "./base/dom";
 export * from "./base/geometry";
 export * from "./base/scene";
@@ -18,12 +18,12 @@ export * from "./client/wasm_module";
 export * from "./input/gestures";
 export * from "./input/keyboard";
 export * from "./page/camera_control";
-export * from "./page/guide";
+export * from "./widgets/guide";
 export * from "./page/hud";
-export * from "./page/pins";
+export * from "./widgets/pins";
 export * from "./page/playing";
-export * from "./page/speaker";
-export * from "./page/synth";
+export * from "./sound/speaker";
+export * from "./sound/synth";
 export * from "./page/web_game";
 export * from "./render/camera";
 export * from "./render/crowd";

@@ -2,6 +2,7 @@
 
 import { localValley } from "../games/local_valleys";
 import { byId, onSubmit, setShown, setText, usesTouch } from "./base/dom";
+import { joinCode, joined, playerName } from "./base/stored";
 import type { Client, Environment } from "./client/client";
 import { addressOf, download, isOutdated } from "./client/download";
 import { blankKeys, knownIdentity, storedIdentity, storedKeys } from "./client/keys";
@@ -18,7 +19,6 @@ import { LeaderCamera } from "./page/leader_camera";
 import { LIMITS, limitText } from "./page/limits";
 import { Notice } from "./page/notice";
 import { Screen, type Showing } from "./page/screen";
-import { joinCode, joined, playerName } from "./page/stored";
 import { Watching } from "./page/watching";
 import type { ViewerHost, WebGame } from "./page/web_game";
 import { NO_WEBGL2, Renderer } from "./render/renderer";

@@ -4,9 +4,9 @@
 import { byId, field, onPress, onSubmit, setShown, setText } from "../base/dom";
 import { dayAndTime, minutesAndSeconds, timeLeft } from "../base/words";
 import { LIMITS, limitText } from "../page/limits";
-import type { Status } from "./admin_api";
-import { change, game } from "./panel";
-import { ask } from "./question";
+import type { Status } from "./base/admin_api";
+import { change, game } from "./base/panel";
+import { ask } from "./base/question";
 
 const SCHEDULED_COUNTDOWN_S = 60;
 

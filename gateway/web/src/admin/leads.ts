@@ -1,7 +1,7 @@
 // The lead and its standbys: whether one could take over, and the way to whichever leads now.
 
 import { byId, make, setShown, setText } from "../base/dom";
-import { Refusal, type Standby, type Status, pageAt } from "./admin_api";
+import { Refusal, type Standby, type Status, pageAt } from "./base/admin_api";
 
 const UNHEARD = "The lead does not answer. What is shown is out of date. Trying again.";
 

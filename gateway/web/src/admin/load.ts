@@ -2,11 +2,11 @@
 
 import { byId, make, setText } from "../base/dom";
 import { freshPen } from "../render/pen";
-import { type Gateway, type Incident, type Shard, type Status, read } from "./admin_api";
-import { colourOf, keepColoursOf } from "./colours";
-import { change, game, keepFreshForHost } from "./panel";
-import { ask } from "./question";
-import { type Cell, actions, button, cell, count, fillRows, named } from "./rows";
+import { type Gateway, type Incident, type Shard, type Status, read } from "./base/admin_api";
+import { colourOf, keepColoursOf } from "./base/colours";
+import { change, game, keepFreshForHost } from "./base/panel";
+import { ask } from "./base/question";
+import { type Cell, actions, button, cell, count, fillRows, named } from "./base/rows";
 
 const TICK_MS = 1000 / 30;
 const HIGH_SHARE = 0.65;

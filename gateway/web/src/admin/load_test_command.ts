@@ -1,7 +1,7 @@
 // Writes out the command for a stepped load test.
 
 import { byId, field, setText } from "../base/dom";
-import type { Status } from "./admin_api";
+import type { Status } from "./base/admin_api";
 
 const STEPS = 10;
 

@@ -3,18 +3,18 @@
 import { byId, field, make, onSubmit, setShown, setText } from "../base/dom";
 import { grouped } from "../base/words";
 import { ignoreRepeatedPresses } from "../input/presses";
-import type { Caller, Status } from "./admin_api";
-import { GLANCE_MS, NO_PASS, Refusal, hasPass, offerPass, read } from "./admin_api";
+import type { Caller, Status } from "./base/admin_api";
+import { GLANCE_MS, NO_PASS, Refusal, hasPass, offerPass, read } from "./base/admin_api";
+import { game, keepFresh, noteCaller, noteGame, refreshAll, role } from "./base/panel";
+import { fillChildren, moment } from "./base/rows";
 import { offerDayControls, showDay } from "./day";
 import { findLead, showStandbys } from "./leads";
 import { showIncidents, showLoad } from "./load";
 import { offerLoadTestCommand, showLoadTestCommand } from "./load_test_command";
 import { showMap } from "./map";
 import { showAudit, showModerators } from "./moderators";
-import { game, keepFresh, noteCaller, noteGame, refreshAll, role } from "./panel";
 import { showBans, showPlayers } from "./players";
 import { Results } from "./results";
-import { fillChildren, moment } from "./rows";
 import { showSeries } from "./series";
 
 const STATUS_EVERY_MS = 500;

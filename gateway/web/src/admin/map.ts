@@ -2,10 +2,10 @@
 
 import { byId } from "../base/dom";
 import { type Pen, circle, fillDisc, freshPen } from "../render/pen";
-import { GLANCE_MS, type ValleyMap, read } from "./admin_api";
-import type { Ground } from "./admin_game";
-import { colourOf } from "./colours";
-import { game, keepFresh } from "./panel";
+import { GLANCE_MS, type ValleyMap, read } from "./base/admin_api";
+import type { Ground } from "./base/admin_game";
+import { colourOf } from "./base/colours";
+import { game, keepFresh } from "./base/panel";
 
 const EVERY_MS = 400;
 const INK = "#33291f";

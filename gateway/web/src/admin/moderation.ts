@@ -4,9 +4,9 @@
 import { byId } from "../base/dom";
 import { counted } from "../base/words";
 import { LIMITS } from "../page/limits";
-import { change } from "./panel";
-import { ask } from "./question";
-import { button } from "./rows";
+import { change } from "./base/panel";
+import { ask } from "./base/question";
+import { button } from "./base/rows";
 
 interface Person {
   identity: string;

@@ -2,10 +2,10 @@
 
 import { byId, copy, field, make, onPress, onSubmit, setShown, setText } from "../base/dom";
 import { LIMITS, limitText } from "../page/limits";
-import { type AuditEntry, read } from "./admin_api";
-import { change, keepFresh, keepFreshForHost } from "./panel";
-import { ask } from "./question";
-import { type Cell, actions, button, cell, fillRows, moment, named } from "./rows";
+import { type AuditEntry, read } from "./base/admin_api";
+import { change, keepFresh, keepFreshForHost } from "./base/panel";
+import { ask } from "./base/question";
+import { type Cell, actions, button, cell, fillRows, moment, named } from "./base/rows";
 
 const ROWS_MOST = 200;
 

@@ -2,11 +2,11 @@
 
 import { byId, field, onSubmit, setText } from "../base/dom";
 import { grouped, tagsOf } from "../base/words";
-import { type Ban, type Player, read } from "./admin_api";
+import { type Ban, type Player, read } from "./base/admin_api";
+import { change, keepFresh } from "./base/panel";
+import type { Cell } from "./base/rows";
+import { actions, button, cell, count, fillChildren, fillRows, moment, named } from "./base/rows";
 import { banButton, kickButton, offerBanLengths, renameButton } from "./moderation";
-import { change, keepFresh } from "./panel";
-import type { Cell } from "./rows";
-import { actions, button, cell, count, fillChildren, fillRows, moment, named } from "./rows";
 
 const ROWS_MOST = 200;
 const IDENTITY = /^[0-9a-f]{32}$/i;

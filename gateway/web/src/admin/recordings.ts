@@ -1,8 +1,8 @@
 // The recording of the finished day that the results panel shows: how it stands, and its buttons.
 
 import { byId, setShown, setText } from "../base/dom";
-import { read } from "./admin_api";
-import { change, keepFreshForHost } from "./panel";
+import { read } from "./base/admin_api";
+import { change, keepFreshForHost } from "./base/panel";
 
 interface Recording {
   day: number;

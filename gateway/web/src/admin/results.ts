@@ -3,13 +3,13 @@
 
 import { byId, setText } from "../base/dom";
 import { counted, grouped, minutesAndSeconds, tagsOf } from "../base/words";
-import type { FinishedDay, Standing, Status } from "./admin_api";
-import { BUSY, Refusal, call, read } from "./admin_api";
+import type { FinishedDay, Standing, Status } from "./base/admin_api";
+import { BUSY, Refusal, call, read } from "./base/admin_api";
+import { change, complain, game, keepFreshForHost } from "./base/panel";
+import { ask } from "./base/question";
+import { type Cell, actions, button, cell, count, fillRows, named } from "./base/rows";
 import { banButton, renameButton } from "./moderation";
-import { change, complain, game, keepFreshForHost } from "./panel";
-import { ask } from "./question";
 import { Recordings } from "./recordings";
-import { type Cell, actions, button, cell, count, fillRows, named } from "./rows";
 
 const ROWS_MOST = 1_000;
 

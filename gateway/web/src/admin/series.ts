@@ -3,11 +3,11 @@
 import { byId, field, onPress, onSubmit, setShown, setText } from "../base/dom";
 import { counted, daysOf, tagsOf } from "../base/words";
 import { LIMITS, limitText } from "../page/limits";
-import { type Standing, read } from "./admin_api";
-import { change, complain, keepFreshForHost } from "./panel";
-import { ask } from "./question";
+import { type Standing, read } from "./base/admin_api";
+import { change, complain, keepFreshForHost } from "./base/panel";
+import { ask } from "./base/question";
+import { count, fillChildren, fillRows, named } from "./base/rows";
 import { save } from "./results";
-import { count, fillChildren, fillRows, named } from "./rows";
 
 type Kind = "season" | "event";
 

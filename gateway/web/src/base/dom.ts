@@ -13,6 +13,15 @@ export function make(tag: string, className = "", text = ""): HTMLElement {
   return element;
 }
 
+/** A picture from the page's own symbols. */
+export function makeIcon(name: string): SVGElement {
+  const namespace = "http://www.w3.org/2000/svg";
+  const picture = document.createElementNS(namespace, "svg");
+  const use = picture.appendChild(document.createElementNS(namespace, "use"));
+  use.setAttribute("href", `#i-${name}`);
+  return picture;
+}
+
 /** These two are called every frame, so they leave the document alone unless it has to change. */
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;

@@ -24,7 +24,7 @@ export interface Player {
 }
 
 /** Equal scores share a rank. One that is `assisted` by the autopilot may have none, which is 0. */
-export interface Result {
+interface Result {
   rank: number;
   score: number;
   assisted: boolean;

@@ -3,7 +3,7 @@
 import { clamp, distance } from "../base/geometry";
 import type { Point } from "../base/scene";
 
-export interface GestureListener {
+interface GestureListener {
   /** The mouse is over this point, or a lone finger is on it; null when that ends. */
   point?(at: Point | null, byMouse: boolean): void;
   press?(byMouse: boolean): void;

@@ -2,10 +2,10 @@
 
 import { GAME_DESCRIPTIONS } from "../../games/descriptions";
 import { byId, field, make, onSubmit, setShown, setText } from "../base/dom";
+import { playerName } from "../base/stored";
 import { counted } from "../base/words";
 import { storedIdentity } from "../client/keys";
 import { LIMITS, limitText } from "../page/limits";
-import { playerName } from "../page/stored";
 import { type Directory, type OpenValley, PLAY_NOW, fetchJson, folderOf, hasRoom } from "./listing";
 import { isOnAnotherPort, shareAcrossPorts } from "./shared_texts";
 import { ValleyCard } from "./valley_card";

@@ -7,10 +7,10 @@ import type { Client } from "../client/client";
 import type { Player } from "../client/types";
 import type { Keyboard } from "../input/keyboard";
 import { type MapPainter, SmallMap } from "../render/small_map";
+import { Speaker } from "../sound/speaker";
+import { DayClock } from "../widgets/day_clock";
+import { StandingsPanel } from "../widgets/standings_panel";
 import type { CameraControl } from "./camera_control";
-import { DayClock } from "./day_clock";
-import { Speaker } from "./speaker";
-import { StandingsPanel } from "./standings_panel";
 
 /** What the person at the page is doing. Each is called every frame, in this order. */
 export interface Role {

@@ -4,8 +4,8 @@
 import { byId, copy, onPress, setShown, setText } from "../base/dom";
 import { distance } from "../base/geometry";
 import type { Point, Scene } from "../base/scene";
+import { joinCode } from "../base/stored";
 import type { Client } from "../client/client";
-import { joinCode } from "./stored";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const ARRIVED_M = 10;

@@ -1,11 +1,11 @@
 // The card that says, in plain words, why the game cannot be played just now, and what to do.
 
 import { byId, field, onPress, onSubmit, setShown, setText } from "../base/dom";
+import { joinCode } from "../base/stored";
 import type { Client } from "../client/client";
 import { servedVersion } from "../client/download";
 import type { State } from "../client/states";
 import { LIMITS, limitText } from "./limits";
-import { joinCode } from "./stored";
 
 interface Action {
   label: string;

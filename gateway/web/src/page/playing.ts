@@ -3,17 +3,17 @@
 
 import { byId, onPress, setPressed, setShown, setText, usesTouch } from "../base/dom";
 import type { Point, Scene } from "../base/scene";
+import { joined, playerName } from "../base/stored";
 import type { Client } from "../client/client";
 import type { ClientEvent } from "../client/types";
 import { listenForGestures } from "../input/gestures";
 import type { Keyboard } from "../input/keyboard";
 import { dyeOf } from "../render/dyes";
+import { Guide } from "../widgets/guide";
+import { Pins } from "../widgets/pins";
 import type { CameraControl } from "./camera_control";
-import { Guide } from "./guide";
 import type { Hud, Role } from "./hud";
 import { Invitation, invitedTo, offerInvitations } from "./invite";
-import { Pins } from "./pins";
-import { joined, playerName } from "./stored";
 
 /** How far ahead of the avatar the keys put its cursor. */
 const RUN_M = 6;

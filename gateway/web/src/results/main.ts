@@ -2,7 +2,7 @@
 
 import { ADMIN_GAMES } from "../../games/list";
 import { byId, field, onPress, onSubmit, setShown, setText } from "../base/dom";
-import { joinCode } from "../page/stored";
+import { joinCode } from "../base/stored";
 import { showIndex } from "./index";
 import { showNow } from "./now";
 import { type Index, Refusal, type Subject, readInfo, readResults } from "./results_api";

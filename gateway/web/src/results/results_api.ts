@@ -1,7 +1,7 @@
 // What a gateway tells of its valley's past, as docs/results.md describes it. Every address is
 // relative, since the valley may be under a path.
 
-import { joinCode } from "../page/stored";
+import { joinCode } from "../base/stored";
 
 export interface Row {
   /** Null if the score is kept out of the ranks. */

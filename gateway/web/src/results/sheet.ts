@@ -1,20 +1,18 @@
 // The table that the page is about: one day's, or the totals of a season or an event.
 
-import { byId, field, make, setShown, setText } from "../base/dom";
+import { byId, field, make, makeIcon, setShown, setText } from "../base/dom";
 import { counted, dayAndTime, daysOf, grouped, minutesAndSeconds, tagsOf } from "../base/words";
-import { firstPlace } from "../page/verdict";
+import { firstPlace } from "../widgets/verdict";
 import { dayAddress, dayLinks, link, playerName, seriesAddress, seriesName } from "./links";
 import type { Index, PastDay, Row, Series, SeriesKind, Subject, Table } from "./results_api";
 
 const ROSETTES = 3;
 const FINDER_FROM_ROWS = 16;
 const DAYS_LINKED_MOST = 12;
-const SVG = "http://www.w3.org/2000/svg";
 
 function rosette(rank: number): HTMLElement {
-  const [holder, picture] = [make("span", "rosette"), document.createElementNS(SVG, "svg")];
-  picture.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", "#i-rosette");
-  holder.append(picture, make("span", "", `${rank}`));
+  const holder = make("span", "rosette");
+  holder.append(makeIcon("rosette"), make("span", "", `${rank}`));
   return holder;
 }
 

@@ -3,11 +3,11 @@
 
 import { byId, onSubmit, setShown } from "../base/dom";
 import { type Seat, TENANCY_UNKNOWN } from "../base/scene";
+import { joinCode } from "../base/stored";
 import { addressOf, download } from "../client/download";
 import { Keyboard } from "../input/keyboard";
 import type { Notice } from "../page/notice";
 import type { Showing } from "../page/screen";
-import { joinCode } from "../page/stored";
 import type { ViewerHost } from "../page/web_game";
 import { Controls, sentenceOf } from "./controls";
 import { Playhead } from "./playhead";

@@ -6,7 +6,7 @@ import { TENANCY_UNKNOWN } from "../../../../gateway/web/src/base/scene";
 import { ordinal } from "../../../../gateway/web/src/base/words";
 import { Following } from "../../../../gateway/web/src/page/following";
 import { LeaderCamera } from "../../../../gateway/web/src/page/leader_camera";
-import { verdictOn } from "../../../../gateway/web/src/page/verdict";
+import { verdictOn } from "../../../../gateway/web/src/widgets/verdict";
 
 const row = (name, seat, rank, score) => ({ name, seat, tenancy: 1, rank, score });
 

@@ -11,7 +11,7 @@ const MARGIN_PX = { left: 26, right: 8, top: 18, bottom: 18 };
 const FADED = "#6a5b48";
 
 /** In metres a second. */
-export type Speeds = Record<keyof typeof LINES, number>;
+type Speeds = Record<keyof typeof LINES, number>;
 type Reading = Speeds & { seconds: number };
 
 export class SpeedGraph {

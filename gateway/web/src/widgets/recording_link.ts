@@ -1,7 +1,7 @@
 // Under a day's result, the way to the player's own moments in its recording, if the valley makes one.
 
 import { byId, setShown } from "../base/dom";
-import { joinCode } from "./stored";
+import { joinCode } from "../base/stored";
 
 /** The lead starts on a recording once it has stored the day. */
 const WAIT_MS = 1_500;

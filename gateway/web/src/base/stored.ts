@@ -1,6 +1,6 @@
 // What the page remembers.
 
-import { StoredText } from "../base/stored_text";
+import { StoredText } from "./stored_text";
 
 export const playerName = new StoredText("localStorage", "hirsel.name");
 export const muted = new StoredText("localStorage", "hirsel.muted");

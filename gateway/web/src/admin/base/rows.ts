@@ -1,8 +1,8 @@
 // Tables that are filled again every second. A cell is replaced only when it has changed, so that
 // text can be selected and buttons pressed meanwhile.
 
-import { byId, make } from "../base/dom";
-import { grouped } from "../base/words";
+import { byId, make } from "../../base/dom";
+import { grouped } from "../../base/words";
 
 export type Cell = HTMLElement;
 

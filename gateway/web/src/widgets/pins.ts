@@ -1,12 +1,11 @@
 // Pins that show the way: to whatever the game names, and to a friend. One whose place is off the
 // screen waits at the edge, pointing to it.
 
-import { byId, make, setShown, setText } from "../base/dom";
+import { byId, make, makeIcon, setShown, setText } from "../base/dom";
 import { between, distance } from "../base/geometry";
 import type { Point } from "../base/scene";
 import type { Camera } from "../render/camera";
 
-const SVG = "http://www.w3.org/2000/svg";
 /** A pin's tip is this far from its middle, at its top right until it is turned. */
 const TIP_PX = 26;
 const TIP_RADIANS = -Math.PI / 4;
@@ -27,10 +26,8 @@ class Pin {
   private readonly label = make("span");
 
   constructor(kind: string, icon: string) {
-    const picture = document.createElementNS(SVG, "svg");
-    picture.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `#i-${icon}`);
     this.root = make("div", `pointer ${kind}`);
-    this.root.append(this.head, picture, this.label);
+    this.root.append(this.head, makeIcon(icon), this.label);
     byId("pointers").append(this.root);
   }
 

@@ -1,7 +1,7 @@
 // What every panel does: makes a change and says how it went, and keeps itself up to date.
 
-import { ADMIN_GAMES } from "../../games/list";
-import { byId, setText } from "../base/dom";
+import { ADMIN_GAMES } from "../../../games/list";
+import { byId, setText } from "../../base/dom";
 import { type Caller, Refusal, call } from "./admin_api";
 
 const OUTCOME_MS = 5_000;

@@ -3,9 +3,9 @@
 import { byId, onPress, setPressed } from "../base/dom";
 import { clamp, distance } from "../base/geometry";
 import type { Point } from "../base/scene";
+import { muted } from "../base/stored";
 import type { Keyboard } from "../input/keyboard";
 import type { Camera } from "../render/camera";
-import { muted } from "./stored";
 
 const VOLUME = 0.4;
 const EARSHOT_M = 55;

@@ -1,6 +1,6 @@
 // All that the admin page asks of a game.
 
-import type { Pen } from "../render/pen";
+import type { Pen } from "../../render/pen";
 import type { Status, ValleyMap } from "./admin_api";
 
 /** A rectangle of ground, or the disc inside it. */

@@ -1,8 +1,8 @@
 // The dialog that asks the host before a change. It stays open, with whatever was typed, until the
 // change has been made or the host gives up.
 
-import { byId, field, make, onPress, onSubmit, setShown, setText } from "../base/dom";
-import { type Limit, limitText } from "../page/limits";
+import { byId, field, make, onPress, onSubmit, setShown, setText } from "../../base/dom";
+import { type Limit, limitText } from "../../page/limits";
 
 interface Question {
   title: string;

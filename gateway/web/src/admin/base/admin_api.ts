@@ -1,6 +1,6 @@
 // The lead's admin port, as docs/admin.md describes it.
 
-import { StoredText } from "../base/stored_text";
+import { StoredText } from "../../base/stored_text";
 
 export interface Shard {
   id: number;
