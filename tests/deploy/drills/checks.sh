@@ -41,6 +41,19 @@ refuses() {
     grep -qE -- "$1" <<<"$said" || fail "${*:2} failed, but not over $1: $said"
 }
 
+# usage: in_play SHARDS  Prints a jq condition on the status: each has ground, and no sheep is lost.
+in_play() {
+    echo "(.paused | not) and (.shards | length == $1 and all(.chunks > 0)) and
+        (.sheep | .spawned == .loose + .home)"
+}
+
+# usage: all_resumed REPORT BOTS  That swarm was cut off, and kept every seat.
+all_resumed() {
+    jq -cM '{joined, disconnects, resumed, seats_lost, verified, mismatches}' "$1"
+    quietly jq -e ".joined == $2 and .disconnects > 0 and .resumed > 0 and .seats_lost == 0 and
+        .verified > 0 and .mismatches == 0" "$1"
+}
+
 # usage: from_page PAGE LANGUAGE [HEADING]  Prints its blocks of code, each ended by a zero byte.
 from_page() {
     awk -v fence="\`\`\`$2" -v wanted="${3:-}" '

@@ -66,8 +66,7 @@ shows() {
 
 # usage: plays MACHINE SHARDS GATEWAYS
 plays() {
-    eventually shows "$1" "(.paused | not) and (.gateways | length == $3) and
-        (.shards | length == $2 and all(.chunks > 0)) and (.sheep | .spawned == .loose + .home)"
+    eventually shows "$1" "$(in_play "$2") and (.gateways | length == $3)"
 }
 
 # usage: swarm MACHINE LEAD'S-MACHINE URL...  It plays until seats_kept.
@@ -84,9 +83,7 @@ seats_kept() {
     sleep 2
     kill -INT "$(cat "$scratch/$swarm_machine/run/swarm.pid")"
     wait "$swarm_job" || true # a busy machine makes its timings invalid, and none is used here
-    jq -c '{joined, disconnects, resumed, seats_lost, verified, mismatches}' "$scratch/swarm.json"
-    quietly jq -e '.joined == 30 and .disconnects > 0 and .resumed > 0 and .seats_lost == 0 and
-        .verified > 0 and .mismatches == 0' "$scratch/swarm.json"
+    all_resumed "$scratch/swarm.json" 30
 }
 
 # usage: offline_caddy MACHINE  Has Caddy sign for itself, with no admin port.

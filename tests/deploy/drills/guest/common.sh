@@ -15,13 +15,5 @@ shows() {
 
 # usage: plays SHARDS GATEWAYS [PLAYERS]
 plays() {
-    eventually shows "(.paused | not) and (.gateways | length == $2) and .players == ${3:-0} and
-        (.shards | length == $1 and all(.chunks > 0)) and (.sheep | .spawned == .loose + .home)"
-}
-
-# usage: seats_kept REPORT
-seats_kept() {
-    jq -cM '{joined, disconnects, resumed, seats_lost, verified, mismatches}' "$1"
-    quietly jq -e '.joined == 4 and .resumed > 0 and .seats_lost == 0 and .verified > 0 and
-        .mismatches == 0' "$1"
+    eventually shows "$(in_play "$1") and (.gateways | length == $2) and .players == ${3:-0}"
 }

@@ -39,7 +39,7 @@ for container in lead-1 shard-1 gateway-1-1 gateway-2-1; do
 done
 quietly docker kill --signal INT swarm
 wait $swarm || true # its timings are invalid here
-seats_kept "$scratch/swarm.json"
+all_resumed "$scratch/swarm.json" 4
 echo "Compose serves a valley, adds shards, and restarts killed containers"
 
 tick=$(hirsel status --json | jq .tick)

@@ -59,7 +59,7 @@ plays 2 2 4
 echo "a drained shard stays down"
 kill -INT $swarm
 wait $swarm || true # its timings are invalid here
-seats_kept "$scratch/swarm.json"
+all_resumed "$scratch/swarm.json" 4
 
 echo 'house-dgos = 1' >>/etc/hirsel/hirsel.ini
 refuses failed systemctl restart $gateway
