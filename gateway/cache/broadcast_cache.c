@@ -26,8 +26,7 @@ bool broadcast_cache_read_world(BroadcastCache *cache, Wire *wire, bool *changed
     *changed = valid && !span_equal(bytes, span_of(&cache->world_bytes));
     if (*changed) {
         SWAP(cache->world, world);
-        cache->world_bytes.count = 0;
-        bytes_append(&cache->world_bytes, bytes.data, bytes.size);
+        bytes_set(&cache->world_bytes, bytes);
     }
     if (valid) {
         /* It opens a link, perhaps to a lead that has started over. */

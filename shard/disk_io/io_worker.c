@@ -151,8 +151,7 @@ static void answer_stop(IoWorker *worker, bool saved) {
     static const char done[] = "{\"done\": \"The lead has stopped.\", \"saved\": true}\n";
     LIST_EACH (deferred, &worker->awaiting_stop) {
         if (saved)
-            http_deferred_respond(*deferred, 200, JSON_TYPE,
-                                  (Span){(const uint8_t *)done, strlen(done)});
+            http_deferred_respond(*deferred, 200, JSON_TYPE, span_of_text(done));
         else
             respond_with_error(
                 *deferred, 500,

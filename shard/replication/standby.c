@@ -93,8 +93,7 @@ static bool take_moderation(Standby *standby, Span bytes) {
     moderation_free(&trial);
     if (sound && standby->stage == COPY_INSTALLED)
         return read_moderation(moderation, bytes);
-    standby->next_moderation.count = 0;
-    bytes_append(&standby->next_moderation, bytes.data, bytes.size);
+    bytes_set(&standby->next_moderation, bytes);
     return sound;
 }
 

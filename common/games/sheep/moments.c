@@ -17,7 +17,7 @@ typedef struct {
     uint32_t raided; /* a flock, as of the last census */
     Seat robbed;
     uint32_t ring_ticks;
-} Doings;
+} PlayerHistory;
 
 static GameMoment *add_moment(GameMoments *found, uint8_t kind, Seat seat, Tick began) {
     GameMoment *moment = LIST_PUSH(found);
@@ -25,10 +25,10 @@ static GameMoment *add_moment(GameMoments *found, uint8_t kind, Seat seat, Tick 
     return moment;
 }
 
-static void follow_score(const Ledger *ledger, bool last, const SeatEntry *entry, Doings *dog,
-                         GameMoments *found) {
+static void follow_score(const Ledger *ledger, bool last, const SeatEntry *entry,
+                         PlayerHistory *dog, GameMoments *found) {
     if (!dog->seen || dog->tenancy != entry->join.tenancy)
-        *dog = (Doings){true, entry->join.tenancy, .score = entry->score};
+        *dog = (PlayerHistory){true, entry->join.tenancy, .score = entry->score};
     if (entry->score > dog->score) {
         dog->first_home = dog->brought ? dog->first_home : ledger->tick;
         dog->last_home = ledger->tick;
@@ -43,10 +43,10 @@ static void follow_score(const Ledger *ledger, bool last, const SeatEntry *entry
     dog->brought = 0;
 }
 
-static void follow_raids(const Ledger *ledger, Doings *dogs, GameMoments *found) {
+static void follow_raids(const Ledger *ledger, PlayerHistory *dogs, GameMoments *found) {
     const Flocks *flocks = flocks_of(ledger);
     LIST_EACH (flock, &flocks->all) {
-        const Doings *dog = ledger_seat(ledger, flock->owner) ? &dogs[flock->owner] : NULL;
+        const PlayerHistory *dog = ledger_seat(ledger, flock->owner) ? &dogs[flock->owner] : NULL;
         if (!dog || dog->raided != flock->id || flock->taker != SEAT_NONE)
             continue;
         GameMoment *moment = add_moment(found, THEFT, flock->owner, ledger->tick - dog->ring_ticks);
@@ -61,7 +61,7 @@ static void follow_raids(const Ledger *ledger, Doings *dogs, GameMoments *found)
         /* A dog that already has most of a flock is only mopping up. */
         if (!flock->robbed || flock->robbed != flock->owner || !ledger_seat(ledger, flock->taker))
             continue;
-        Doings *dog = &dogs[flock->taker];
+        PlayerHistory *dog = &dogs[flock->taker];
         dog->raided = flock->id;
         dog->robbed = flock->robbed;
         dog->ring_ticks = MIN(flock->ring_ticks, ledger->tick);
@@ -69,8 +69,8 @@ static void follow_raids(const Ledger *ledger, Doings *dogs, GameMoments *found)
 }
 
 void sheep_game_find_moments(const Ledger *ledger, bool last, Bytes *memory, GameMoments *found) {
-    (void)LIST_AT(memory, ledger->seats.count * sizeof(Doings));
-    Doings *dogs = (Doings *)memory->items;
+    (void)LIST_AT(memory, ledger->seats.count * sizeof(PlayerHistory));
+    PlayerHistory *dogs = (PlayerHistory *)memory->items;
     LIST_EACH (entry, &ledger->seats)
         if (entry->taken)
             follow_score(ledger, last, entry, &dogs[entry->join.seat], found);

@@ -38,7 +38,7 @@ typedef struct {
     float nearest_home_m;
     Route route;
     Drive drive;
-    Traffic traffic;
+    TrafficWait traffic;
     float fumble;
     bool rests;
 } Job;
@@ -61,7 +61,7 @@ struct Ai {
     Tick tick;
     uint32_t day;
     Mind mind;
-    Fieldwork fieldwork;
+    FieldAi field_ai;
     Move move;
     Huddle huddle; /* that the move is about */
     Vec eased;
@@ -81,7 +81,7 @@ void ai_destroy(Ai *ai) {
     if (!ai)
         return;
     scene_free(&ai->scene);
-    fieldwork_free(&ai->fieldwork);
+    field_ai_free(&ai->field_ai);
     free(ai);
 }
 
@@ -125,14 +125,14 @@ static void give_up(Mind *mind, Tick tick) {
 static const SeenFlock *reconsider(Ai *ai, const SeenFlock *current) {
     Mind *mind = &ai->mind;
     Tick tick = ai->tick;
-    Taste taste = {.current = current,
-                   .has_stake = mind->job.marked,
-                   .raids = ai->config.raider && tick >= mind->raid_again_at,
-                   .is_eager = ai->config.eager,
-                   .shuns = tick < mind->shun_until,
-                   .shunned = mind->shunned,
-                   .leash_m = ai->config.leash_m};
-    const SeenFlock *flock = choose_flock(&ai->scene, taste);
+    Preferences preferences = {.current = current,
+                               .has_stake = mind->job.marked,
+                               .raids = ai->config.raider && tick >= mind->raid_again_at,
+                               .is_eager = ai->config.eager,
+                               .shuns = tick < mind->shun_until,
+                               .shunned = mind->shunned,
+                               .leash_m = ai->config.leash_m};
+    const SeenFlock *flock = choose_flock(&ai->scene, preferences);
     if (flock != current) {
         mind->job = flock ? job_start(flock, tick + ticks_in(STUCK_S)) : (Job){0};
         mind->fetch.active = false;
@@ -260,8 +260,8 @@ static Move work(Ai *ai, const SeenFlock *flock, bool replans) {
 }
 
 static Move look_over_field(Ai *ai) {
-    Fieldwork *field = &ai->fieldwork;
-    Move move = fieldwork_look(field, &ai->scene, ai->config.standoff, &ai->rng);
+    FieldAi *field = &ai->field_ai;
+    Move move = field_ai_look(field, &ai->scene, ai->config.standoff, &ai->rng);
     ai->huddle = (Huddle){.centre = field->flock_centre, .radius_m = field->reach_m};
     return move;
 }
@@ -321,7 +321,7 @@ Input ai_think(Ai *ai, const Observation *observation) {
     Mind *mind = &ai->mind;
     if (observation->day.number != ai->day || observation->tick < ai->tick) {
         *mind = (Mind){0};
-        fieldwork_free(&ai->fieldwork);
+        field_ai_free(&ai->field_ai);
     }
     ai->day = observation->day.number;
     ai->tick = observation->tick;
@@ -329,7 +329,7 @@ Input ai_think(Ai *ai, const Observation *observation) {
     if (mind->job.active)
         ai->scene.fold = layout_fold_near(layout_of(observation->world), mind->job.place);
     if (is_field)
-        sheep_memory_update(&ai->fieldwork.memory, &ai->scene);
+        sheep_memory_update(&ai->field_ai.memory, &ai->scene);
 
     if (observation->tick >= mind->look_at) {
         /* Each dog keeps to a phase of its own, so that a thousand do not all look at once. */
@@ -344,7 +344,7 @@ Input ai_think(Ai *ai, const Observation *observation) {
 
     Vec velocity = ai->eased;
     if (is_field)
-        velocity = fieldwork_keep_clear(&ai->fieldwork, &ai->scene, velocity);
+        velocity = field_ai_keep_clear(&ai->field_ai, &ai->scene, velocity);
     else if (ai->config.leash_m > 0)
         velocity = hold_leash(&ai->scene, velocity, ai->config.leash_m);
     bool barks = raid_barks(&mind->guard, observation, ai->difficulty.lapse_share, &ai->rng);

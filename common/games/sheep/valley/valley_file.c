@@ -68,7 +68,7 @@ static bool no_such_key(const IniEntry *entry, const char *section, Error *error
 }
 
 static bool read_key(ValleyReader *reader, const IniEntry *entry, Error *error) {
-    const Series *series = series_named(entry->section);
+    const SectionSeries *series = section_series_named(entry->section);
     const char *section = series ? series->name : entry->section;
     long number = 1;
     if (series) {
@@ -157,7 +157,7 @@ static bool read_entry(void *context, const IniEntry *entry, Error *error) {
 /* A key must be set where it is needed, and a file may not set one that would do nothing. */
 static bool check_key(const ValleyReader *reader, const Setting *key, const char *file,
                       Error *error) {
-    const Series *series = series_named(key->section);
+    const SectionSeries *series = section_series_named(key->section);
     bool applies = valley_key_applies(key, reader->valley);
     int count = series ? series->count(reader->valley) : 1;
     for (int row = 0; row < SECTION_REPEATS_MAX; row++) {

@@ -162,12 +162,12 @@ static int fence_count(const Valley *valley) {
     return (int)valley->plan.fence_count;
 }
 
-const Series *series_named(const char *section) {
-    static const Series SERIES[] = {
+const SectionSeries *section_series_named(const char *section) {
+    static const SectionSeries SERIES[] = {
         {"hedge", "[valley] has hedges", RINGS_MAX - 1, sizeof(Ring), hedge_count},
         {"fence", "[field] has fences", PLAN_FENCES_MAX, sizeof(Fence), fence_count},
     };
-    for (const Series *series = SERIES; series < SERIES + COUNT_OF(SERIES); series++)
+    for (const SectionSeries *series = SERIES; series < SERIES + COUNT_OF(SERIES); series++)
         if (text_starts_with(section, series->name))
             return series;
     return NULL;

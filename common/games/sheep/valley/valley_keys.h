@@ -14,13 +14,13 @@ typedef struct {
     int most;
     size_t stride;
     int (*count)(const Valley *valley);
-} Series;
+} SectionSeries;
 
 extern const SettingTable VALLEY_KEYS;
 extern const Valley VALLEY_DEFAULTS; /* of the optional keys */
 
 /* Null for a section that comes once. */
-const Series *series_named(const char *section);
+const SectionSeries *section_series_named(const char *section);
 
 /* Whether the key means something in that valley, and if not, what would bring that about. */
 bool valley_key_applies(const Setting *key, const Valley *valley);

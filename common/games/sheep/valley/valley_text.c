@@ -118,13 +118,13 @@ static ValleyLines merged_lines(const EmbeddedFile *file) {
 
 /* Without its number, if it is one of a series. */
 static bool is_in_section(const ValleyLine *line, const Setting *key) {
-    const Series *series = series_named(line->section);
+    const SectionSeries *series = section_series_named(line->section);
     return strcmp(series ? series->name : line->section, key->section) == 0;
 }
 
 /* A heading or a comment applies if any key of its section does. */
 static bool applies(const ValleyLine *line, const Valley *valley) {
-    const Series *series = series_named(line->section);
+    const SectionSeries *series = section_series_named(line->section);
     if (series && strtol(line->section + strlen(series->name), NULL, 10) > series->count(valley))
         return false;
     bool listed = false;
@@ -140,8 +140,8 @@ static bool applies(const ValleyLine *line, const Valley *valley) {
 
 static void add_defaults(ValleyLines *lines, const Valley *valley) {
     SETTINGS_EACH (key, VALLEY_KEYS) {
-        if (!key->optional || !valley_key_applies(key, valley) || series_named(key->section) ||
-            line_of(lines, key->section, key->name))
+        if (!key->optional || !valley_key_applies(key, valley) ||
+            section_series_named(key->section) || line_of(lines, key->section, key->name))
             continue;
         ValleyLine line = {0};
         text_copy(line.section, sizeof line.section, key->section);

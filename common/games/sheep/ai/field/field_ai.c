@@ -21,12 +21,12 @@ static const float BALK_S = 1, STARE_SPEED = 1.5f;
 static const float STARE_SHARE = 0.5f; /* of an old ewe's zone */
 static const float DODGE_M = 1.6f, DODGE_AHEAD_S = 0.4f, DODGE_PER_S = 5;
 
-void fieldwork_free(Fieldwork *work) {
+void field_ai_free(FieldAi *work) {
     sheep_memory_free(&work->memory);
-    *work = (Fieldwork){0};
+    *work = (FieldAi){0};
 }
 
-static Vec run_to(Fieldwork *work, const Scene *scene, Vec to, float berth_m) {
+static Vec run_to(FieldAi *work, const Scene *scene, Vec to, float berth_m) {
     Journey journey = {WALKER_DOG,    scene->dog,          to,     DOG_CLEARANCE_M,
                        work->heading, work->huddle.centre, berth_m};
     Vec next = detour_next(layout_of(scene->observation->world), &journey);
@@ -34,13 +34,13 @@ static Vec run_to(Fieldwork *work, const Scene *scene, Vec to, float berth_m) {
     return next;
 }
 
-static Move sprint(const Fieldwork *work, const Scene *scene, Vec target, const char *reason) {
+static Move sprint(const FieldAi *work, const Scene *scene, Vec target, const char *reason) {
     return (Move){vec_scale(work->heading, layout_of(scene->observation->world)->dog.top_speed),
                   target, reason};
 }
 
 /* First where the flock was turned out, and then anywhere. */
-static Move search(Fieldwork *work, const Scene *scene, Rng *rng) {
+static Move search(FieldAi *work, const Scene *scene, Rng *rng) {
     const Paddock *paddock = &layout_of(scene->observation->world)->paddock;
     work->huddle = (Huddle){0};
     work->reach_m = 0;
@@ -57,7 +57,7 @@ static Move search(Fieldwork *work, const Scene *scene, Rng *rng) {
 }
 
 /* Sends the sheep in hand toward a place, round whatever is in their way. */
-static void send_to(Fieldwork *work, const Scene *scene, Vec to, Push *push) {
+static void send_to(FieldAi *work, const Scene *scene, Vec to, Push *push) {
     const Huddle *huddle = &work->huddle;
     Journey journey = {WALKER_SHEEP, huddle->centre, to,
                        MIN(huddle->radius_m, FLOCK_WIDEST_M) + FLOCK_CLEARANCE_M,
@@ -69,7 +69,7 @@ static void send_to(Fieldwork *work, const Scene *scene, Vec to, Push *push) {
 }
 
 /* The farther a flock is off the gate's axis, the farther in front of the gate it is sent. */
-static void send_to_pen(Fieldwork *work, const Scene *scene, Push *push) {
+static void send_to_pen(FieldAi *work, const Scene *scene, Push *push) {
     const Goal *pen = &layout_of(scene->observation->world)->goal;
     const Huddle *huddle = &work->huddle;
     Vec offset = vec_sub(huddle->centre, pen->place);
@@ -108,7 +108,7 @@ static const KnownSheep *worst_straggler(const SheepMemory *memory, const Scene 
 }
 
 /* Keeps to one until she is well back, so that two on opposite sides cannot take turns. */
-static const KnownSheep *straggler_in_hand(Fieldwork *work, const Scene *scene, float reach_m) {
+static const KnownSheep *straggler_in_hand(FieldAi *work, const Scene *scene, float reach_m) {
     Tick tick = scene->observation->tick;
     const KnownSheep *sheep =
         work->fetches ? sheep_memory_find(&work->memory, work->straggler) : NULL;
@@ -143,7 +143,7 @@ static bool faces_old_ewe(const SheepMemory *memory, const Scene *scene, float r
 }
 
 /* The farther round the flock it has to go, the wider it goes. */
-static float flanking_berth_m(const Fieldwork *work, const Scene *scene, Vec station) {
+static float flanking_berth_m(const FieldAi *work, const Scene *scene, Vec station) {
     const Huddle *huddle = &work->huddle;
     Vec out = vec_sub(station, huddle->centre);
     float alignment = vec_dot(vec_unit(vec_sub(scene->dog, huddle->centre)), vec_unit(out));
@@ -153,7 +153,7 @@ static float flanking_berth_m(const Fieldwork *work, const Scene *scene, Vec sta
     return near_m + MAX(wide_m - near_m, 0) * CLAMP(0.5f - alignment, 0, 1);
 }
 
-static Move push_on(Fieldwork *work, const Scene *scene, Push push) {
+static Move push_on(FieldAi *work, const Scene *scene, Push push) {
     const Huddle *huddle = &work->huddle;
     Drive *drive = &work->drive;
     work->way = push.way;
@@ -182,7 +182,7 @@ static Move push_on(Fieldwork *work, const Scene *scene, Push push) {
 }
 
 /* Crowding squeezes out any sheep that is loosely tied to the rest. */
-static float own_standoff(const Fieldwork *work, const Layout *layout) {
+static float own_standoff(const FieldAi *work, const Layout *layout) {
     if (layout->sheep.neighbours + 1 < layout->paddock.flock_count)
         return WIDE_STANDOFF;
     LIST_EACH (sheep, &work->memory.sheep)
@@ -191,7 +191,7 @@ static float own_standoff(const Fieldwork *work, const Layout *layout) {
     return CLOSE_STANDOFF;
 }
 
-Move fieldwork_look(Fieldwork *work, Scene *scene, float standoff, Rng *rng) {
+Move field_ai_look(FieldAi *work, Scene *scene, float standoff, Rng *rng) {
     const Layout *layout = layout_of(scene->observation->world);
     const SheepMemory *memory = &work->memory;
     if (memory->sheep.count == 0)
@@ -225,7 +225,7 @@ Move fieldwork_look(Fieldwork *work, Scene *scene, float standoff, Rng *rng) {
     return push_on(work, scene, push);
 }
 
-Vec fieldwork_keep_clear(const Fieldwork *work, const Scene *scene, Vec velocity) {
+Vec field_ai_keep_clear(const FieldAi *work, const Scene *scene, Vec velocity) {
     Vec dodge = {0, 0};
     LIST_EACH (sheep, &work->memory.sheep) {
         Vec offset = vec_sub(sheep->place, scene->dog),

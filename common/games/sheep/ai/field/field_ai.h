@@ -19,13 +19,13 @@ typedef struct {
     Tick fetch_ends_at, fetch_again_at;
     uint32_t searches;
     Vec post; /* of the last search */
-} Fieldwork;
+} FieldAi;
 
 /* `standoff` is a share of the flight zone, or 0 to leave it to the dog. */
-Move fieldwork_look(Fieldwork *work, Scene *scene, float standoff, Rng *rng);
+Move field_ai_look(FieldAi *work, Scene *scene, float standoff, Rng *rng);
 
 /* Changes a velocity so that the dog touches no sheep, even one that runs at it. */
-Vec fieldwork_keep_clear(const Fieldwork *work, const Scene *scene, Vec velocity);
+Vec field_ai_keep_clear(const FieldAi *work, const Scene *scene, Vec velocity);
 
 /* Leaves it ready for another day. */
-void fieldwork_free(Fieldwork *work);
+void field_ai_free(FieldAi *work);

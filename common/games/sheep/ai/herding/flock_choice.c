@@ -29,34 +29,34 @@ static unsigned count_rivals(const Scene *scene, const SeenFlock *flock) {
 }
 
 /* What a flock is worth to this dog, as a multiple of its plain worth. */
-static float appeal(const Scene *scene, const SeenFlock *flock, Taste taste) {
-    bool is_current = flock == taste.current;
-    if (flock->owner == scene->observation->seat || (is_current && taste.has_stake))
+static float appeal(const Scene *scene, const SeenFlock *flock, Preferences preferences) {
+    bool is_current = flock == preferences.current;
+    if (flock->owner == scene->observation->seat || (is_current && preferences.has_stake))
         return is_current ? LOYALTY : 1.5f;
     float share = 0;
     unsigned rivals = count_rivals(scene, flock);
-    if (rivals == 0 || (taste.is_eager && flock->owner == SEAT_NONE))
+    if (rivals == 0 || (preferences.is_eager && flock->owner == SEAT_NONE))
         share = 1;
-    else if (rivals == 1 && taste.raids && raid_is_possible(scene, flock))
+    else if (rivals == 1 && preferences.raids && raid_is_possible(scene, flock))
         share = 0.3f; /* a second raider would only spoil the first one's lead */
 
     return is_current ? LOYALTY * share : share;
 }
 
-const SeenFlock *choose_flock(const Scene *scene, Taste taste) {
+const SeenFlock *choose_flock(const Scene *scene, Preferences preferences) {
     Pick best = {0};
     LIST_EACH (flock, &scene->flocks) {
-        if (taste.shuns && flock->id == taste.shunned)
+        if (preferences.shuns && flock->id == preferences.shunned)
             continue;
         /* A dog that cannot get behind a flock would only push it out of reach. */
-        if (taste.leash_m > 0 &&
-            vec_distance(flock->place, scene->fold) + flock->radius_m + 4 > taste.leash_m)
+        if (preferences.leash_m > 0 &&
+            vec_distance(flock->place, scene->fold) + flock->radius_m + 4 > preferences.leash_m)
             continue;
         /* Looking for rivals is the dear part, so it is skipped for a flock that cannot win. */
         float plain = worth(scene, flock);
-        bool is_favoured = flock == taste.current || flock->owner == scene->observation->seat;
+        bool is_favoured = flock == preferences.current || flock->owner == scene->observation->seat;
         if (is_favoured || pick_would_take(&best, flock, plain))
-            pick_offer(&best, flock, plain * appeal(scene, flock, taste));
+            pick_offer(&best, flock, plain * appeal(scene, flock, preferences));
     }
     return best.flock;
 }

@@ -11,10 +11,10 @@ typedef struct {
     bool shuns;
     uint32_t shunned; /* a flock that was given up */
     float leash_m;
-} Taste;
+} Preferences;
 
 /* Null if nothing in the survey is worth having. */
-const SeenFlock *choose_flock(const Scene *scene, Taste taste);
+const SeenFlock *choose_flock(const Scene *scene, Preferences preferences);
 
 /* The nearest group of the dog's own sheep that `flock` is leaving behind, or null. */
 const SeenFlock *choose_straggler(const Scene *scene, const SeenFlock *flock);

@@ -47,7 +47,7 @@ static Vec veer_from(Vec way, const SeenFlock *flock, const SeenFlock *other) {
     return vec_unit(vec_turn(way, (Vec){1, -urgency * side}));
 }
 
-void traffic_mind(Traffic *traffic, const Scene *scene, const SeenFlock *flock, Vec opening,
+void traffic_mind(TrafficWait *traffic, const Scene *scene, const SeenFlock *flock, Vec opening,
                   Push *push) {
     Neighbours near = find_neighbours(scene, flock, push->way);
     const SeenFlock *ahead = near.ahead.flock, *beside = near.beside.flock;

@@ -6,9 +6,9 @@
 /* Starts zeroed. */
 typedef struct {
     Tick queue_until; /* or 0, while nothing is in the way */
-} Traffic;
+} TrafficWait;
 
 /* Changes a push to go round a stranger's flock, to veer from one alongside, or to let it go first.
  */
-void traffic_mind(Traffic *traffic, const Scene *scene, const SeenFlock *flock, Vec opening,
+void traffic_mind(TrafficWait *traffic, const Scene *scene, const SeenFlock *flock, Vec opening,
                   Push *push);
