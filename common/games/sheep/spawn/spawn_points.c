@@ -7,6 +7,7 @@ enum {
     QUIET_CANDIDATES = 8,
     QUIET_TRIES = 200,
     NEAR_TRIES = 6,
+    SEATS_PER_TURN = 3000,
     WAITING_TICKS = 4 * TICKS_PER_S, /* without a flock, before a dog is sent one */
 };
 #define IN_SIGHT_M 25.0f
@@ -209,9 +210,14 @@ static const SeatEntry *take_waiting(SpawnPoints *points) {
     return first;
 }
 
+/* Where there is little room, one flock may be offered to the whole queue in vain. So that this
+ * costs no more in a larger valley, its seats take turns, a census each. */
 void spawn_points_queue_dogs(SpawnPoints *points, const Ledger *ledger, const Frame *frame) {
     points->waiting.count = 0;
-    LIST_EACH (entry, &ledger->seats) {
+    size_t seats = MAX(ledger->seats.count, 2) - 1;
+    size_t turns = frame->dawn ? 1 : (seats + SEATS_PER_TURN - 1) / SEATS_PER_TURN;
+    for (size_t seat = census_number(ledger) % turns; seat < ledger->seats.count; seat += turns) {
+        const SeatEntry *entry = &ledger->seats.items[seat];
         if (entry->taken && (frame->dawn || frame->tick - seat_busy_at(entry) > WAITING_TICKS))
             *LIST_PUSH(&points->waiting) =
                 (WaitingDog){(uint64_t)entry->score << 32 | seat_busy_at(entry), entry};

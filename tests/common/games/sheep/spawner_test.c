@@ -131,6 +131,34 @@ static void the_lowest_scorers_are_sent_flocks_first(void **state) {
     }
 }
 
+static void in_a_large_valley_the_waiting_dogs_take_turns(void **state) {
+    Farm *farm = *state;
+    const struct {
+        Seat seats;
+        unsigned turns;
+    } cases[] = {{1, 1}, {3000, 1}, {3001, 2}, {50000, 17}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        for (Seat seat = 1; seat <= cases[i].seats; seat++)
+            *LIST_AT(&farm->ledger.seats, seat) = (SeatEntry){.taken = true, .join.seat = seat};
+        Bytes queued = {0};
+        size_t count = 0;
+        for (unsigned turn = 0; turn < cases[i].turns; turn++) {
+            farm->ledger.tick += TICKS_PER_CENSUS;
+            spawn_points_queue_dogs(&farm->supply, &farm->ledger, &(Frame){.tick = DAY_TICKS});
+            assert_in_range(farm->supply.waiting.count, 1, 3000);
+            LIST_EACH (dog, &farm->supply.waiting) {
+                uint8_t *times = LIST_AT(&queued, dog->entry->join.seat);
+                assert_int_equal(++*times, 1);
+                count++;
+            }
+        }
+        assert_int_equal(count, cases[i].seats);
+        spawn_points_queue_dogs(&farm->supply, &farm->ledger, &(Frame){.dawn = true});
+        assert_int_equal(farm->supply.waiting.count, cases[i].seats);
+        LIST_FREE(&queued);
+    }
+}
+
 static void a_full_valley_gets_smaller_flocks_farther_out(void **state) {
     Farm *farm = *state;
     const SupplyRules *rules = &farm->valley.supply;
@@ -250,6 +278,7 @@ int main(void) {
         FARM_TEST(people_start_near_the_fold_until_many_have),
         FARM_TEST(a_share_comes_at_dawn_and_the_rest_over_the_day),
         FARM_TEST(the_lowest_scorers_are_sent_flocks_first),
+        FARM_TEST(in_a_large_valley_the_waiting_dogs_take_turns),
         FARM_TEST(a_full_valley_gets_smaller_flocks_farther_out),
         FARM_TEST(a_latecomer_finds_sheep_however_many_have_gone_home),
         FARM_TEST(a_person_with_no_sheep_in_sight_gets_some_ahead_of_the_ration),
