@@ -104,6 +104,7 @@ static bool take_tick(Shard *shard, Stamp stamp, Wire *wire) {
         map_wire(wire, &shard->map);
     Span bulletin = {0};
     bulletin_wire(wire, &bulletin);
+    LIST_DRAIN(&shard->frame.spawns);
     frame_wire(wire, &shard->frame);
     if (!wire_done(wire) || shard->stage != AWAIT_TICK || stamp.tick != shard->stamp.tick + 1 ||
         shard->map.side != shard->region->map.side)
@@ -132,7 +133,7 @@ static bool keep_border(Shard *shard, NodeId from, Stamp stamp, Wire *wire) {
     if (!border)
         return false;
     border->stamp = stamp;
-    border->bytes.count = 0;
+    LIST_DRAIN(&border->bytes);
     bytes_append(&border->bytes, wire->in.data, wire->in.size);
     stopwatch_lap(shard->stopwatch, PHASE_BORDERS);
     return true;
@@ -218,13 +219,16 @@ static bool take_verdict(Shard *shard, Wire *wire) {
 }
 
 bool shard_receive(Shard *shard, NodeId from, ClusterType type, Wire *wire) {
-    if (type == CLUSTER_WATCH)
-        return publisher_watch(&shard->publisher, from, wire);
+    stopwatch_start(shard->stopwatch);
+    if (type == CLUSTER_WATCH) {
+        bool understood = publisher_watch(&shard->publisher, from, wire);
+        stopwatch_lap(shard->stopwatch, PHASE_ENCODE);
+        return understood;
+    }
     if (type == CLUSTER_PING && from == LEAD_NODE) {
         mesh_send(shard->mesh, LEAD_NODE, CLUSTER_PONG);
         return wire_done(wire);
     }
-    stopwatch_start(shard->stopwatch);
     Stamp stamp = {0};
     stamp_wire(wire, &stamp);
     if (type == CLUSTER_BORDER)

@@ -103,6 +103,9 @@ static void empty_outbox(LocalCluster *cluster, Process *process) {
         apply_effect(cluster, process, &cluster->applying.effects.items[i],
                      outbox_bytes(&cluster->applying, i));
     outbox_clear(&cluster->applying);
+    /* Or else every process would come to have the largest buffer that any had needed. */
+    if (mesh_outbox(process->mesh)->effects.count == 0)
+        SWAP(cluster->applying, *mesh_outbox(process->mesh));
 }
 
 static void kill_process(LocalCluster *cluster, Process *process) {

@@ -81,6 +81,13 @@ __attribute__((returns_nonnull)) void *list_grow(void *items, size_t *capacity, 
 
 #define LIST_FREE(list) (free((list)->items), (void)memset(list, 0, sizeof *(list)))
 
+/* Empties a list that is filled afresh each tick. If a burst has left it with far more room than
+ * its last filling needed, it gives that back. */
+#define LIST_DRAIN(list)                                                                           \
+    ((list)->capacity > 8 * (list)->count + 65536 / sizeof *(list)->items                          \
+         ? LIST_FREE(list)                                                                         \
+         : (void)((list)->count = 0))
+
 /* `item` is declared as a pointer to each item in turn. The list must not grow meanwhile. */
 #define LIST_EACH(item, list)                                                                      \
     for (__typeof__(*(list)->items) *item = (list)->items;                                         \

@@ -123,6 +123,22 @@ static void a_choice_outside_its_enum_fails(void **state) {
     assert_true(in.failed && flag.failed);
 }
 
+static void a_drained_list_keeps_its_room_until_a_burst_is_over(void **state) {
+    (void)state;
+    const struct {
+        size_t filling;
+        bool keeps_room;
+    } ticks[] = {{1000, true}, {0, true}, {1 << 20, true}, {1 << 19, true}, {1000, false}};
+    Bytes bytes = {0};
+    for (size_t i = 0; i < COUNT_OF(ticks); i++) {
+        LIST_RESIZE(&bytes, ticks[i].filling);
+        LIST_DRAIN(&bytes);
+        assert_int_equal(bytes.count, 0);
+        assert_int_equal(bytes.capacity > 0, ticks[i].keeps_room);
+    }
+    LIST_FREE(&bytes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fields_are_little_endian_and_varints_lowest_first),
@@ -134,6 +150,7 @@ int main(void) {
         cmocka_unit_test(a_count_cannot_pass_its_limit_or_the_bytes_left),
         cmocka_unit_test(text_must_fit_and_hold_no_terminator),
         cmocka_unit_test(a_choice_outside_its_enum_fails),
+        cmocka_unit_test(a_drained_list_keeps_its_room_until_a_burst_is_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,7 +80,8 @@ static void route_herd(SheepRegion *sheep, ChunkId chunk) {
     if (!region_owns(region, chunk)) {
         for (size_t i = 0; i < herd->count; i++)
             *LIST_PUSH(&sheep->loose) = herd_get(herd, i);
-        herd_free(herd);
+        stepper_forget(sheep->stepper, chunk);
+        terrain_forget(sheep->terrain, chunk);
         return;
     }
     loosen_strays(sheep, chunk);
@@ -91,8 +92,10 @@ static void route_herd(SheepRegion *sheep, ChunkId chunk) {
 void sheep_borders_route(void *entities) {
     SheepRegion *sheep = entities;
     SlotSet among = sheep->region->send_to | slot_bit(sheep->region->slot);
-    SLOTS_EACH (slot, among)
-        sheep->outboxes[slot].crossing.count = sheep->outboxes[slot].ghosts.count = 0;
+    for (unsigned slot = 0; slot < SHARDS_MAX; slot++) {
+        LIST_DRAIN(&sheep->outboxes[slot].crossing);
+        LIST_DRAIN(&sheep->outboxes[slot].ghosts);
+    }
     sheep->homes.count = 0;
     bool whole_flock = goal_takes_flock(sheep->layout, sheep->herds, &sheep->occupied);
     LIST_EACH (chunk, &sheep->occupied) {

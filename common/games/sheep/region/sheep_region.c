@@ -97,7 +97,7 @@ static void add_flocks(SheepRegion *sheep, const Frame *frame) {
 void sheep_region_step(void *entities, const Frame *frame, Span from_lead) {
     (void)from_lead;
     SheepRegion *sheep = entities;
-    sheep->loose.count = 0;
+    LIST_DRAIN(&sheep->loose);
     if (frame->dawn)
         remove_all(sheep);
     if (frame->leaves.count > 0)

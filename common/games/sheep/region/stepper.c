@@ -32,16 +32,19 @@ Stepper *stepper_create(const Layout *layout, const Terrain *terrain, uint32_t s
     return stepper;
 }
 
+void stepper_forget(Stepper *stepper, ChunkId chunk) {
+    herd_free(&stepper->herds[chunk]);
+    LIST_FREE(&stepper->surroundings[chunk].margin);
+    LIST_FREE(&stepper->surroundings[chunk].zones);
+    LIST_FREE(&stepper->spacing_caches[chunk].groups);
+    LIST_FREE(&stepper->spacing_caches[chunk].nearby);
+}
+
 void stepper_destroy(Stepper *stepper) {
     if (!stepper)
         return;
-    for (size_t chunk = 0; chunk < stepper->chunk_count; chunk++) {
-        herd_free(&stepper->herds[chunk]);
-        LIST_FREE(&stepper->surroundings[chunk].margin);
-        LIST_FREE(&stepper->surroundings[chunk].zones);
-        LIST_FREE(&stepper->spacing_caches[chunk].groups);
-        LIST_FREE(&stepper->spacing_caches[chunk].nearby);
-    }
+    for (ChunkId chunk = 0; chunk < stepper->chunk_count; chunk++)
+        stepper_forget(stepper, chunk);
     free(stepper->herds);
     free(stepper->moods);
     free(stepper->spacing_caches);

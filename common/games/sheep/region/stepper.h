@@ -17,6 +17,8 @@ void stepper_destroy(Stepper *stepper);
 
 /* Every chunk's herd, by ChunkId. */
 Herd *stepper_herds(Stepper *stepper);
+/* Frees a chunk's herd, and all that was kept for stepping it. */
+void stepper_forget(Stepper *stepper, ChunkId chunk);
 
 /* Steps the sheep of `chunks`, which are in order, in place. Moving strays is left to the caller.
  * `dogs` is every dog within reach, in any order. If `work` is given, each chunk's counted work,

@@ -9,10 +9,19 @@
 #define EDGE_RADIUS_M 1.0f
 #define CHUNK_DIAGONAL_M (1.415f * CHUNK_M)
 
+/* One wall's place in one chunk's list. */
+typedef struct {
+    uint32_t wall;
+    uint32_t before; /* the chunk's previous listing, counted from 1; or 0 */
+} Listing;
+
 struct Terrain {
     const Layout *layout;
     size_t chunk_count;
-    Ground *grounds; /* by ChunkId */
+    LIST(Wall) walls;
+    LIST(Listing) listings;
+    uint32_t *last_listings; /* by ChunkId, counted from 1 */
+    Ground *grounds;         /* by ChunkId */
 };
 
 static Vec cell_middle(int column, int row) {
@@ -24,20 +33,12 @@ static unsigned parting_bit(int across, int down) {
     return 1u << (down * 3 + across - 1);
 }
 
-static Ground *cell_ground(const Terrain *terrain, unsigned column, unsigned row) {
-    unsigned side = terrain->layout->side;
-    if (column >= side * CHUNK_CELLS || row >= side * CHUNK_CELLS)
-        return NULL;
-    return &terrain->grounds[row / CHUNK_CELLS * side + column / CHUNK_CELLS];
-}
-
 static unsigned cell_index(unsigned column, unsigned row) {
     return row % CHUNK_CELLS * CHUNK_CELLS + column % CHUNK_CELLS;
 }
 
-static void part_cell(Terrain *terrain, const Wall *wall, int column, int row) {
-    Ground *ground = cell_ground(terrain, (unsigned)column, (unsigned)row);
-    for (size_t way = 0; ground && way < COUNT_OF(CELLS_AHEAD); way++) {
+static void part_cell(Ground *ground, const Wall *wall, int column, int row) {
+    for (size_t way = 0; way < COUNT_OF(CELLS_AHEAD); way++) {
         int across = CELLS_AHEAD[way].columns, down = CELLS_AHEAD[way].rows;
         Vec here = cell_middle(column, row), next = cell_middle(column + across, row + down);
         if (!lines_cross(wall->from, wall->to, here, next))
@@ -49,20 +50,28 @@ static void part_cell(Terrain *terrain, const Wall *wall, int column, int row) {
     }
 }
 
+static void part_cells(Ground *ground, const Wall *hedge, Vec corner) {
+    Box box = wall_box(hedge, 2 * CELL_M);
+    int left = (int)MAX(box.low.x, corner.x) / CELL_M, top = (int)MAX(box.low.y, corner.y) / CELL_M;
+    int right = (int)MIN(box.high.x, corner.x + CHUNK_M - 1) / CELL_M;
+    int bottom = (int)MIN(box.high.y, corner.y + CHUNK_M - 1) / CELL_M;
+    for (int row = top; row <= bottom; row++)
+        for (int column = left; column <= right; column++)
+            part_cell(ground, hedge, column, row);
+}
+
 static void add_wall(Terrain *terrain, Wall wall) {
     int side = terrain->layout->side;
     REQUIRE(side > 0);
     Vec line = vec_sub(wall.to, wall.from);
     wall.per_length_squared = vec_dot(line, line) > 0 ? 1 / vec_dot(line, line) : 0;
     ChunkRange near = chunks_under(side, wall_box(&wall, wall.radius_m + WALL_REACH_M));
-    CHUNKS_EACH (chunk, side, near)
-        *LIST_PUSH(&terrain->grounds[chunk].walls) = wall;
-    if (wall.kind != WALL_HEDGE)
-        return;
-    Box box = wall_box(&wall, 2 * CELL_M);
-    for (int row = (int)box.low.y / CELL_M; row <= (int)box.high.y / CELL_M; row++)
-        for (int column = (int)box.low.x / CELL_M; column <= (int)box.high.x / CELL_M; column++)
-            part_cell(terrain, &wall, column, row);
+    CHUNKS_EACH (chunk, side, near) {
+        *LIST_PUSH(&terrain->listings) =
+            (Listing){(uint32_t)terrain->walls.count, terrain->last_listings[chunk]};
+        terrain->last_listings[chunk] = (uint32_t)terrain->listings.count;
+    }
+    *LIST_PUSH(&terrain->walls) = wall;
 }
 
 /* Straight pieces like `wall`, from its `from` round `centre`. Returns their end. */
@@ -115,10 +124,8 @@ static void add_hedge(Terrain *terrain, const Hedge *hedge) {
     }
 }
 
-static void find_fold(Terrain *terrain, ChunkId chunk) {
-    const Layout *layout = terrain->layout;
+static void find_fold(Ground *ground, const Layout *layout, ChunkId chunk) {
     const Ring *fence = &layout->rings.items[0];
-    Ground *ground = &terrain->grounds[chunk];
     Vec middle = vec_along(chunk_corner(layout->side, chunk), (Vec){1, 1}, CHUNK_M / 2.0f);
     Vec fold = ground->fold = layout_fold_near(layout, middle), offset = vec_sub(middle, fold);
     if (box_distance(box_around(middle, CHUNK_M / 2.0f), fold) > fence->radius_m + layout->band_m)
@@ -151,8 +158,9 @@ static void add_paddock(Terrain *terrain, const Paddock *paddock) {
 
 Terrain *terrain_create(const Layout *layout) {
     Terrain *terrain = NEW(Terrain, 1);
-    *terrain =
-        (Terrain){layout, layout_chunk_count(layout), NEW(Ground, layout_chunk_count(layout))};
+    size_t chunk_count = layout_chunk_count(layout);
+    *terrain = (Terrain){layout, chunk_count, .last_listings = NEW(uint32_t, chunk_count),
+                         .grounds = NEW(Ground, chunk_count)};
     LIST_EACH (fold, &layout->folds)
         for (size_t ring = 0; !layout_is_pasture(layout) && ring < layout->rings.count; ring++)
             add_ring(terrain, *fold, &layout->rings.items[ring], layout_openings(layout, ring));
@@ -171,26 +179,51 @@ Terrain *terrain_create(const Layout *layout) {
     Vec east = vec_add(centre, (Vec){layout->radius_m - VERGE_M + EDGE_RADIUS_M, 0});
     add_arc(terrain, (Wall){.from = east, .radius_m = EDGE_RADIUS_M, .kind = WALL_EDGE}, centre,
             TURN);
-    for (ChunkId chunk = 0; layout->rings.count && chunk < layout_chunk_count(layout); chunk++)
-        find_fold(terrain, chunk);
     return terrain;
+}
+
+void terrain_forget(Terrain *terrain, ChunkId chunk) {
+    Ground *ground = &terrain->grounds[chunk];
+    if (!ground->known)
+        return;
+    LIST_FREE(&ground->walls);
+    LIST_FREE(&ground->gates);
+    free(ground->disconnects);
+    *ground = (Ground){0};
 }
 
 void terrain_destroy(Terrain *terrain) {
     if (!terrain)
         return;
-    for (ChunkId chunk = 0; chunk < terrain->chunk_count; chunk++) {
-        Ground *ground = &terrain->grounds[chunk];
-        LIST_FREE(&ground->walls);
-        LIST_FREE(&ground->gates);
-        free(ground->disconnects);
-    }
+    for (ChunkId chunk = 0; chunk < terrain->chunk_count; chunk++)
+        terrain_forget(terrain, chunk);
+    LIST_FREE(&terrain->walls);
+    LIST_FREE(&terrain->listings);
+    free(terrain->last_listings);
     free(terrain->grounds);
     free(terrain);
 }
 
+static void work_out_ground(const Terrain *terrain, ChunkId chunk, Ground *ground) {
+    const Layout *layout = terrain->layout;
+    const Listing *listings = terrain->listings.items;
+    ground->known = true;
+    for (uint32_t at = terrain->last_listings[chunk]; at; at = listings[at - 1].before)
+        *LIST_PUSH(&ground->walls) = terrain->walls.items[listings[at - 1].wall];
+    for (size_t i = 0; i < ground->walls.count / 2; i++) /* back into the order they were laid */
+        SWAP(ground->walls.items[i], ground->walls.items[ground->walls.count - 1 - i]);
+    LIST_EACH (wall, &ground->walls)
+        if (wall->kind == WALL_HEDGE)
+            part_cells(ground, wall, chunk_corner(layout->side, chunk));
+    if (!layout_is_field(layout) && layout->rings.count > 0)
+        find_fold(ground, layout, chunk);
+}
+
 const Ground *terrain_ground(const Terrain *terrain, ChunkId chunk) {
-    return &terrain->grounds[chunk];
+    Ground *ground = &terrain->grounds[chunk];
+    if (!ground->known)
+        work_out_ground(terrain, chunk, ground);
+    return ground;
 }
 
 bool terrain_is_clear(const Terrain *terrain, Vec place, float clearance_m) {
@@ -201,16 +234,19 @@ bool terrain_is_clear(const Terrain *terrain, Vec place, float clearance_m) {
         return false;
     REQUIRE(layout->side > 0);
     ChunkRange near = chunks_under(layout->side, box_around(place, clearance_m));
-    CHUNKS_EACH (chunk, layout->side, near)
-        LIST_EACH (wall, &terrain->grounds[chunk].walls)
+    CHUNKS_EACH (chunk, layout->side, near) {
+        const Ground *ground = terrain_ground(terrain, chunk);
+        LIST_EACH (wall, &ground->walls)
             if (line_distance(wall->from, wall->to, place) - wall->radius_m < clearance_m)
                 return false;
+    }
     return true;
 }
 
 const uint8_t *terrain_partings(const Terrain *terrain, ChunkId chunk) {
     static const uint8_t none[CHUNK_CELLS * CHUNK_CELLS];
-    return terrain->grounds[chunk].disconnects ? terrain->grounds[chunk].disconnects : none;
+    const Ground *ground = terrain_ground(terrain, chunk);
+    return ground->disconnects ? ground->disconnects : none;
 }
 
 bool terrain_parts(const Terrain *terrain, int column, int row, int next_column, int next_row) {
@@ -218,9 +254,11 @@ bool terrain_parts(const Terrain *terrain, int column, int row, int next_column,
         SWAP(column, next_column);
         SWAP(row, next_row);
     }
-    const Ground *ground = cell_ground(terrain, (unsigned)column, (unsigned)row);
-    if (!ground || !ground->disconnects || (column == next_column && row == next_row))
+    int side = terrain->layout->side;
+    if (MIN(column, row) < 0 || MAX(column, row) >= side * CHUNK_CELLS ||
+        (column == next_column && row == next_row))
         return false;
-    return ground->disconnects[cell_index((unsigned)column, (unsigned)row)] &
+    ChunkId chunk = (ChunkId)(row / CHUNK_CELLS * side + column / CHUNK_CELLS);
+    return terrain_partings(terrain, chunk)[cell_index((unsigned)column, (unsigned)row)] &
            parting_bit(next_column - column, next_row - row);
 }

@@ -1,4 +1,6 @@
-/* terrain.h: a layout's hedges, fences, ponds and trees, sorted by chunk for quick questions. */
+/* terrain.h: a layout's hedges, fences, ponds and trees, sorted by chunk for quick questions.
+ * A chunk's ground is worked out when it is first asked for, so a shard keeps only its own. So even
+ * a const Terrain belongs to one thread. */
 #pragma once
 
 #include "common/games/sheep/world/layout.h"
@@ -33,6 +35,7 @@ static inline Box wall_box(const Wall *wall, float margin_m) {
 
 /* What the sheep of one chunk can meet. */
 typedef struct {
+    bool known;
     LIST(Wall) walls;
     Vec fold;             /* the middle of the nearest, and the only one whose band can be here */
     LIST(Vec) gates;      /* in the band: just inside each gate that may be the nearest */
@@ -46,6 +49,8 @@ Terrain *terrain_create(const Layout *layout);
 void terrain_destroy(Terrain *terrain);
 
 const Ground *terrain_ground(const Terrain *terrain, ChunkId chunk);
+/* Frees that, until it is asked for again. */
+void terrain_forget(Terrain *terrain, ChunkId chunk);
 
 /* Whether `place` is on the ground with no wall within `clearance_m`, which is at most 16. */
 bool terrain_is_clear(const Terrain *terrain, Vec place, float clearance_m);

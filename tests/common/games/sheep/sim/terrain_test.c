@@ -88,6 +88,9 @@ static void cells_are_parted_just_where_a_hedge_is_between_their_sheep(void **st
             !terrain_is_clear(test_field->terrain, b, 0.5f))
             continue;
         bool parts = terrain_parts(test_field->terrain, column, row, next_column, next_row);
+        terrain_forget(test_field->terrain, chunk_at(layout->side, a));
+        assert_int_equal(terrain_parts(test_field->terrain, column, row, next_column, next_row),
+                         parts);
         int ring = ring_crossed(layout, a, b);
         /* At the very end of a hedge, either answer is fair. */
         float along_hedge_m =
