@@ -1,6 +1,7 @@
 #include "common/state/ledger.h"
 
 #include "proto/base/hash.h"
+#include "proto/base/prefetch.h"
 
 static void begin_day(Ledger *ledger, const Frame *frame) {
     ledger->day = frame->day;
@@ -86,6 +87,11 @@ void ledger_edit_players(Ledger *ledger, const Frame *frame) {
     }
 }
 
+PREFETCHER prefetch_seat(const Ledger *ledger, Seat seat) {
+    if (seat < ledger->seats.count)
+        __builtin_prefetch(&ledger->seats.items[seat]);
+}
+
 void ledger_apply(Ledger *ledger, const Frame *frame) {
     ledger->tick = frame->tick;
     if (frame->dawn)
@@ -100,6 +106,7 @@ void ledger_apply(Ledger *ledger, const Frame *frame) {
     LIST_EACH (seat, &frame->leaves)
         leave_seat(ledger, *seat);
     LIST_EACH (step, &frame->steps) {
+        prefetch_seat(ledger, LIST_AHEAD(&frame->steps, step, 32)->seat);
         SeatEntry *entry = ledger_seat(ledger, step->seat);
         if (!entry)
             continue;
@@ -129,8 +136,7 @@ void ledger_read_sightings(Ledger *ledger, Wire *census) {
         size = MIN(left, COUNT_OF(batch));
         for (size_t i = 0; i < size; i++) {
             avatar_sighting_wire(census, &batch[i]);
-            if (batch[i].seat < ledger->seats.count)
-                __builtin_prefetch(&ledger->seats.items[batch[i].seat]);
+            prefetch_seat(ledger, batch[i].seat);
         }
         for (size_t i = 0; i < size && !census->failed; i++) {
             SeatEntry *entry = ledger_seat(ledger, batch[i].seat);

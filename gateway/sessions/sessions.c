@@ -118,7 +118,8 @@ void sessions_lead_up(Sessions *sessions, bool new_world) {
 
 static void clear_requests(Sessions *sessions) {
     SeatRequests *requests = &sessions->requests;
-    requests->joins.count = requests->disconnects.count = requests->inputs.count = 0;
+    requests->joins.count = requests->disconnects.count = 0;
+    requests->runs.count = requests->inputs.count = 0;
     sessions->with_inputs.count = 0;
 }
 
@@ -252,9 +253,12 @@ void sessions_flush(Sessions *sessions) {
         return;
     LIST_EACH (seat, &sessions->with_inputs) {
         Session *session = sessions_seated(sessions, *seat);
-        if (session && input_ring_has_unsent(&session->inputs))
-            *LIST_PUSH(&sessions->requests.inputs) =
-                (SeatInputs){*seat, input_ring_take_unsent(&session->inputs)};
+        if (!session || !input_ring_has_unsent(&session->inputs))
+            continue;
+        InputRun run = input_ring_take_unsent(&session->inputs);
+        *LIST_PUSH(&sessions->requests.runs) = (SeatRun){*seat, run.count, run.first};
+        for (size_t i = 0; i < run.count; i++)
+            *LIST_PUSH(&sessions->requests.inputs) = run.inputs[i];
     }
     Wire wire = mesh_send(sessions->mesh, LEAD_NODE, CLUSTER_SEAT_REQUESTS);
     seat_requests_wire(&wire, &sessions->requests);

@@ -30,21 +30,28 @@ static void step_wire(Wire *wire, SeatInput *step) {
 static void steps_wire(Wire *wire, Steps *steps) {
     enum {
         STEPS_MAX = SEATS_MAX * AVATAR_STEPS_MAX,
-        AIM_AND_BUTTONS = offsetof(Input, buttons) + 1
+        AIM_AND_BUTTONS = offsetof(Input, buttons) + 1,
+        PLAIN_SIZE = sizeof(Seat) + AIM_AND_BUTTONS,
     };
     if (wire_reading(wire)) {
         WIRE_LIST(wire, steps, STEPS_MAX, step_wire);
         return;
     }
     wire_count(wire, steps->count, STEPS_MAX);
-    LIST_EACH (step, steps) {
-        uint8_t plain[sizeof step->seat + AIM_AND_BUTTONS];
-        memcpy(plain, &step->seat, sizeof step->seat);
-        memcpy(plain + sizeof step->seat, &step->input, AIM_AND_BUTTONS);
-        if (step->input.buttons & (BUTTON_GRAB | BUTTON_SWING))
-            step_wire(wire, step);
-        else
-            bytes_append(wire->out, plain, sizeof plain);
+    if (steps->count == 0)
+        return;
+    Bytes *out = wire->out;
+    for (SeatInput *step = steps->items, *end = step + steps->count; step < end;) {
+        LIST_RESERVE(out, out->count + (size_t)(end - step) * PLAIN_SIZE);
+        uint8_t *next = out->items + out->count;
+        for (; step < end && !(step->input.buttons & (BUTTON_GRAB | BUTTON_SWING)); step++) {
+            memcpy(next, &step->seat, sizeof step->seat);
+            memcpy(next + sizeof step->seat, &step->input, AIM_AND_BUTTONS);
+            next += PLAIN_SIZE;
+        }
+        out->count = (size_t)(next - out->items);
+        if (step < end)
+            step_wire(wire, step++);
     }
 }
 

@@ -22,20 +22,28 @@ static void disconnect_wire(Wire *wire, Disconnect *disconnect) {
     wire_bool(wire, &disconnect->for_good);
 }
 
-static void seat_inputs_wire(Wire *wire, SeatInputs *inputs) {
-    seat_wire(wire, &inputs->seat);
-    input_run_wire(wire, &inputs->run);
+static void seat_run_wire(Wire *wire, SeatRun *run) {
+    seat_wire(wire, &run->seat);
+    wire_u8(wire, &run->count);
+    wire_u32(wire, &run->first);
+    wire_check(wire, run->count <= INPUTS_UNACKED_MAX);
 }
 
 void seat_requests_wire(Wire *wire, SeatRequests *requests) {
     WIRE_LIST(wire, &requests->joins, SEATS_MAX, request_wire);
     WIRE_LIST(wire, &requests->disconnects, SEATS_MAX, disconnect_wire);
-    WIRE_LIST(wire, &requests->inputs, (size_t)SEATS_MAX * INPUTS_UNACKED_MAX, seat_inputs_wire);
+    WIRE_LIST(wire, &requests->runs, (size_t)SEATS_MAX * INPUTS_UNACKED_MAX, seat_run_wire);
+    size_t inputs = 0;
+    LIST_EACH (run, &requests->runs)
+        inputs += run->count;
+    WIRE_LIST(wire, &requests->inputs, inputs, input_wire);
+    wire_check(wire, requests->inputs.count == inputs);
 }
 
 void seat_requests_free(SeatRequests *requests) {
     LIST_FREE(&requests->joins);
     LIST_FREE(&requests->disconnects);
+    LIST_FREE(&requests->runs);
     LIST_FREE(&requests->inputs);
 }
 

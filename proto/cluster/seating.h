@@ -35,13 +35,15 @@ typedef struct {
  * or comes from a gateway that does not hold the seat. */
 typedef struct {
     Seat seat;
-    InputRun run;
-} SeatInputs;
+    uint8_t count;
+    uint32_t first; /* its number */
+} SeatRun;
 
 typedef struct {
     LIST(JoinRequest) joins;
     LIST(Disconnect) disconnects;
-    LIST(SeatInputs) inputs;
+    LIST(SeatRun) runs;
+    LIST(Input) inputs; /* of each run in turn */
 } SeatRequests;
 void seat_requests_wire(Wire *wire, SeatRequests *requests);
 void seat_requests_free(SeatRequests *requests);

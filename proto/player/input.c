@@ -1,6 +1,6 @@
 #include "proto/player/input.h"
 
-static void grip_wire(Wire *wire, uint8_t buttons, Grip *grip) {
+static inline void grip_wire(Wire *wire, uint8_t buttons, Grip *grip) {
     wire_check(wire, !(buttons & (buttons & BUTTON_HOLD ? BUTTON_SWING : BUTTON_GRAB)));
     if (wire_reading(wire))
         *grip = (Grip){0};
@@ -13,9 +13,8 @@ static void grip_wire(Wire *wire, uint8_t buttons, Grip *grip) {
 }
 
 void input_wire(Wire *wire, Input *input) {
-    wire_i16(wire, &input->aim_x);
-    wire_i16(wire, &input->aim_y);
-    wire_u8(wire, &input->buttons);
+    _Static_assert(offsetof(Input, buttons) == 2 * sizeof(int16_t), "they go as they lie");
+    wire_bytes(wire, input, offsetof(Input, buttons) + sizeof input->buttons);
     wire_check(wire, input->buttons <= BUTTONS_ALL);
     grip_wire(wire, input->buttons, &input->grip);
 }

@@ -1,6 +1,6 @@
 /* input_ring.h: one seat's numbered inputs that the valley has yet to apply.
- * A client, its gateway and the lead each keep one. The first two keep an input after sending it
- * on, until it is confirmed, so that they can send it again when a link has been lost. */
+ * A client and its gateway each keep one. They keep an input after sending it on, until it is
+ * confirmed, so that they can send it again when a link has been lost. */
 #pragma once
 
 #include "proto/player/input.h"

@@ -46,12 +46,12 @@ static FakeShards *playing(void) {
 }
 
 static void assert_forwarded(const FakeShards *fakes, uint32_t first, uint8_t count) {
-    REQUIRE(fakes->requests.inputs.count == 1);
-    const SeatInputs *inputs = fakes->requests.inputs.items;
-    assert_int_equal(inputs->seat, SEAT);
-    assert_int_equal(inputs->run.first, first);
-    assert_int_equal(inputs->run.count, count);
-    assert_int_equal(inputs->run.inputs[count - 1].aim_x, eastward.aim_x);
+    REQUIRE(fakes->requests.runs.count == 1);
+    const SeatRun *run = fakes->requests.runs.items;
+    assert_int_equal(run->seat, SEAT);
+    assert_int_equal(run->first, first);
+    assert_int_equal(run->count, count);
+    assert_int_equal(fakes->requests.inputs.items[count - 1].aim_x, eastward.aim_x);
 }
 
 static void requests_go_at_once_unless_some_have_just_gone(void **state) {
@@ -218,8 +218,8 @@ static void a_house_dog_steps_once_a_tick_and_is_dropped_with_the_lead(void **st
     const uint32_t lasts[] = {2, 8, INPUTS_UNACKED_MAX};
     for (size_t i = 0; i < COUNT_OF(ticks); i++) {
         show_dog(fakes, ticks[i], 0);
-        REQUIRE(fakes->requests.inputs.count == 1);
-        InputRun run = fakes->requests.inputs.items[0].run;
+        REQUIRE(fakes->requests.runs.count == 1);
+        SeatRun run = fakes->requests.runs.items[0];
         assert_int_equal(run.first + run.count - 1, lasts[i]);
     }
     fake_shards_stop_lead(fakes);

@@ -32,11 +32,10 @@ void admission_queue(SeatTable *table, NodeId gateway, const JoinRequest *reques
 
 static void hand_over(SeatTable *table, Seat seat, SeatState state, JoinReplyKind kind) {
     state.held_since = table->frame->tick;
-    state.inputs = input_ring_after(state.inputs.applied);
     state.credit = seat_state(table, seat)->credit;
     seat_table_hold(table, seat, state);
     queue_reply(table, state.gateway,
-                (JoinReply){kind, state.ticket, seat, state.inputs.applied, table->frame->tick});
+                (JoinReply){kind, state.ticket, seat, state.applied, table->frame->tick});
 }
 
 static bool seat_newcomer(SeatTable *table, Join join, SeatState state) {
@@ -138,7 +137,7 @@ static void resume(SeatTable *table, NodeId gateway, const JoinRequest *request,
     }
     SeatState state = state_for(gateway, request);
     state.token = key_is_blank(request->resume) ? request->token : request->resume;
-    state.inputs.applied = entry->applied;
+    state.applied = entry->applied;
     if (key_is_blank(request->resume))
         take_new_name(table, request, &entry->join);
     hand_over(table, entry->join.seat, state,
@@ -255,7 +254,7 @@ static void keep_house_dogs(SeatTable *table) {
         if (!seat_set_has(&table->house, seat))
             continue;
         SeatState held = {.gateway = table->gateways.items[seat % table->gateways.count],
-                          .inputs.applied = ledger_seat(table->ledger, seat)->applied};
+                          .applied = ledger_seat(table->ledger, seat)->applied};
         hand_over(table, seat, held, REPLY_SEATED);
     }
     size_t joins_most = MAX(JOINS_PER_FRAME, table->rules.house_dogs / HOUSE_SEATING_TICKS + 1);

@@ -6,11 +6,12 @@
 enum { TICK_US = TICK_TIME, SPARE_TICKS = 4, SEATS_AHEAD = 12 };
 
 /* Nothing happens for a seat that has no state. */
-PREFETCHER prefetch_queue(const SeatTable *table, size_t seat, uint32_t input) {
+PREFETCHER prefetch_queue(const SeatTable *table, size_t seat) {
     if (seat >= table->seats.count)
         return;
-    __builtin_prefetch(&table->seats.items[seat]);
-    __builtin_prefetch(&table->seats.items[seat].inputs.inputs[input % INPUT_RING_SIZE]);
+    prefetch(&table->seats.items[seat], offsetof(SeatState, ticket));
+    for (size_t place = 0; place < TICKS_PER_SNAPSHOT && seat < table->inputs[place].count; place++)
+        __builtin_prefetch(&table->inputs[place].items[seat]);
 }
 
 static int64_t lateness_us(Arrival arrival) {
@@ -27,23 +28,27 @@ static void note_arrival(SeatState *state, uint32_t input, Tick tick, int64_t cl
         *tardiest = arrival;
 }
 
-static void add_run(SeatTable *table, NodeId gateway, const SeatInputs *inputs,
+static void add_run(SeatTable *table, NodeId gateway, const SeatRun *run, const Input *inputs,
                     int64_t closes_in_us) {
-    SeatState *state = seat_state(table, inputs->seat);
-    uint32_t next = state->inputs.newest + 1;
-    if (state->gateway != gateway || !input_ring_add_run(&state->inputs, &inputs->run) ||
-        state->inputs.newest < next)
+    SeatState *state = seat_state(table, run->seat);
+    uint32_t next = state->applied + state->queued + 1;
+    int64_t repeated = (int64_t)next - run->first, fresh = run->count - repeated;
+    if (state->gateway != gateway || run->first == 0 || repeated < 0 || fresh <= 0 ||
+        state->queued + fresh > INPUTS_UNACKED_MAX)
         return;
-    state->sends_singly = state->inputs.newest == next;
+    for (int64_t i = repeated; i < run->count; i++, state->queued++)
+        *LIST_AT(&table->inputs[state->queued], run->seat) = inputs[i];
+    state->sends_singly = fresh == 1;
     if (state->sends_singly)
         note_arrival(state, next, table->ledger->tick + 1, closes_in_us);
 }
 
 void input_queue_add(SeatTable *table, NodeId gateway, int64_t closes_in_us) {
-    LIST_EACH (inputs, &table->requests.inputs) {
-        const SeatInputs *soon = LIST_AHEAD(&table->requests.inputs, inputs, SEATS_AHEAD);
-        prefetch_queue(table, soon->seat, soon->run.first);
-        add_run(table, gateway, inputs, closes_in_us);
+    size_t first = 0;
+    LIST_EACH (run, &table->requests.runs) {
+        prefetch_queue(table, LIST_AHEAD(&table->requests.runs, run, SEATS_AHEAD)->seat);
+        add_run(table, gateway, run, &table->requests.inputs.items[first], closes_in_us);
+        first += run->count;
     }
 }
 
@@ -67,18 +72,24 @@ static void count_idle_tick(SeatTable *table, Seat seat, SeatState *state) {
         table->idle.seats[table->idle.count++] = seat;
 }
 
+static Input take_first(SeatTable *table, Seat seat, SeatState *state) {
+    Input first = table->inputs[0].items[seat];
+    for (size_t place = 1; place < state->queued; place++)
+        table->inputs[place - 1].items[seat] = table->inputs[place].items[seat];
+    state->queued--;
+    state->applied++;
+    return first;
+}
+
 void input_queue_take(SeatTable *table) {
     table->idle.count = 0;
     for (size_t seat = 1; seat < table->seats.count; seat++) {
         SeatState *state = &table->seats.items[seat];
-        prefetch_queue(table, seat + SEATS_AHEAD,
-                       LIST_AHEAD(&table->seats, state, SEATS_AHEAD)->inputs.applied + 1);
         __builtin_prefetch(LIST_AHEAD(&table->seats, state, 2 * SEATS_AHEAD));
         state->credit = MIN(state->credit + 1, INPUT_CREDIT_MAX);
-        unsigned steps = steps_wanted(state, state->leaving ? 0 : input_ring_count(&state->inputs));
+        unsigned steps = steps_wanted(state, state->leaving ? 0 : state->queued);
         for (steps = MIN(steps, state->credit); steps > 0; steps--, state->credit--) {
-            state->inputs.sent = ++state->inputs.applied;
-            Input input = input_ring_at(&state->inputs, state->inputs.applied);
+            Input input = take_first(table, (Seat)seat, state);
             *LIST_PUSH(&table->frame->steps) = (SeatInput){(Seat)seat, input};
             activity_note(&state->activity, input);
         }
@@ -90,7 +101,7 @@ void input_queue_take(SeatTable *table) {
  * and one that is late is made up for before anybody sees it. */
 Arrival input_queue_take_arrival(SeatTable *table, Seat seat) {
     SeatState *state = seat_state(table, seat);
-    Arrival arrival = state->tardiest[state->inputs.applied % TICKS_PER_SNAPSHOT];
+    Arrival arrival = state->tardiest[state->applied % TICKS_PER_SNAPSHOT];
     for (size_t i = 0; i < COUNT_OF(state->tardiest); i++) {
         if (state->tardiest[i].input == 0) /* so its client keeps no pace */
             arrival = (Arrival){0};

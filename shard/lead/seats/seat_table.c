@@ -6,6 +6,8 @@ enum { RECLAIM_TICKS = 10 * TICKS_PER_S };
 void seat_table_free(SeatTable *table) {
     LIST_FREE(&table->gateways);
     LIST_FREE(&table->seats);
+    for (size_t place = 0; place < COUNT_OF(table->inputs); place++)
+        LIST_FREE(&table->inputs[place]);
     LIST_FREE(&table->joins);
     seat_index_free(&table->by_token);
     seat_index_free(&table->by_identity);

@@ -6,7 +6,6 @@
 #include "common/cluster/mesh.h"
 #include "common/state/ledger.h"
 #include "proto/base/seat_set.h"
-#include "proto/player/input_ring.h"
 #include "shard/lead/seats/idle_seats.h"
 #include "shard/lead/seats/seat_index.h"
 #include "shard/lead/seats/waiting_line.h"
@@ -36,8 +35,9 @@ typedef struct {
     bool sends_singly; /* its latest input came alone */
     uint8_t credit;
     uint8_t spare_ticks; /* for which one input may still wait behind another */
+    uint8_t queued;      /* inputs, which follow the one numbered `applied` */
+    uint32_t applied;
     Activity activity;
-    InputRing inputs;
     Arrival tardiest[TICKS_PER_SNAPSHOT]; /* by number, in turn; since its gateway was last told */
 
     uint32_t ticket;
@@ -75,6 +75,9 @@ typedef struct {
     Headcount headcounts[GATEWAYS_MAX]; /* beside those */
     size_t introduced;                  /* how many of them have had every seat's name */
     LIST(SeatState) seats;              /* by seat */
+    /* By place in the queue, and then by seat. Queues are short, so a tick reads only the first
+     * one or two of these, from end to end. */
+    LIST(Input) inputs[INPUTS_UNACKED_MAX];
     LIST(WaitingJoin) joins;
     WaitingLine line;
     SeatRequests requests;
