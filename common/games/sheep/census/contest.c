@@ -84,10 +84,17 @@ Seat contest_decide(Contests *contests, Flock *flock, Box box, FlockSums pressur
     flock->owner = most_marks.seat;
     bool captured = !contests->ledger->paused &&
                     marks_judge(&contests->rules, &claim, contests->ledger->tick, flock);
-    if (standing_of(contests, flock->owner) == DOG_SETTLED ||
-        (standing_of(contests, flock->owner) == DOG_NEWCOMER && flock->count > STRAYS_MOST))
-        contests->ledger->seats.items[flock->owner].game_state = contests->ledger->tick;
     return captured ? flock->owner : SEAT_NONE;
+}
+
+/* Owners' seats lie far apart, and in a loop of its own none waits for the last to be fetched. */
+void contests_end(Contests *contests) {
+    Ledger *ledger = contests->ledger;
+    LIST_EACH (flock, &flocks_of(ledger)->all) {
+        DogStanding owner = standing_of(contests, flock->owner);
+        if (owner == DOG_SETTLED || (owner == DOG_NEWCOMER && flock->count > STRAYS_MOST))
+            ledger->seats.items[flock->owner].game_state = ledger->tick;
+    }
 }
 
 void contests_free(Contests *contests) {

@@ -23,4 +23,6 @@ void contests_begin(Contests *contests, Ledger *ledger, int side);
 /* Sets the flock's owner and ring. Returns the mark that all its sheep take, or SEAT_NONE. */
 Seat contest_decide(Contests *contests, Flock *flock, Box box, FlockSums pressures,
                     FlockSums marks);
+/* Once the ledger has only this census's flocks: notes that their owners are busy. */
+void contests_end(Contests *contests);
 void contests_free(Contests *contests);

@@ -179,6 +179,7 @@ void flock_merge_decide(FlockMerge *merge, Ledger *ledger) {
         merge->answers.items[index] = (PieceAnswer){flock->id, mark};
     }
     flock_tracking_end(&merge->tracking);
+    contests_end(&merge->contests);
 }
 
 void flock_merge_write_verdict(FlockMerge *merge, unsigned slot, Wire *wire) {

@@ -2,7 +2,8 @@
 
 #include "proto/base/hash.h"
 
-#include <math.h>
+#define LANES 4
+#include "common/math/lanes.h"
 
 static bool within(float value, float limit) {
     return value >= -limit && value <= limit;
@@ -16,16 +17,23 @@ static bool ghost_is_sane(SheepGhost ghost) {
            ghost.fear >= 0 && ghost.fear <= 1;
 }
 
-/* As wire_f32 would have them. */
+/* As wire_f32 would have them. Without their signs, floats are in the order of their bits, and
+ * whatever is not a number comes last. */
 static bool floats_are_sane(const Sheep *sheep) {
-    bool sane = true;
-#define FIELD(type, name)                                                                          \
-    sane &= _Generic(sheep->name, float                                                            \
-                     : fabsf((float)sheep->name) <= WIRE_FLOAT_MAX, default                        \
-                     : true);
-    SHEEP_FIELDS(FIELD)
+#define FIELD(type, name) _Generic((type)0, float : INT32_MAX, default : 0),
+    static const int32_t MAGNITUDES[] = {SHEEP_FIELDS(FIELD)};
 #undef FIELD
-    return sane;
+    int32_t most;
+    memcpy(&most, &(float){WIRE_FLOAT_MAX}, sizeof most);
+    Mask wild = ints(0);
+#pragma GCC unroll 8
+    for (size_t next = 0; next < COUNT_OF(MAGNITUDES); next += LANES) {
+        size_t at = MIN(next, COUNT_OF(MAGNITUDES) - LANES);
+        Ints fields;
+        memcpy(&fields, (const char *)sheep + at * sizeof(int32_t), sizeof fields);
+        wild |= (fields & *(const Ints *)&MAGNITUDES[at]) > most;
+    }
+    return !any(wild);
 }
 
 /* The table leaves no padding, and one copy is much quicker than one for each field. */

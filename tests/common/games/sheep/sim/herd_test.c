@@ -88,12 +88,29 @@ static void an_impossible_sheep_is_refused(void **state) {
         assert_false(arrives(impossible[index]));
 }
 
+static void no_float_of_a_sheep_may_be_wild_but_whole_numbers_may_be_large(void **state) {
+    (void)state;
+#define FIELD(type, name) _Generic((type)0, float : true, default : false),
+    const bool is_float[] = {SHEEP_FIELDS(FIELD)};
+#undef FIELD
+    const float wild[] = {NAN, -NAN, INFINITY, WIRE_FLOAT_MAX + 1, -WIRE_FLOAT_MAX - 1};
+    for (size_t field = 0; field < COUNT_OF(is_float); field++) {
+        for (size_t i = 0; is_float[field] && i < COUNT_OF(wild); i++) {
+            Sheep sheep = {0};
+            memcpy((char *)&sheep + field * sizeof(float), &wild[i], sizeof(float));
+            assert_false(arrives(sheep));
+        }
+    }
+    assert_true(arrives((Sheep){.id = UINT32_MAX, .born = INT32_MAX, .bell_y = -WIRE_FLOAT_MAX}));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_herd_keeps_whole_sheep_in_order_of_id),
         cmocka_unit_test(every_bit_of_a_sheep_is_in_its_hash),
         cmocka_unit_test(a_dogs_hash_covers_exactly_what_is_sent),
         cmocka_unit_test(an_impossible_sheep_is_refused),
+        cmocka_unit_test(no_float_of_a_sheep_may_be_wild_but_whole_numbers_may_be_large),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
