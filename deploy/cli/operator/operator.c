@@ -213,7 +213,7 @@ double number_at(const json_t *object, const char *key) {
 
 SafeText rank_of(const json_t *row) {
     SafeText rank = {"-"};
-    if (json_is_integer(json_object_get(row, "rank")))
+    if (json_is_integer(json_object_get(row, "rank")) && !json_object_get(row, "unranked"))
         (void)snprintf(rank.text, sizeof rank.text, "%.0f", number_at(row, "rank"));
     return rank;
 }

@@ -15,12 +15,15 @@ json_t *ranking_json(const Ranking *ranking, size_t most, bool with_identities) 
     RankedRows rows = ranking_list(ranking, most);
     LIST_EACH (row, &rows) {
         json_t *object = json_object(), *name = json_string(row->name);
-        json_put(object, "rank", row->rank ? json_integer(row->rank) : json_null());
+        uint32_t rank = row->rank ? row->rank : ranking->scorers + 1;
+        json_put(object, "rank", row->rank || with_identities ? json_integer(rank) : json_null());
         json_put(object, "name", name ? name : json_string("?"));
         json_put_text(object, "kind", kind_name(row->kind));
         json_put_count(object, "score", row->score);
         if (row->assisted)
             json_put_flag(object, "assisted", true);
+        if (!row->rank)
+            json_put_flag(object, "unranked", true);
         if (with_identities)
             json_put_identity(object, row->player);
         json_array_append_new(list, object);

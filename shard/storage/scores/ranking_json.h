@@ -5,8 +5,9 @@
 
 #include <jansson.h>
 
-/* Its first rows, as [{rank, name, kind, score}], with `assisted` where that is true. A rank may
- * be null. Identities are for those who have the pass. */
+/* Its first rows, as [{rank, name, kind, score}], with `assisted` and `unranked` where they are
+ * true. Identities are for those who have the pass. Their programs expect every rank to be a
+ * number, so there the unranked share the last place; elsewhere their rank is null. */
 json_t *ranking_json(const Ranking *ranking, size_t most, bool with_identities);
 
 /* Puts the key `identity`, as 32 hexadecimal digits. */

@@ -56,11 +56,18 @@ static void an_assisted_score_is_tagged_and_ranked_only_if_its_day_allowed_that(
     expect_report(store, "1 Roy 3, 1 Tam 3, - Meg 9*, ", "1 Roy 3, 1 Tam 3, ");
 
     json_t *export = export_json(store, (DayFilter){1, 0}, &(Error){""});
+    const json_t *rows =
+        json_object_get(json_array_get(json_object_get(export, "days"), 0), "standings");
+    expect_rows(rows, "1 Roy 3, 1 Tam 3, 3 Meg 9*, ");
+    JSON_EACH (row, rows)
+        assert_int_equal(json_is_true(json_object_get(row, "unranked")),
+                         json_number_at(row, "rank") == 3);
     Bytes csv = {0};
     export_csv(export, TABLE_STANDINGS, &csv);
     *LIST_PUSH(&csv) = '\0';
-    assert_non_null(strstr((char *)csv.items,
-                           "\n1,,\"Meg\",\"player\",9,\"01000000000000000000000000000000\",1\r\n"));
+    assert_non_null(
+        strstr((char *)csv.items,
+               "\n1,3,\"Meg\",\"player\",9,\"01000000000000000000000000000000\",1\r\n"));
     LIST_FREE(&csv);
     json_decref(export);
 

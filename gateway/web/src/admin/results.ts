@@ -44,7 +44,7 @@ async function readFinished(number: number): Promise<Sheet> {
 }
 
 function standingRow(standing: Standing, shared: boolean, day: number): Cell[] {
-  const { rank, name, kind, score, identity } = standing;
+  const { rank, unranked, name, kind, score, identity } = standing;
   const remove = button("Remove", () =>
     ask({
       title: `Remove the score of ${name}?`,
@@ -54,8 +54,8 @@ function standingRow(standing: Standing, shared: boolean, day: number): Cell[] {
   );
   const moderation = kind === "house" ? [] : [renameButton(standing), banButton(standing)];
   return [
-    rank ? count(rank) : cell("–", "number"),
-    named(name, [tagsOf(standing), rank && shared && "tied"].filter(Boolean).join(", ")),
+    unranked ? cell("–", "number") : count(rank),
+    named(name, [tagsOf(standing), !unranked && shared && "tied"].filter(Boolean).join(", ")),
     count(score),
     actions(`${day} ${identity} ${name}`, ...moderation, remove),
   ];

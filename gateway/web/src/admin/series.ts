@@ -38,7 +38,7 @@ function draw(kind: Kind, series: Series): void {
   setShown(byId("end-event"), kind === "event" && !last_day);
   setShown(byId("remove-series"), kind === "event" || first_day > 1);
   const rows = standings.map((row) => [
-    count(row.rank ?? 0),
+    count(row.rank),
     named(row.name, tagsOf(row)),
     count(row.score),
   ]);

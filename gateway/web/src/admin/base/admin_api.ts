@@ -83,7 +83,7 @@ export interface Player extends Scorer {
   gateway: number;
   idle: boolean;
 }
-export type Standing = Scorer & { rank: number | null };
+export type Standing = Scorer & { rank: number; unranked?: boolean };
 
 export interface FinishedDay {
   number: number;
