@@ -40,7 +40,7 @@ bool start_time_parse(const char *text, time_t now, time_t *start, Error *error)
     bool timed = take(&text, "%H:%M:%S", &fields) || take(&text, "%H:%M", &fields);
     bool zoned = take(&text, "%z", &fields);
     if (!timed || *text)
-        return FAIL(error, "expected a time such as 19:30, 19:30:15 or 2030-06-01T19:30:00Z");
+        return FAIL(error, "expected a time such as 19:30, 19:30:15 or YYYY-MM-DDT19:30:00Z");
     struct tm typed = fields, local;
     *start = dated ? time_of(&fields, zoned) : nearest_clock_time(fields, zoned, now);
     if (fields.tm_mday != typed.tm_mday)

@@ -172,7 +172,7 @@ static const Setting table[] = {
      "The day that is meant; any other is left alone", 1, UINT32_MAX,
      .scope = FOR_HOLD | FOR_START | FOR_END | FOR_PAUSE, .flag_only = true},
     {"at", SETTING_TEXT, FIELD(host.at), "TIME",
-     .help = "Start at 20:00, or \"2030-06-01 20:00\", by this machine's zone unless Z or +02:00 "
+     .help = "Start at 20:00, or \"YYYY-MM-DD 20:00\", by this machine's zone unless Z or +02:00 "
              "follows",
      .scope = FOR_START, .flag_only = true},
     {"cancel", SETTING_SWITCH, FIELD(host.cancel),

@@ -62,7 +62,7 @@ static time_t read_start_time(Form *form, time_t now) {
     time_t start = now;
     Error error;
     if (!clock || !strpbrk(clock, "Z+-"))
-        form_refuse(form, 400, "The time must have a date and a zone, as in 2030-06-01T19:30:00Z.");
+        form_refuse(form, 400, "The time must have a date and a zone, as in YYYY-MM-DDT19:30:00Z.");
     else if (!start_time_parse(text, now, &start, &error))
         form_refuse(form, 400, "The day cannot start then: %s.", error.text);
     return start;

@@ -63,7 +63,7 @@ static const Setting settings[] = {
     {"admin", SETTING_TEXT, FIELD(admin), "HOST:PORT[,...]",
      .help = "The admin addresses of the lead and its standbys, to sample the server's load"},
     {"start-at", SETTING_TEXT, FIELD(start_at), "TIME",
-     .help = "Wait until 19:30, 19:30:15 or 2030-06-01T19:30:00Z"},
+     .help = "Wait until 19:30, 19:30:15 or YYYY-MM-DDT19:30:00Z"},
     {"stall-percent", SETTING_NUMBER, FIELD(plan.stall_percent), "N",
      .help = "Of the bots, this share stop reading for good", .most = 90},
     {"flooders", SETTING_NUMBER, FIELD(plan.flooders), "N",
