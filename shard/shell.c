@@ -4,6 +4,7 @@
 #include "common/observe/monitor.h"
 #include "common/os/clock.h"
 #include "common/os/log.h"
+#include "common/text/counted.h"
 #include "shard/admin/routes.h"
 #include "shard/disk_io/query_reader.h"
 #include "shard/lead/lead_state.h"
@@ -98,8 +99,8 @@ static void introduce_lead(const LeadConfig *lead, Address cluster, Address admi
     game_tools[lead->game.id]->check_room(&lead->game, lead->max_players);
     ValleyInfo valley = game_tools[lead->game.id]->describe(&lead->game);
     log_line(LOG_INFO, "valley_m_fold_seats_seed_cluster",
-             "valley %s, %.0f m, %s, %u seats, seed %u; cluster on %s, admin on %s", valley.name,
-             valley.size_m, valley.goals, lead->max_players, lead->seed,
+             "valley %s, %.0f m, %s, %s, seed %u; cluster on %s, admin on %s", valley.name,
+             valley.size_m, valley.goals, counted(lead->max_players, "seats").text, lead->seed,
              address_text(&cluster).text, address_text(&admin).text);
 }
 

@@ -1,5 +1,6 @@
 #include "loadtest/report/summary.h"
 
+#include "common/text/counted.h"
 #include "loadtest/report/wording.h"
 
 #include <inttypes.h>
@@ -51,10 +52,10 @@ static void print_steps(FILE *out, json_t *report) {
 static void print_troubles(FILE *out, json_t *step) {
     JSON_EACH (refusal, json_object_get(step, "refusals")) {
         const char *setting = report_text(refusal, "setting");
-        (void)fprintf(out, "  Refused        %.0f times (%s): %s%s%s\n",
-                      report_figure(refusal, "count"), report_text(refusal, "reason"),
-                      report_text(refusal, "text"), setting ? "; change " : "",
-                      setting ? setting : "");
+        (void)fprintf(out, "  Refused        %s (%s): %s%s%s\n",
+                      counted(report_figure(refusal, "count"), "times").text,
+                      report_text(refusal, "reason"), report_text(refusal, "text"),
+                      setting ? "; change " : "", setting ? setting : "");
     }
     if (report_text(step, "last_trouble"))
         (void)fprintf(out, "  Last trouble   %s\n", report_text(step, "last_trouble"));

@@ -1,5 +1,6 @@
 #include "loadtest/report/verdict.h"
 
+#include "common/text/counted.h"
 #include "loadtest/report/threshold.h"
 
 #define TICK_MS (1000.0 / TICKS_PER_S)
@@ -70,9 +71,9 @@ static void blame_fault(json_t *step, Blame *blame) {
         return;
     }
     error_set(&blame->finding,
-              "What the bots were sent was wrong: %.0f checksums did not match, and %.0f "
-              "messages could not be decoded.",
-              report_figure(step, "mismatches"), report_figure(step, "protocol_errors"));
+              "What the bots were sent was wrong: %s did not match, and %s could not be decoded.",
+              counted(report_figure(step, "mismatches"), "checksums").text,
+              counted(report_figure(step, "protocol_errors"), "messages").text);
     blame_on(blame, "protocol", true,
              "More cores will not mend that. See that the swarm and the server are the same "
              "version, and if they are, report it as a bug.");
@@ -108,8 +109,9 @@ static bool blame_refusal(json_t *step, Blame *blame) {
                     (missed && strstr(report_text(missed, "threshold"), "refused"));
     if (!commonest || !mattered)
         return false;
-    error_set(&blame->finding, "%.0f bots were turned away: “%s” (%s).",
-              report_figure(step, "refused"), report_text(commonest, "text"),
+    double refused = report_figure(step, "refused");
+    error_set(&blame->finding, "%s %s turned away: “%s” (%s).", counted(refused, "bots").text,
+              refused == 1 ? "was" : "were", report_text(commonest, "text"),
               report_text(commonest, "reason"));
     const char *setting = report_text(commonest, "setting");
     if (strcmp(report_text(commonest, "reason"), farewell_name(FAREWELL_BUSY)) == 0) {
@@ -217,10 +219,12 @@ static bool was_served_late(json_t *step) {
 static bool blame_gateway(json_t *step, Blame *blame) {
     if (!was_served_late(step) && report_figure(step, "disconnects") == 0)
         return false;
+    double lost = report_figure(step, "disconnects");
     error_set(&blame->finding,
-              "A gateway, or the way to it, gave out: the valley kept its pace, but %.0f "
-              "snapshots came late and %.0f connections were lost.",
-              report_figure(step, "late_snapshots"), report_figure(step, "disconnects"));
+              "A gateway, or the way to it, gave out: the valley kept its pace, but %s came "
+              "late and %s %s lost.",
+              counted(report_figure(step, "late_snapshots"), "snapshots").text,
+              counted(lost, "connections").text, lost == 1 ? "was" : "were");
     double cpu = report_figure(step, "server.gateway_cpu_share");
     if (cpu > 0)
         error_set(&blame->finding, "%s The busiest gateway used %.0f%% of a core.",
@@ -270,13 +274,14 @@ static void explain_failure(json_t *step, Blame *blame) {
     find_blame(step, blame);
     json_t *missed = first_missed(step);
     if (missed && !report_figure(missed, "measured"))
-        error_set(&blame->finding, "With %.0f bots nothing was measured for %s. %s",
-                  report_figure(step, "bots"), report_text(missed, "threshold"),
-                  blame->finding.text);
+        error_set(&blame->finding, "With %s nothing was measured for %s. %s",
+                  counted(report_figure(step, "bots"), "bots").text,
+                  report_text(missed, "threshold"), blame->finding.text);
     else if (missed)
-        error_set(&blame->finding, "With %.0f bots it missed %s, at %.10g. %s",
-                  report_figure(step, "bots"), report_text(missed, "threshold"),
-                  report_figure(missed, "value"), blame->finding.text);
+        error_set(&blame->finding, "With %s it missed %s, at %.10g. %s",
+                  counted(report_figure(step, "bots"), "bots").text,
+                  report_text(missed, "threshold"), report_figure(missed, "value"),
+                  blame->finding.text);
     double added_ms = report_figure(step, "added_delay_ms.most");
     if (added_ms > 0)
         error_set(&blame->finding, "%s The swarm added up to %.0f ms to each round trip.",
@@ -302,23 +307,25 @@ static void mention_trouble(json_t *step, Blame *blame) {
         error_set(&blame->finding, "%s The longest wait for a snapshot was %.0f ms.",
                   blame->finding.text, gap_ms);
     if (disconnects > 0)
-        error_set(&blame->finding, "%s %.0f connections were lost.", blame->finding.text,
-                  disconnects);
+        error_set(&blame->finding, "%s %s %s lost.", blame->finding.text,
+                  counted(disconnects, "connections").text, disconnects == 1 ? "was" : "were");
 }
 
 static json_t *headline(const SwarmPlan *plan, uint32_t holds, json_t *failed, bool floor) {
     if (failed && verdict_is_fault(failed))
-        return json_sprintf("The server %s with %.0f bots",
+        return json_sprintf("The server %s with %s",
                             report_figure(failed, "outage") ? "stopped answering"
                                                             : "sent wrong data",
-                            report_figure(failed, "bots"));
+                            counted(report_figure(failed, "bots"), "bots").text);
     if (holds > 0 && !plan->step)
-        return json_sprintf("%u bots played, and met the thresholds", holds);
+        return json_sprintf("%s played, and met the thresholds", counted(holds, "bots").text);
     if (holds > 0)
-        return json_sprintf("It holds %s%u players", floor ? "at least " : "", holds);
+        return json_sprintf("It holds %s%s", floor ? "at least " : "",
+                            counted(holds, "players").text);
     if (floor)
         return json_string("This run does not show what it holds");
-    return json_sprintf("It did not hold %.0f players", report_figure(failed, "bots"));
+    return json_sprintf("It did not hold %s",
+                        counted(report_figure(failed, "bots"), "players").text);
 }
 
 json_t *verdict_decide(const SwarmPlan *plan, json_t *steps) {

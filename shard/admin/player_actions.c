@@ -1,3 +1,4 @@
+#include "common/text/counted.h"
 #include "shard/admin/actions.h"
 #include "shard/lead/admin_commands.h"
 #include "shard/moderation/unicode.h"
@@ -99,10 +100,6 @@ static const char *called(const AdminAction *action, Key player) {
     return name_or_pronoun(admin_name_of(action->lead, player));
 }
 
-static const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
-
 bool act_code(AdminAction *action) {
     const char *code = form_text_or_none(&action->form, "code", CODE_CAPACITY);
     if (!code_is_fit(code))
@@ -152,9 +149,9 @@ bool act_ban(AdminAction *action) {
     unsigned seats = 0;
     return form_done(&action->form) &&
            action_allowed(action, admin_ban(action->lead, &ban, &seats)) &&
-           action_done(action, "%s is banned%s, which took %u seat%s away.",
+           action_done(action, "%s is banned%s, which took %s away.",
                        ban.subnet.bits ? subnet_text(ban.subnet).text : name_or_pronoun(ban.name),
-                       ban_length(for_s).text, seats, plural(seats));
+                       ban_length(for_s).text, counted(seats, "seats").text);
 }
 
 bool act_unban(AdminAction *action) {
@@ -186,8 +183,8 @@ bool act_block(AdminAction *action) {
         moderation_block(moderation, json_string_value(word));
     unsigned names = admin_vet_names(action->lead);
     action->io_job.work = io_job_vet_names;
-    return action_done(action, "Blocked %zu word%s, which changed %u name%s in play today.", count,
-                       plural(count), names, plural(names));
+    return action_done(action, "Blocked %s, which changed %s in play today.",
+                       counted((double)count, "words").text, counted(names, "names").text);
 }
 
 bool act_unblock(AdminAction *action) {
@@ -200,7 +197,7 @@ bool act_unblock(AdminAction *action) {
     if (count == 0)
         return form_refuse(&action->form, 404, "No such word is blocked.");
     action->io_job.work = io_job_vet_names;
-    return action_done(action, "Unblocked %zu word%s.", count, plural(count));
+    return action_done(action, "Unblocked %s.", counted((double)count, "words").text);
 }
 
 bool act_strike(AdminAction *action) {

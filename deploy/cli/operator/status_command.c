@@ -1,5 +1,6 @@
 /* `hirsel status`: asks the lead how the cluster is doing. */
 #include "common/config/valley_files.h"
+#include "common/text/counted.h"
 #include "deploy/cli/commands.h"
 #include "deploy/cli/operator/operator.h"
 
@@ -55,9 +56,9 @@ static void print_summary(const json_t *status) {
     GameId game = game_of(status);
     const json_t *sheep = json_object_get(status, "sheep");
     const json_t *tick = json_object_get(status, "tick_ms");
-    printf("Valley   tick %.0f, %.1f a second%s; %.0f recoveries; %s; hirsel %s\n",
-           number_at(status, "tick"), number_at(status, "ticks_per_s"),
-           flag(status, "paused") ? ", PAUSED" : "", number_at(status, "recoveries"),
+    printf("Valley   tick %.0f, %.1f a second%s; %s; %s; hirsel %s\n", number_at(status, "tick"),
+           number_at(status, "ticks_per_s"), flag(status, "paused") ? ", PAUSED" : "",
+           counted(number_at(status, "recoveries"), "recoveries").text,
            flag(status, "saving") ? "saving" : "NOT BEING SAVED (see the lead's log)",
            text_at(status, "version").text);
     printf("Ticks    %.1f ms each, and %.1f at worst%s\n", number_at(tick, "mean"),
@@ -65,9 +66,11 @@ static void print_summary(const json_t *status) {
     print_leads(status);
     print_backups(json_object_get(status, "backups"));
     print_day(json_object_get(status, "day"));
-    printf("Players  %.0f, %.0f of them bots; %.0f away; %.0f house %s\n",
-           number_at(status, "players"), number_at(status, "bots"), number_at(status, "away"),
-           number_at(status, "house_dogs"), game_tools[game]->avatars);
+    char house[32];
+    (void)snprintf(house, sizeof house, "house %s", game_tools[game]->avatars);
+    printf("Players  %.0f, %.0f of them %s; %.0f away; %s\n", number_at(status, "players"),
+           number_at(status, "bots"), number_at(status, "bots") == 1 ? "a bot" : "bots",
+           number_at(status, "away"), counted(number_at(status, "house_dogs"), house).text);
     FIGURES_EACH (figure, game)
         printf("Play     %s: %.0f\n", figure->key, number_at(status, figure->key));
     if (game_tools[game]->entities)

@@ -1,6 +1,7 @@
 #include "deploy/cli/server/config_check.h"
 
 #include "common/cluster/secret.h"
+#include "common/text/counted.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -99,8 +100,9 @@ int config_check(const Usage *usage, unsigned role, const ServerSettings *settin
     shown.join_code = NULL; /* this output ends up in logs and bug reports */
     usage_print_values(usage, &shown, stdout);
     if (lead && lead->suit)
-        printf("; a new valley is %.0f m wide, with %u seats\n",
-               game_tools[lead->game.id]->describe(&lead->game).size_m, lead->max_players);
+        printf("; a new valley is %.0f m wide, with %s\n",
+               game_tools[lead->game.id]->describe(&lead->game).size_m,
+               counted(lead->max_players, "seats").text);
     if (lead && settings->join_code)
         puts("; join-code is set, and not shown");
     return EXIT_SUCCESS;

@@ -1,5 +1,6 @@
 /* `hirsel bench`: the flags and the report of loadtest/bench/bench.h. */
 #include "common/config/valley_files.h"
+#include "common/text/counted.h"
 #include "common/text/json.h"
 #include "deploy/cli/commands.h"
 #include "deploy/cli/server_settings.h"
@@ -120,8 +121,9 @@ static void print_summary(const BenchConfig *config, const BenchResult *result) 
     printf("%s: ", tools->describe(&config->game).name);
     if (tools->entities)
         printf("%u %s and ", result->entities, tools->entities);
-    printf("%u %s on %u shard%s, %u ticks, %s step\n\n", result->status.house_dogs, tools->avatars,
-           config->shards, config->shards == 1 ? "" : "s", config->ticks, simd_name(config->simd));
+    printf("%s on %s, %s, %s step\n\n", counted(result->status.house_dogs, tools->avatars).text,
+           counted(config->shards, "shards").text, counted(config->ticks, "ticks").text,
+           simd_name(config->simd));
     printf("CPU in each tick of %.1f ms\n", 1000.0 / TICKS_PER_S);
     printf("  %-18s %8.3f ms\n", "all shards", result->tick_ms);
     for (Phase phase = 0; phase < PHASE_COUNT; phase++)
@@ -137,10 +139,10 @@ static void print_summary(const BenchConfig *config, const BenchResult *result) 
     FIGURES_EACH (figure, config->game.id)
         printf("Play     %s: %" PRIu64 "\n", figure->key, *value++);
     if (tools->entities)
-        printf("Sheep    %.0f%% moving; %u home, scored by %u dogs\n", 100 * result->moving_share,
-               result->status.home, result->scorers);
-    printf("Borders  %" PRIu64 " crossings; %" PRIu64 " chunks changed hands\n", result->crossings,
-           result->status.chunks_moved);
+        printf("Sheep    %.0f%% moving; %u home, scored by %s\n", 100 * result->moving_share,
+               result->status.home, counted(result->scorers, tools->avatars).text);
+    printf("Borders  %s; %s changed hands\n", counted((double)result->crossings, "crossings").text,
+           counted((double)result->status.chunks_moved, "chunks").text);
     if (result->grabbing)
         printf("Hands    carried %" PRIu64 " sheep across borders, and threw %" PRIu64 "\n",
                result->carried_across, result->thrown_across);

@@ -1,4 +1,5 @@
 /* `hirsel replay`: the flags and the report of loadtest/bench/replay.h. */
+#include "common/text/counted.h"
 #include "common/text/json.h"
 #include "deploy/cli/commands.h"
 #include "deploy/cli/server_settings.h"
@@ -37,8 +38,8 @@ static void print_json(const ReplayResult *result) {
 }
 
 static void print_summary(const ReplayResult *result) {
-    printf("Replayed %u ticks, from tick %u to %u, ending with hash %016" PRIx64 ".\n",
-           result->ticks, result->first, result->last, result->hash);
+    printf("Replayed %s, from tick %u to %u, ending with hash %016" PRIx64 ".\n",
+           counted(result->ticks, "ticks").text, result->first, result->last, result->hash);
     if (result->mismatches)
         printf("%u of %u live hashes DIFFER, the first at tick %u.\n", result->mismatches,
                result->checked, result->first_mismatch);
