@@ -5,19 +5,9 @@
 #include <netinet/tcp.h>
 #include <unistd.h>
 
-/* Below the ports that the kernel hands out, so that no dial takes one before it is used. */
-enum { FIRST_PORT = 20000, PORT_COUNT = 12000, PORTS_PER_PROCESS = 97 };
-
-Address raw_free_address(void) {
-    static unsigned given;
-    for (;;) {
-        REQUIRE(given < PORT_COUNT);
-        unsigned place = ((unsigned)getpid() * PORTS_PER_PROCESS + given++) % PORT_COUNT;
-        Address address = {"127.0.0.1", (uint16_t)(FIRST_PORT + place)};
-        if (address_try(&address, &(Error){""}))
-            return address;
-    }
-}
+/* Below the ports that the kernel hands out, so that no dial takes one before it is used. A block
+ * ends with spare ones, for further gateways. The browser's tests share these, in servers.mjs. */
+enum { FIRST_PORT = 20000, BLOCKS = 120, BLOCK_PORTS = 100, SPARE_PORTS = 10 };
 
 static int open_socket(const Address *address, struct sockaddr_storage *resolved) {
     REQUIRE(address_resolve_own(address, resolved, &(Error){""}));
@@ -25,6 +15,30 @@ static int open_socket(const Address *address, struct sockaddr_storage *resolved
     REQUIRE(setsockopt(opened, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0);
     REQUIRE(setsockopt(opened, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0);
     return opened;
+}
+
+/* A block belongs to the process that listens on its first port, which this one does for good. */
+static uint16_t reserve_block(void) {
+    for (unsigned tries = 0;; tries++) {
+        REQUIRE(tries < BLOCKS);
+        uint16_t first = FIRST_PORT + ((unsigned)getpid() + tries) % BLOCKS * BLOCK_PORTS;
+        struct sockaddr_storage resolved;
+        int opened = open_socket(&(Address){"127.0.0.1", first}, &resolved);
+        if (bind(opened, (struct sockaddr *)&resolved, sizeof resolved) == 0 &&
+            listen(opened, 1) == 0)
+            return first;
+        close(opened);
+    }
+}
+
+Address raw_free_address(void) {
+    static Address last = {"127.0.0.1", 0};
+    do {
+        if (last.port == 0 || last.port % BLOCK_PORTS == BLOCK_PORTS - SPARE_PORTS)
+            last.port = reserve_block();
+        last.port++;
+    } while (!address_try(&last, &(Error){""}));
+    return last;
 }
 
 int raw_listen(const Address *address) {

@@ -3,7 +3,7 @@
 
 #include "common/net/address.h"
 
-/* A loopback address that nothing is listening on, and that no earlier call gave. */
+/* A loopback address that nothing is listening on, and that no other call gives, in any test. */
 Address raw_free_address(void);
 
 /* A socket that listens and never answers. */

@@ -16,18 +16,31 @@ export const PADDOCK = fileURLToPath(new URL("paddock.ini", import.meta.url));
 export const seed = Number(process.env.SEED ?? 1);
 const { BUILD, HIRSEL } = process.env;
 
-async function listen(server) {
-  await once(server.listen(0, LOOPBACK).unref(), "listening");
+async function listen(server, port = 0) {
+  await once(server.listen(port, LOOPBACK).unref(), "listening");
   return server.address().port;
 }
 
-/** A port that is free now. A gateway has to come back on the same one, so it cannot be given 0. */
-export async function freePort() {
-  const server = createServer();
-  const port = await listen(server);
-  await new Promise((closed) => server.close(closed));
-  return port;
+/** As in tests/support/process/raw_socket.c, a block belongs to whoever listens on its first port. */
+async function* reservedPorts() {
+  const [FIRST_PORT, BLOCKS, BLOCK_PORTS] = [20_000, 120, 100];
+  const takes = (server, port) => listen(server, port).catch(() => false);
+  for (let tries = 0; tries < BLOCKS; tries++) {
+    const first = FIRST_PORT + ((process.pid + tries) % BLOCKS) * BLOCK_PORTS;
+    if (!(await takes(createServer(), first))) continue;
+    for (let port = first + 1; port < first + BLOCK_PORTS; port++) {
+      const server = createServer();
+      if (!(await takes(server, port))) continue;
+      await once(server.close(), "close");
+      yield port;
+    }
+  }
+  assert.fail("no port is free");
 }
+const ports = reservedPorts();
+
+/** A gateway has to come back on the same port, so it cannot be given 0. */
+export const freePort = async () => (await ports.next()).value;
 
 export const freeAddress = async () => `${LOOPBACK}:${await freePort()}`;
 
