@@ -70,7 +70,7 @@ $(BUILD)/hirsel: $(MAIN:%.c=$(BUILD)/%.o) $(OBJECTS)
 	$(LINK) $^ $(ALLOCATOR) $(LIBRARIES) -o $@
 
 $(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(BUILD)/libsupport.a $(ARCHIVE)
-	$(LINK) $^ -lcmocka $(LIBRARIES) -o $@
+	$(LINK) $(if $(SANITIZE),-fuse-ld=lld) $^ -lcmocka $(LIBRARIES) -o $@
 
 $(addprefix $(BUILD)/,$(filter tests/deploy/%,$(TESTS))): | $(BUILD)/hirsel
 

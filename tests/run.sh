@@ -1,8 +1,9 @@
 #!/bin/sh
 # usage: tests/run.sh BUILD TEST...
 # Runs each test program from BUILD and from BUILD/sanitized, and each script once. A test finds
-# the executable of its own build in HIRSEL, and clang's in CLANG_HIRSEL. Many tests mostly wait for
-# other processes, so TEST_JOBS of them run at once: by default one more than there are cores.
+# the executable of its own build in HIRSEL, and clang's in CLANG_HIRSEL.
+# Tests that go by the real clock mostly wait, so TEST_JOBS of them run at once: by default two for
+# each core. Those that only compute run beside them at a lower priority, in the time that is left.
 # The load test's own test runs afterwards, since a swarm that is kept waiting calls its run invalid.
 set -u
 
@@ -10,7 +11,7 @@ set -u
 run_one() {
     log=$(mktemp "$1/XXXXXX")
     started=$(date +%s)
-    HIRSEL=$2 timeout --kill-after 5 400 "$3" >"$log" 2>&1 </dev/null
+    HIRSEL=$2 timeout --kill-after 5 600 "$3" >"$log" 2>&1 </dev/null
     status=$?
     label=${3#"$PWD"/}
     good=$(grep -c '^\[       OK \]' "$log")
@@ -37,6 +38,17 @@ list_runs() {
     done
 }
 
+# usage: run_all JOBS NICENESS TEST...
+run_all() {
+    at_once=$1 niceness=$2
+    shift 2
+    list_runs "$@" | xargs -r -0 -n 2 -P "$at_once" nice -n "$niceness" "$0" --one "$results"
+}
+
+only_computes() {
+    [ -f "$1.c" ] && ! grep -qE '^#include "(tests/support/(waiting\.h|process/)|common/os/clock\.h)' "$1.c"
+}
+
 if [ "$1" = --one ]; then
     shift
     run_one "$@"
@@ -49,18 +61,18 @@ results=$(mktemp -d)
 trap 'rm -rf "$results"' EXIT
 export CLANG_HIRSEL="$build/sanitized/hirsel" UBSAN_OPTIONS=print_stacktrace=1
 
-together='' alone=''
+waiting='' computing='' last=''
 for test in "$@"; do
     case $test in
-    */loadtest_test) alone="$alone $test" ;;
-    *) together="$together $test" ;;
+    */loadtest_test) last="$last $test" ;;
+    *) if only_computes "$test"; then computing="$computing $test"; else waiting="$waiting $test"; fi ;;
     esac
 done
-for tests in "$together" "$alone"; do
-    # shellcheck disable=SC2086 # one word for each test
-    list_runs $tests |
-        xargs -r -0 -n 2 -P "${TEST_JOBS:-$(($(nproc) + 1))}" "$0" --one "$results" || exit 1
-done
+# shellcheck disable=SC2086 # one word for each test
+{
+    run_all "$(nproc)" 10 $computing &
+    run_all "${TEST_JOBS:-$((2 * $(nproc)))}" 0 $waiting && wait "$!" && run_all 2 0 $last
+} || exit 1
 find "$results" -name '*.failed' -exec cat {} +
 cat "$results"/*.count | awk '{ passed += $1; failed += $2 }
     END { printf "%d passed, %d failed\n", passed, failed; exit failed > 0 || passed == 0 }'
