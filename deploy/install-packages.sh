@@ -7,6 +7,7 @@ libraries="libc6-dev libuv1-dev libnng-dev libwslay-dev libjemalloc-dev libsodiu
            libmd-dev libjansson-dev libinih-dev libsqlite3-dev libutf8proc-dev
            libssl-dev libcurl4-openssl-dev"
 tools=${0%/*}/../build/tools
+headless=chromium-headless-shell # quicker for the tests, where there is one
 
 if [ "$*" = --libraries ]; then
     echo "$libraries"
@@ -40,7 +41,8 @@ fi
 is_present() {
     case $1 in
     llhttp) [ -e /usr/include/llhttp.h ] || [ -e /usr/share/llhttp/llhttp.c ] ;;
-    nodejs | npm | chromium) command -v "${1%js}" >/dev/null ;;
+    nodejs | npm) command -v "${1%js}" >/dev/null ;;
+    chromium) command -v chromium >/dev/null && { is_present "$headless" || ! is_offered "$headless"; } ;;
     promtool | etcd) command -v "$1" >/dev/null || [ -x "$tools/$1" ] ;;
     *) dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q 'ok installed' ;;
     esac
@@ -68,7 +70,11 @@ packages() {
     for name in $missing; do
         case $name in
         llhttp) is_offered libllhttp-dev && name=libllhttp-dev || name=node-llhttp ;;
-        promtool | chromium) is_offered "$name" || continue ;;
+        promtool) is_offered "$name" || continue ;;
+        chromium)
+            is_offered chromium || continue
+            ! is_offered "$headless" || name="chromium $headless"
+            ;;
         etcd) continue ;;
         esac
         printf ' %s' "$name"

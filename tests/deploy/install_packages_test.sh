@@ -57,6 +57,12 @@ expect 1 '.*ran apt-get update -qq.The tests need chromium.*snap install chromiu
 pretend chromium ''
 expect 0 ''
 
+# Where apt has the headless shell, that is installed too.
+pretend apt-cache 'echo "Package: $2"'
+pretend dpkg-query 'case $* in *headless-shell) exit 1 ;; *) echo "install ok installed" ;; esac'
+expect 0 '.*recommends chromium chromium-headless-shell'
+pretend dpkg-query 'echo "install ok installed"'
+
 # Where promtool has a package of its own, that is installed. Prometheus never is.
 rm "$bin/promtool"
 pretend apt-cache 'echo "Package: $2"'

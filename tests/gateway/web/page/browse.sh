@@ -5,10 +5,7 @@
 set -eu
 here=$(realpath "$(dirname "$0")")
 BUILD=$(dirname "${HIRSEL:?must name the built executable}")
-CHROMIUM=$(command -v chromium) || {
-    echo "These tests need chromium on PATH." >&2
-    exit 1
-}
+CHROMIUM=$("$here/../find_chromium.sh")
 export BUILD CHROMIUM NODE_PATH="$here/../../../../gateway/web/node_modules"
 file=$1
 shift

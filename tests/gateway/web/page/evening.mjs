@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LOOPBACK, PADDOCK, seed, startCluster, startHirsel } from "./support/servers.mjs";
-import { DESK, PHONE, Visitor, launch, paintNothing } from "./support/visitor.mjs";
+import { DESK, PHONE, Visitor, launch } from "./support/visitor.mjs";
 
 const BOTS = 8;
 const CODE = "clover";
@@ -66,7 +66,7 @@ test("an evening, from the hold to the export", async (evening) => {
     swarm = startHirsel("loadtest", url, ...flags);
     running.push(swarm);
 
-    moss = await Visitor.arrive(browser, cluster.url, DESK, paintNothing);
+    moss = await Visitor.arrive(browser, cluster.url);
     for (const [name, over] of [
       [`${LONGEST_NAME}ですよ`, "3 characters too long"],
       ["m".repeat(25), "1 character too long"],
@@ -86,7 +86,7 @@ test("an evening, from the hold to the export", async (evening) => {
       await moss.page.keyboard.press("Enter");
     }
     await moss.reads("holding", "until the host starts the day");
-    rude = await Visitor.arrive(browser, `${cluster.url}?code=${CODE}`, DESK, paintNothing);
+    rude = await Visitor.arrive(browser, `${cluster.url}?code=${CODE}`);
     await rude.join("Ｒｕｄｅ");
     await rude.reads("toast", "Your dog is called Rude.");
 

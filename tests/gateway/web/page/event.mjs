@@ -6,7 +6,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { LOOPBACK, PADDOCK, seed, startCluster, startProxy } from "./support/servers.mjs";
-import { DESK, PHONE, Visitor, launch, paintNothing } from "./support/visitor.mjs";
+import { DESK, PHONE, Visitor, launch } from "./support/visitor.mjs";
 
 const { SHOTS } = process.env;
 const EVENT = "=Cup <b>&amp;</b> 🐑";
@@ -21,12 +21,11 @@ const url = `http://${LOOPBACK}:${proxy.port}/dale/`;
 after(() => Promise.all([browser.close(), cluster.stop()]));
 
 const arrive = (address, device, timezoneId) =>
-  Visitor.arrive(
-    browser,
-    address,
-    { ...device, timezoneId, ...(SHOTS && { deviceScaleFactor: 1 }) },
-    paintNothing,
-  );
+  Visitor.arrive(browser, address, {
+    ...device,
+    timezoneId,
+    ...(SHOTS && { deviceScaleFactor: 1 }),
+  });
 const shoot = ({ page }, name) =>
   SHOTS && page.screenshot({ path: `${SHOTS}/${name}.png`, fullPage: true });
 const fits = async ({ page }) =>

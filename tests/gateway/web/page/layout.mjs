@@ -10,14 +10,14 @@ import {
   measureGame,
 } from "./support/layout_checks.mjs";
 import { PADDOCK, startCluster } from "./support/servers.mjs";
-import { PHONE, Visitor, launch, paintNothing } from "./support/visitor.mjs";
+import { PHONE, Visitor, launch } from "./support/visitor.mjs";
 
 const [browser, cluster] = await Promise.all([launch(), startCluster("--valley", PADDOCK)]);
 after(() => Promise.all([browser.close(), cluster.stop()]));
 
 async function visit(context, address) {
   const device = { ...PHONE, isMobile: false, deviceScaleFactor: 0.1 };
-  const visitor = await Visitor.arrive(browser, cluster.url + address, device, paintNothing);
+  const visitor = await Visitor.arrive(browser, cluster.url + address, device);
   context.after(() => visitor.depart());
   return visitor;
 }

@@ -10,7 +10,7 @@ import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LOOPBACK, PADDOCK, freePort } from "./support/servers.mjs";
-import { DESK, PHONE, PLAIN_HOST, Visitor, launch, paintNothing } from "./support/visitor.mjs";
+import { DESK, PHONE, PLAIN_HOST, Visitor, launch } from "./support/visitor.mjs";
 
 const MARKUP = "<img src=x> &amp; <b>Tups</b>";
 const FAKE_ANSWERS = {
@@ -26,7 +26,7 @@ let [up, browser] = [];
 
 const json = async (url) => (await fetch(url)).json();
 const publicly = (url) => url.replace(LOOPBACK, PLAIN_HOST);
-const arrive = (url, device = DESK) => Visitor.arrive(browser, publicly(url), device, paintNothing);
+const arrive = (url, device = DESK) => Visitor.arrive(browser, publicly(url), device);
 
 function command(valley, ...words) {
   const flags = ["--json", "--config", config, "--only", valley, ...addresses.paddock.admin];

@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { PADDOCK, startCluster } from "./support/servers.mjs";
-import { DESK, PHONE, Visitor, launch, paintNothing } from "./support/visitor.mjs";
+import { DESK, PHONE, Visitor, launch } from "./support/visitor.mjs";
 
 const { SHOTS } = process.env;
 const NAME = "<b>Meg</b>";
@@ -15,7 +15,7 @@ const [browser, cluster] = await Promise.all([
 ]);
 const [host, player] = await Promise.all([
   Visitor.arrive(browser, cluster.command("admin").trim(), sharp(DESK)),
-  Visitor.arrive(browser, cluster.url, sharp(DESK), SHOTS ? undefined : paintNothing),
+  Visitor.arrive(browser, cluster.url, sharp(DESK)),
 ]);
 let moderator;
 const refused = [];
@@ -59,7 +59,7 @@ test("a pause is shown to the player, also after a reload, until the day goes on
 
 test("a forgotten tab is listed as idle, gives way, and is told why", async () => {
   await moderator.reads("players", "idle");
-  const newcomer = await Visitor.arrive(browser, cluster.url, DESK, paintNothing);
+  const newcomer = await Visitor.arrive(browser, cluster.url);
   await newcomer.join("Bo");
   await player.reads("notice-text", "you had stopped playing");
   await shoot(player, "idle");

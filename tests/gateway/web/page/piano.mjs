@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { faultsOfGame } from "./support/layout_checks.mjs";
 import { startCluster, startStaticHost } from "./support/servers.mjs";
-import { DESK, PHONE, Visitor, distance, launch, paintNothing } from "./support/visitor.mjs";
+import { DESK, PHONE, Visitor, distance, launch } from "./support/visitor.mjs";
 
 const ERRAND = fileURLToPath(new URL("support/errand.ini", import.meta.url));
 const [browser, cluster] = await Promise.all([
@@ -14,8 +14,8 @@ const [browser, cluster] = await Promise.all([
 ]);
 after(() => Promise.all([browser.close(), cluster.stop()]));
 
-async function visit(context, url, device, prepare = paintNothing) {
-  const visitor = await Visitor.arrive(browser, url, device, prepare);
+async function visit(context, url, device) {
+  const visitor = await Visitor.arrive(browser, url, device);
   context.after(() => visitor.depart());
   return visitor;
 }
@@ -60,10 +60,9 @@ test("a newcomer with a mouse ties on, keeps the rope through a refresh, and del
 
 test("the foreman chalks by thumb and by keys, and a watcher sees it", async (context) => {
   // Painting is slow, so it is over before the foreman's half minute starts.
-  const watcher = await visit(context, `${cluster.url}?watch`, DESK, () => {});
+  const watcher = await visit(context, `${cluster.url}?watch`, DESK);
   await watcher.until(({ layout }) => layout.number === 1);
   assert.ok((await watcher.coloursInThePicture()) > 500);
-  await watcher.page.evaluate(paintNothing);
 
   const bo = await visit(context, cluster.url, PHONE);
   await bo.press("Play");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { startStaticHost } from "./support/servers.mjs";
-import { DESK, Visitor, launch, paintNothing } from "./support/visitor.mjs";
+import { Visitor, launch } from "./support/visitor.mjs";
 
 const [browser, site] = await Promise.all([launch(), startStaticHost()]);
 const pupil = await Visitor.arrive(browser, `${site}?local`);
@@ -140,7 +140,6 @@ test("a flock and your best on it outlast the field's own link, another field an
   assert.equal(await textOf("your-time"), "–");
   await restart(() => link("Get out").click());
   assert.deepEqual([new URL(page.url()).hash, await textOf("your-time")], ["#get-out/7", best]);
-  await page.addInitScript(paintNothing);
   await page.reload();
   await pupil.reads("your-time", best);
 });
@@ -178,7 +177,7 @@ test("without WebGL2 every field says so", async () => {
 });
 
 test("Play on a static host leads on to the games that need no server", async () => {
-  const guest = await Visitor.arrive(browser, site, DESK, paintNothing);
+  const guest = await Visitor.arrive(browser, site);
   await guest.enter();
   const ways = guest.page.locator("#notice a:visible");
   for (const arrive of [() => {}, () => guest.page.reload()]) {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { seed, startCluster } from "./support/servers.mjs";
-import { DESK, Visitor, distance, launch, paintNothing } from "./support/visitor.mjs";
+import { DESK, Visitor, distance, launch } from "./support/visitor.mjs";
 
 const DAY_END_MS = 10_000;
 
@@ -21,7 +21,7 @@ function movableClock() {
 }
 
 test("a day's result, from its first score to the next day", async (day) => {
-  const player = await Visitor.arrive(browser, cluster.url, DESK, paintNothing);
+  const player = await Visitor.arrive(browser, cluster.url);
   let [watcher, winner] = [];
 
   await day.test("a nameless dog has a name, and a place once it scores", async () => {
@@ -41,12 +41,7 @@ test("a day's result, from its first score to the next day", async (day) => {
   });
 
   await day.test("a watcher's camera does not go to whoever gets the seat", async () => {
-    watcher = await Visitor.arrive(
-      browser,
-      `${cluster.url}?watch`,
-      DESK,
-      `(${paintNothing})(); (${movableClock})();`,
-    );
+    watcher = await Visitor.arrive(browser, `${cluster.url}?watch`, DESK, movableClock);
     await watcher.press(/Meg/);
     const { seat } = await player.playing();
     const { camera } = await watcher.until(
@@ -101,7 +96,7 @@ test("a day's result, from its first score to the next day", async (day) => {
 
   await day.test("the camera marks a row of today's table, and none of a result", async () => {
     const marked = player.page.locator(".row.chosen");
-    const rival = await Visitor.arrive(browser, cluster.url, DESK, paintNothing);
+    const rival = await Visitor.arrive(browser, cluster.url);
     await rival.join("Nell");
     await rival.press("Run it for me");
     await player.page.locator("#leaders .chosen").waitFor();

@@ -3,12 +3,12 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { startCluster } from "./support/servers.mjs";
-import { PHONE, Visitor, distance, launch, paintNothing } from "./support/visitor.mjs";
+import { PHONE, Visitor, distance, launch } from "./support/visitor.mjs";
 
 const [browser, cluster] = await Promise.all([launch(), startCluster("--house-dogs", 0)]);
 after(() => Promise.all([browser.close(), cluster.stop()]));
 
-const arrive = (url) => Visitor.arrive(browser, url, PHONE, paintNothing);
+const arrive = (url) => Visitor.arrive(browser, url, PHONE);
 const friendPin = ({ page }) => page.locator(".pointer.friend");
 const THUMB = { x: 195, y: 560 };
 

@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { startCluster, startSlowProxy } from "./support/servers.mjs";
 import { Tosser } from "./support/tosser.mjs";
-import { DESK, PHONE, Visitor, distance, launch, paintNothing } from "./support/visitor.mjs";
+import { DESK, PHONE, Visitor, distance, launch } from "./support/visitor.mjs";
 
 const RANGE = fileURLToPath(new URL("support/range.ini", import.meta.url));
 /** The pasture's minimum is 14 m/s. */
@@ -71,12 +71,7 @@ function film() {
 const practised = [];
 
 test("the practice field tosses from the minimum, or from nothing, and draws a graph", async () => {
-  const pupil = await Visitor.arrive(
-    browser,
-    `${cluster.url}practice.html#tossing`,
-    DESK,
-    paintNothing,
-  );
+  const pupil = await Visitor.arrive(browser, `${cluster.url}practice.html#tossing`);
   const { page } = pupil;
   const tosser = await Tosser.at(pupil);
   const attempt = async (swing, outcome) => {
@@ -146,12 +141,7 @@ test("alone, on a phone, a flick tosses a sheep", async () => {
 });
 
 test("online", async (t) => {
-  const player = await Visitor.arrive(
-    browser,
-    url,
-    DESK,
-    `(${paintNothing})(); (${watchTheValley})();`,
-  );
+  const player = await Visitor.arrive(browser, url, DESK, watchTheValley);
   const { page } = player;
   t.after(() => player.depart());
   await page.locator("#name").waitFor();

@@ -7,7 +7,7 @@ import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { LOOPBACK, PADDOCK, startCluster, startStaticHost } from "./support/servers.mjs";
-import { DESK, PHONE, Visitor, distance, launch, paintNothing } from "./support/visitor.mjs";
+import { DESK, PHONE, Visitor, distance, launch } from "./support/visitor.mjs";
 
 const fixture = (game) =>
   fileURLToPath(new URL(`../../../fixtures/recording-1-${game}.hirsel`, import.meta.url));
@@ -37,7 +37,7 @@ async function startWatch(context, file) {
 }
 
 async function visit(context, url, device = DESK) {
-  const visitor = await Visitor.arrive(browser, url, device, paintNothing);
+  const visitor = await Visitor.arrive(browser, url, device);
   context.after(() => visitor.depart());
   return visitor;
 }

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
 import { after, before, test } from "node:test";
 import { chromium } from "playwright-core";
 import { Camera } from "../../../../gateway/web/src/render/camera";
@@ -9,7 +8,7 @@ let browser;
 let page;
 
 before(async () => {
-  const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim();
+  const executablePath = process.env.CHROMIUM;
   browser = await chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader"] });
   page = await browser.newPage({ deviceScaleFactor: 3 });
   await page.addScriptTag({ path: process.env.HARNESS });

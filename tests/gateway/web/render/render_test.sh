@@ -2,7 +2,8 @@
 # Draws made-up scenes in Chromium and looks at the pixels. It needs no server.
 set -eu
 here=$(realpath "$(dirname "$0")")
-export NODE_PATH="$here/../../../../gateway/web/node_modules"
+CHROMIUM=$("$here/../find_chromium.sh")
+export CHROMIUM NODE_PATH="$here/../../../../gateway/web/node_modules"
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 

@@ -47,18 +47,22 @@ function drawSeldom() {
   };
 }
 
-/** Runs in the page. Painting costs as much as all the rest. */
-export function paintNothing() {
-  WebGL2RenderingContext.prototype.drawArraysInstanced = () => {};
+/** Runs in the page. Painting costs more than all the rest, so it waits until somebody looks. */
+function paintOnlyWhenSeen() {
+  const { drawArraysInstanced } = WebGL2RenderingContext.prototype;
+  WebGL2RenderingContext.prototype.drawArraysInstanced = function (...given) {
+    if (window.isSeen) drawArraysInstanced.apply(this, given);
+  };
 }
 
-/** Runs in the page. */
+/** Runs in the page. Playwright is far quicker with text than with objects. */
 function readScreen() {
   const { scene, camera, showing } = window.hirsel ?? {};
   if (!scene || !showing.hud) return null;
   const { avatar: dog, avatars: dogs, flocks, layout, load, chalk, round } = scene;
   const { state, seat, score, autopilot } = showing.client;
-  return { dog, dogs, flocks, layout, load, chalk, round, camera, state, seat, score, autopilot };
+  const drawn = { dog, dogs, flocks, layout, load, chalk, round, camera };
+  return JSON.stringify({ ...drawn, state, seat, score, autopilot });
 }
 
 export class Visitor {
@@ -66,7 +70,7 @@ export class Visitor {
   faults = [];
 
   /** `prepare` runs in the page before its own script does. */
-  static async arrive(browser, url, device = DESK, prepare = () => {}) {
+  static async arrive(browser, url, device = DESK, prepare = undefined) {
     const visitor = new Visitor();
     const page = await browser.newPage(device);
     page.setDefaultTimeout(PATIENCE_MS);
@@ -75,7 +79,8 @@ export class Visitor {
       if (/Content.Security.Policy/.test(message.text())) visitor.faults.push(message.text());
     });
     await page.addInitScript(drawSeldom);
-    await page.addInitScript(prepare);
+    if (!process.env.SHOTS) await page.addInitScript(paintOnlyWhenSeen);
+    if (prepare) await page.addInitScript(prepare);
     await page.goto(url);
     const fingers = device.hasTouch ? await page.context().newCDPSession(page) : null;
     return Object.assign(visitor, { page, fingers });
@@ -120,7 +125,7 @@ export class Visitor {
   async until(holds, meanwhile = () => {}) {
     let seen = null;
     for (const endMs = Date.now() + PATIENCE_MS; Date.now() < endMs; await sleep(GLANCE_MS)) {
-      seen = await this.page.evaluate(readScreen);
+      seen = JSON.parse(await this.page.evaluate(readScreen));
       if (seen && (await holds(seen))) return seen;
       if (seen) await meanwhile(seen);
     }
@@ -131,7 +136,9 @@ export class Visitor {
   /** A blank canvas has one. The pixels last only until the end of the frame that drew them. */
   coloursInThePicture() {
     return this.page.evaluate(async () => {
+      window.isSeen = true;
       await new Promise(requestAnimationFrame);
+      window.isSeen = false;
       const { width, height } = document.querySelector("#valley");
       const pen = new OffscreenCanvas(width, height).getContext("2d");
       pen.drawImage(document.querySelector("#valley"), 0, 0);
@@ -158,16 +165,20 @@ export class Visitor {
     await (this.fingers ? this.touch({ x, y }) : this.page.mouse.move(x, y));
   }
 
-  /** Gets behind the nearest flock that is nobody else's, and walks it to the nearest gate. */
-  herd(seen) {
+  /**
+   * Gets behind a flock that is nobody else's, and walks it to the nearest gate. In choosing one, a
+   * metre of driving counts as `drivingCost` metres of running.
+   */
+  herd(seen, drivingCost = 0) {
     const { dog, seat, layout } = seen;
-    const nearest = (items, to) => [...items].sort((a, b) => distance(a, to) - distance(b, to))[0];
+    const cheapest = (items, cost) => [...items].sort((a, b) => cost(a) - cost(b))[0];
+    const work = (flock) => distance(flock, dog) + drivingCost * distance(flock, layout.centre);
     const worth = seen.flocks.filter(({ count, opacity }) => count > 2 && opacity > 0.5);
-    const ownedBy = (wanted) => worth.filter(({ owner }) => owner === wanted);
-    const flock = nearest(ownedBy(seat), dog) ?? nearest(ownedBy(0), dog) ?? nearest(worth, dog);
+    const free = worth.filter(({ owner }) => owner === seat || owner === 0);
+    const flock = cheapest(free, work) ?? cheapest(worth, work);
     if (!flock) return;
 
-    const gate = nearest(layout.folds[0].rings[0].openings, flock);
+    const gate = cheapest(layout.folds[0].rings[0].openings, (each) => distance(each, flock));
     const inside = {
       x: 0.9 * gate.x + 0.1 * layout.centre.x,
       y: 0.9 * gate.y + 0.1 * layout.centre.y,
@@ -191,10 +202,11 @@ export class Visitor {
     return this.until(marked, (seen) => this.herd(seen));
   }
 
+  /** A dog that always took the nearest flock would keep leaving one that was almost home. */
   async score() {
     await this.until(
       ({ score }) => score > 0,
-      (seen) => this.herd(seen),
+      (seen) => this.herd(seen, 4),
     );
     await this.reads("score", /^[1-9]/);
   }
