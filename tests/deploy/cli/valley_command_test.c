@@ -22,7 +22,7 @@ static Valley load(const char *name_or_path) {
 static void assert_same_keys(const Valley *own, const Valley *copy, const char *text) {
     assert_string_equal(own->name, copy->name);
     SETTINGS_EACH (key, VALLEY_KEYS) {
-        const Series *series = series_named(key->section);
+        const SectionSeries *series = section_series_named(key->section);
         Error start;
         error_set(&start, "\n%s = ", key->name);
         for (int i = 0; valley_key_applies(key, own) && i < (series ? series->count(own) : 1);
