@@ -60,7 +60,7 @@ small() {
     agree fold fold-scalar
     heading
     compare "spread: vector step, scalar step" spread step_ms spread-scalar step_ms 1/3
-    compare "spread: vector tick, scalar step" spread tick_ms spread-scalar step_ms 0.45
+    compare "spread: vector tick, scalar step" spread tick_ms spread-scalar step_ms 0.28
     compare "fold: vector step, scalar step" fold step_ms fold-scalar step_ms
     compare "fold: vector tick, scalar step" fold tick_ms fold-scalar step_ms
     compare "tick: no dogs, 1,000 dogs" calm tick_ms spread tick_ms 1/3

@@ -3,7 +3,7 @@
 
 #include "proto/base/wire.h"
 
-#define HIRSEL_VERSION "0.1.0"
+#define HIRSEL_VERSION "0.2.0"
 
 typedef uint32_t Tick;
 typedef uint16_t Seat;    /* a player's place in the valley, numbered from 1 */

@@ -43,7 +43,7 @@ quietly bash -ec "cd '$scratch'; $(from_page docs/kubernetes.md sh Scale | tr -d
 [ "$(kubectl get deployment hirsel-shard -o 'jsonpath={.spec.replicas}')" = 6 ]
 [ "$(pods)" = "$first_pods" ] || fail "scaling would restart pods"
 quietly bash -ec "cd '$scratch'; $(from_page docs/kubernetes.md sh Upgrade | tr -d '\0')"
-[ "$(pods)" = "${first_pods//hirsel:0.1.0/hirsel:0.2.0}" ] || fail "an upgrade changed more than the image"
+[ "$(pods)" = "${first_pods//hirsel:0.2.0/hirsel:0.3.0}" ] || fail "an upgrade changed more than the image"
 [ "$(pods)" != "$first_pods" ]
 [ "$(kubectl get deployment hirsel-shard -o 'jsonpath={.spec.replicas}')" = 6 ]
 [ "$(secret)" = "$first_secret" ] || fail "an upgrade changed the secret"
