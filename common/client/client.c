@@ -81,8 +81,7 @@ Received client_receive(Client *client, Span message) {
     case SERVER_CROWD:
         client->friend_due |= !client->knows_crowds;
         client->knows_crowds = true;
-        client->crowd.count = 0;
-        bytes_append(&client->crowd, wire.in.data, wire.in.size);
+        bytes_set(&client->crowd, wire.in);
         return RECEIVED_OTHER;
     case SERVER_ARRIVAL:
         arrival_wire(&wire, &client->arrival);

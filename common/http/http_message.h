@@ -39,7 +39,3 @@ bool http_list_next(HttpList *list, Span *item);
 
 /* Whether any header of that name has `token` in its comma-separated list, in any letter case. */
 bool http_header_lists(const HttpMessage *message, const char *name, const char *token);
-
-static inline Span span_of_text(const char *text) {
-    return (Span){(const uint8_t *)text, strlen(text)};
-}

@@ -97,7 +97,7 @@ static void await_idle(Sink *sink, unsigned patience_ms) {
 bool log_sink_write(int stream, const char *lines, bool vital) {
     Sink *sink = sink_of(stream);
     if (!sink->threaded) {
-        write_lines(stream, (Span){(const uint8_t *)lines, strlen(lines)});
+        write_lines(stream, span_of_text(lines));
         return true;
     }
     pthread_mutex_lock(&sink->lock);

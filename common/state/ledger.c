@@ -25,10 +25,6 @@ static uint64_t player_hash(Key player) {
     return hash_span((Span){player.bytes, sizeof player.bytes});
 }
 
-static bool has_player(const SeatEntry *entry) {
-    return entry->taken && entry->join.kind != KIND_HOUSE;
-}
-
 static void leave_seat(Ledger *ledger, Seat seat) {
     SeatEntry *entry = ledger_seat(ledger, seat);
     if (!entry)
@@ -37,7 +33,7 @@ static void leave_seat(Ledger *ledger, Seat seat) {
         *LIST_PUSH(&ledger->departed) = score_of(entry);
         index_map_add(&ledger->have_left, player_hash(join_player(&entry->join)));
     }
-    ledger->players -= has_player(entry);
+    ledger->players -= seat_has_player(entry);
     *entry = (SeatEntry){.join.tenancy = entry->join.tenancy};
 }
 
@@ -56,7 +52,8 @@ static Score take_back_score(Ledger *ledger, const Join *join) {
 
 static void take_seat(Ledger *ledger, const Join *join) {
     Score before = take_back_score(ledger, join);
-    ledger->players += (join->kind != KIND_HOUSE) - has_player(LIST_AT(&ledger->seats, join->seat));
+    ledger->players +=
+        (join->kind != KIND_HOUSE) - seat_has_player(LIST_AT(&ledger->seats, join->seat));
     *LIST_AT(&ledger->seats, join->seat) = (SeatEntry){.taken = true,
                                                        .join = *join,
                                                        .score = before.score,
@@ -202,7 +199,7 @@ static bool take_stock(Ledger *ledger) {
     LIST_EACH (entry, &ledger->seats) {
         if (entry->taken && entry->join.seat != entry - ledger->seats.items)
             return false;
-        ledger->players += has_player(entry);
+        ledger->players += seat_has_player(entry);
     }
     return true;
 }

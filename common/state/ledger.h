@@ -50,6 +50,10 @@ static inline SeatEntry *ledger_seat(const Ledger *ledger, Seat seat) {
     return taken ? &ledger->seats.items[seat] : NULL;
 }
 
+static inline bool seat_has_player(const SeatEntry *entry) {
+    return entry->taken && entry->join.kind != KIND_HOUSE;
+}
+
 static inline bool ledger_in_play(const Ledger *ledger) {
     return ledger->tick > 0 && ledger->day.phase == DAY_PLAYING;
 }

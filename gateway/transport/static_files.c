@@ -71,7 +71,7 @@ void static_files_serve(HttpRequest *request, const char *game, const char *othe
      * gateway without counting this one as down. */
     const char *asked = version_asked(target);
     if (asked && strcmp(asked, version) != 0) {
-        http_respond(request, 404, HTTP_PLAIN_TEXT, "Cache-Control: no-store\r\n",
+        http_respond(request, 404, HTTP_PLAIN_TEXT, HTTP_NO_STORE,
                      span_of_text("This gateway has another version of the game.\n"));
         return;
     }

@@ -114,6 +114,10 @@ static inline Span span_of(const Bytes *bytes) {
     return (Span){bytes->items, bytes->count};
 }
 
+static inline Span span_of_text(const char *text) {
+    return (Span){(const uint8_t *)text, strlen(text)};
+}
+
 static inline bool span_equal(Span a, Span b) {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }

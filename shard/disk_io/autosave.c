@@ -64,9 +64,8 @@ Bytes unsaved_incidents_change(const Unsaved *unsaved) {
     if (!added_incidents(unsaved))
         return (Bytes){0};
     char *text = json_line(unsaved->incidents);
-    Bytes change =
-        score_change_encode((ScoreChange){SCORES_ADD_INCIDENTS, .boot = unsaved->boot,
-                                          .bytes = {(const uint8_t *)text, strlen(text)}});
+    Bytes change = score_change_encode(
+        (ScoreChange){SCORES_ADD_INCIDENTS, .boot = unsaved->boot, .bytes = span_of_text(text)});
     free(text);
     return change;
 }

@@ -104,12 +104,8 @@ void admin_keep_time(Lead *lead, uint64_t unix_s) {
                        SECONDS(moderation->announced_until_unix_s - unix_s));
 }
 
-static bool has_player(const SeatEntry *entry) {
-    return entry->taken && entry->join.kind != KIND_HOUSE;
-}
-
 static bool belongs_to(const SeatEntry *entry, Key player) {
-    return has_player(entry) && key_equal(join_player(&entry->join), player);
+    return seat_has_player(entry) && key_equal(join_player(&entry->join), player);
 }
 
 static void expel(Lead *lead, const SeatEntry *entry, Farewell why) {
@@ -122,7 +118,7 @@ const char *admin_ban(Lead *lead, const Ban *ban, unsigned *expelled) {
         return "The list of bans is full.";
     *expelled = 0;
     LIST_EACH (entry, &lead->ledger.seats) {
-        if (has_player(entry) &&
+        if (seat_has_player(entry) &&
             ban_covers(ban, join_player(&entry->join),
                        seat_state(&lead->seat_table, entry->join.seat)->address)) {
             expel(lead, entry, ban_farewell(ban, ban->unix_s));
@@ -161,7 +157,7 @@ static bool vet_name(Lead *lead, Score line) {
 unsigned admin_vet_names(Lead *lead) {
     unsigned changed = 0;
     LIST_EACH (entry, &lead->ledger.seats)
-        changed += has_player(entry) && vet_name(lead, score_for(&entry->join, 0));
+        changed += seat_has_player(entry) && vet_name(lead, score_for(&entry->join, 0));
     LIST_EACH (left, &lead->ledger.departed)
         changed += left->kind != KIND_HOUSE && vet_name(lead, *left);
     return changed;

@@ -40,6 +40,6 @@ void fuzz_set_up(void) {
     spoiling_save_seeds(NULL);
     char text[TERM_TEXT_CAPACITY];
     term_record_write(&(TermRecord){.cluster = 1, .address = "a:1"}, text);
-    seed_add(0, (Span){(const uint8_t *)text, strlen(text)});
+    seed_add(0, span_of_text(text));
     seed_save();
 }

@@ -213,7 +213,7 @@ static void seed_valleys(void) {
 }
 
 static void seed_text(unsigned action, const char *text) {
-    seed_add(action, (Span){(const uint8_t *)text, strlen(text)});
+    seed_add(action, span_of_text(text));
     seed_save();
 }
 

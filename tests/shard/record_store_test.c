@@ -305,7 +305,7 @@ static void damaged_answers_are_read_safely(void **state) {
     for (size_t i = 0; i < COUNT_OF(backends); i++) {
         size_t replies[REPLY_STRANGE + 1] = {0};
         for (int round = 0; round < 10000; round++) {
-            Span spoilt = damage_mutate(&copy, (Span){(const uint8_t *)both, strlen(both)}, &rng);
+            Span spoilt = damage_mutate(&copy, span_of_text(both), &rng);
             replies[read_reply(backends[i], 200, (const char *)spoilt.data, spoilt.size)]++;
         }
         assert_true(replies[REPLY_VALUE] > 0 && replies[REPLY_STRANGE] > 0);

@@ -99,7 +99,7 @@ static uint64_t table_hash(const RankedTable *table) {
     for (size_t i = 0; i < table->standings.count; i++) {
         const Standing *row = &table->standings.best[i];
         hash = hash_add(hash_add(hash_add(hash, row->score), row->who.seat), table->ranks[i]);
-        hash = hash_extend(hash, (Span){(const uint8_t *)row->who.name, strlen(row->who.name)});
+        hash = hash_extend(hash, span_of_text(row->who.name));
     }
     return hash;
 }

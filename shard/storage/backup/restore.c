@@ -211,7 +211,7 @@ static int save_member(Reader *reader, const Member *member, const DataDir *data
 static bool save_members(Reader *reader, DataDir *data_dir, Error *error) {
     static const char note[] = "`hirsel restore` did not finish here. Run it again.\n";
     const char *name = RESTORE_MARKER;
-    int code = data_dir_append(data_dir, name, (Span){(const uint8_t *)note, strlen(note)});
+    int code = data_dir_append(data_dir, name, span_of_text(note));
     code = code ? code : data_dir_sync(data_dir, name);
     LIST_EACH (member, &reader->members) {
         if (code)

@@ -9,8 +9,7 @@
 #define BEAM ROOM "part = 0 0 3 1\n"
 
 static bool read_text(const char *text, Course *course, Error *error) {
-    return course_parse("f", (Span){(const uint8_t *)text, strlen(text)}, course, error) &&
-           course_prove("f", course, error);
+    return course_parse("f", span_of_text(text), course, error) && course_prove("f", course, error);
 }
 
 static void a_bad_file_is_refused_with_its_cause(void **state) {

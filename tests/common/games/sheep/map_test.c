@@ -13,7 +13,7 @@
 #define PADDOCK "hedge = 60 -20, 100 -20, 100 20, 60 20, 60 -20\n" /* closed all round */
 
 static bool parse(const char *text, Valley *valley, Error *error) {
-    return valley_parse("map", (Span){(const uint8_t *)text, strlen(text)}, valley, error);
+    return valley_parse("map", span_of_text(text), valley, error);
 }
 
 static Valley parsed(const char *text) {
