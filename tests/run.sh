@@ -38,11 +38,12 @@ list_runs() {
     done
 }
 
-# usage: run_all JOBS NICENESS TEST...
+# usage: run_all JOBS NICENESS TEST...  Ctrl-C stops it even in the background.
 run_all() {
     at_once=$1 niceness=$2
     shift 2
-    list_runs "$@" | xargs -r -0 -n 2 -P "$at_once" nice -n "$niceness" "$0" --one "$results"
+    list_runs "$@" | env --default-signal=INT \
+        xargs -r -0 -n 2 -P "$at_once" nice -n "$niceness" "$0" --one "$results"
 }
 
 only_computes() {

@@ -102,7 +102,7 @@ test("an evening, from a scheduled start to a public result", async (evening) =>
   await evening.test(
     "the day starts when it is moved to, and the autopilot asks first",
     async () => {
-      const atMs = 1_000 * Math.ceil(Date.now() / 1_000 + 4);
+      const atMs = 1_000 * Math.ceil(Date.now() / 1_000 + 6);
       await schedule(atMs);
       await fly.reads("day-name", "left of day 1");
       assert.ok(Date.now() >= atMs);
