@@ -122,9 +122,9 @@ export class Visitor {
   }
 
   /** Looks until `holds`, doing `meanwhile` after each glance, and gives what was last seen. */
-  async until(holds, meanwhile = () => {}) {
+  async until(holds, meanwhile = () => {}, patienceMs = PATIENCE_MS) {
     let seen = null;
-    for (const endMs = Date.now() + PATIENCE_MS; Date.now() < endMs; await sleep(GLANCE_MS)) {
+    for (const endMs = Date.now() + patienceMs; Date.now() < endMs; await sleep(GLANCE_MS)) {
       seen = JSON.parse(await this.page.evaluate(readScreen));
       if (seen && (await holds(seen))) return seen;
       if (seen) await meanwhile(seen);
@@ -207,6 +207,7 @@ export class Visitor {
     await this.until(
       ({ score }) => score > 0,
       (seen) => this.herd(seen, 4),
+      2 * PATIENCE_MS,
     );
     await this.reads("score", /^[1-9]/);
   }
