@@ -9,7 +9,7 @@ import { get } from "node:https";
 import { createRequire } from "node:module";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { PHONE, Visitor, launch, paintNothing } from "../../gateway/web/page/support/visitor.mjs";
+import { PHONE, Visitor, launch } from "../../gateway/web/page/support/visitor.mjs";
 
 const WebSocket = createRequire(import.meta.url)("ws");
 const [HELLO, INPUTS, GOODBYE] = [1, 2, 5];
@@ -87,7 +87,7 @@ const leave = ({ socket }) => socket.send(Buffer.from([GOODBYE]));
 shares[2].forEach(leave);
 const browser = await launch();
 const phone = { ...PHONE, ignoreHTTPSErrors: true };
-const moss = await Visitor.arrive(browser, `${lobby}arena/`, phone, paintNothing);
+const moss = await Visitor.arrive(browser, `${lobby}arena/`, phone);
 await moss.enter("Moss");
 await moss.reads("notice-text", "You are next in line.");
 await moss.page.getByRole("link", { name: "All the valleys" }).tap();
