@@ -193,7 +193,7 @@ static void send_checkpoint(Shard *shard) {
     bool lead_is_busy = shard->begin.hashed || shard->stamp.tick % TICKS_PER_CENSUS == 0;
     if (shard->saving && !lead_is_busy)
         send_piece(shard);
-    while (shard->saving && shard->begin.last)
+    while (shard->saving && shard->begin.at_once)
         send_piece(shard);
 }
 

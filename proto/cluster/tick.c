@@ -9,7 +9,7 @@ void tick_begin_wire(Wire *wire, TickBegin *begin) {
     wire_bool(wire, &begin->live);
     wire_bool(wire, &begin->hashed);
     wire_bool(wire, &begin->checkpoint);
-    wire_bool(wire, &begin->last);
+    wire_bool(wire, &begin->at_once);
     wire_bool(wire, &begin->has_map);
 }
 

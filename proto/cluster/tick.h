@@ -28,7 +28,7 @@ typedef struct {
     bool live;       /* not a replay, so gateways are fed */
     bool hashed;     /* report the hash of the state that this tick ends with */
     bool checkpoint; /* and save that state */
-    bool last;       /* no tick follows, so the checkpoint goes all at once */
+    bool at_once;    /* sending all of it in this tick, since another may not follow */
     bool has_map;
 } TickBegin;
 void tick_begin_wire(Wire *wire, TickBegin *begin);

@@ -80,8 +80,7 @@ Micros lead_poll(Lead *lead, Micros now) {
     watch_standbys(lead);
     Micros wake = tick_loop_poll(lead, now);
     wake = MIN(wake, mark_at);
-    bool closing =
-        IS_HOSTED && lead->current.begin.last && lead->replay.kept.tick == lead->ledger.tick;
+    bool closing = IS_HOSTED && lead->current.last && lead->replay.kept.tick == lead->ledger.tick;
     if (IS_HOSTED && lead->storage)
         checkpoint_writer_poll(lead->storage, closing, now);
     if (closing && replicator_hand_over(&lead->replicator) && !lead->stopped &&

@@ -15,6 +15,7 @@
 /* The tick that the shards are working on. */
 typedef struct {
     TickBegin begin;
+    bool last; /* before the lead stops */
     SlotSet uncounted, unreported;
     uint64_t hash;
     Micros began_at, deadline;

@@ -80,8 +80,12 @@ static bool is_last(const Lead *lead) {
 }
 
 static void begin_tick(Lead *lead, bool live, Micros now) {
-    TickBegin begin = {.live = live, .last = live && is_last(lead), .has_map = redraw_map(lead)};
-    begin.checkpoint = begin.last || checkpoint_is_due(lead);
+    bool last = live && is_last(lead);
+    TickBegin begin = {.live = live, .has_map = redraw_map(lead)};
+    begin.checkpoint = last || checkpoint_is_due(lead);
+    /* Or else failures that came close together would spoil every checkpoint, and each replay would
+     * be longer than the one before. */
+    begin.at_once = last || lead->replay.kept.tick < lead->recovered_to;
     begin.hashed = begin.checkpoint || hash_is_due(lead, live);
     ledger_edit_players(&lead->ledger, &lead->frame);
     if (lead->frame.dawn && live && ledger_in_play(&lead->ledger))
@@ -96,6 +100,7 @@ static void begin_tick(Lead *lead, bool live, Micros now) {
     Tick tick = lead->ledger.tick;
     SlotSet members = map_members(&lead->shard_table.map);
     lead->current = (CurrentTick){.begin = begin,
+                                  .last = last,
                                   .unreported = members,
                                   .began_at = now,
                                   .deadline = now + TICK_DEADLINE,
@@ -185,7 +190,7 @@ static void live_tick(Lead *lead, Micros now) {
 /* A lead that is stopping needs its last tick, though nobody may ever be shown it. */
 static bool may_close_frames(const Lead *lead) {
     const Replicator *replicator = &lead->replicator;
-    return !lead->config.playback && !lead->current.begin.last &&
+    return !lead->config.playback && !lead->current.last &&
            (replicator_reached(replicator, replicator->mark) ||
             (lead->stopping && replicator_stalled(replicator))) &&
            (!lead->storage || checkpoint_writer_ready(lead->storage));

@@ -2,6 +2,7 @@
 #include "tests/support/seeded.h"
 
 #include "common/games/sheep/valley/valley.h"
+#include "shard/lead/lead_state.h"
 #include "tests/support/game_list.h"
 #include "tests/support/test_clients.h"
 
@@ -102,12 +103,33 @@ static void shards_that_join_drain_and_die_leave_no_trace(void **state) {
     local_cluster_destroy(cluster);
 }
 
+static void shards_that_keep_dying_do_not_make_replays_longer(void **state) {
+    (void)state;
+    enum { KILLS = 6, TICKS_BETWEEN = 2 * TICKS_PER_CENSUS };
+    /* So many sheep that a checkpoint's pieces would take longer than that. */
+    LocalClusterConfig config = test_clients_config("arena", 15000, seed_announced(4));
+    config.shards = 1;
+    LocalCluster *cluster = local_cluster_create(&config);
+    const Lead *lead = local_cluster_lead(cluster);
+    for (unsigned kills = 0; kills < KILLS; kills++) {
+        unsigned shard = local_cluster_add_shard(cluster);
+        run(cluster, TICKS_BETWEEN);
+        if (kills > 0)
+            assert_in_range(lead->ledger.tick - lead->replay.kept.tick, 0, TICKS_BETWEEN);
+        local_cluster_kill_shard(cluster, shard);
+    }
+    run(cluster, 1);
+    assert_int_equal(status_of(cluster).recoveries, KILLS);
+    local_cluster_destroy(cluster);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_to_eight_shards_give_one_hash_while_borders_move),
         cmocka_unit_test(a_valley_with_three_folds_gives_one_hash_too),
         cmocka_unit_test(the_hash_stops_agreeing_when_the_ghost_margin_is_too_small),
         cmocka_unit_test(shards_that_join_drain_and_die_leave_no_trace),
+        cmocka_unit_test(shards_that_keep_dying_do_not_make_replays_longer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
