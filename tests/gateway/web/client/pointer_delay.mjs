@@ -1,6 +1,7 @@
 // Times the whole way from one page's pointer to another page's picture, in the valley at $VALLEY.
 // Each page is the real client at 60 frames a second, with nothing painted. It prints JSON.
 
+import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
 import { socketDial } from "../../../../gateway/web/src/client/link";
@@ -39,12 +40,17 @@ function progress({ frames }, seat, sinceMs) {
     .map((frame) => ({ ...frame, m: distance(frame.places.get(seat), from) }));
 }
 
-const reaching = (frames, m) => frames.find((frame) => frame.m >= m)?.atMs ?? performance.now();
+function reaching(frames, m) {
+  const first = frames.find((frame) => frame.m >= m);
+  assert.ok(first, `a dog was not drawn ${m} m on`);
+  return first.atMs;
+}
 
 /** A dog at rest is sent 12 m, and reaches its top speed within the first 3. */
 async function run(mover, other, direction) {
   const { seat } = mover.client;
   const { x, y } = placeOf(mover, seat);
+  assert.ok(distance(placeOf(other, seat), { x, y }) < 0.25, "the pages differ on a dog at rest");
   const movedMs = performance.now();
   mover.client.setCursor({ x: x + 100 * direction, y });
   await sleep(1200);
@@ -60,8 +66,11 @@ async function run(mover, other, direction) {
   }
 }
 
+/** Dogs may start too far apart to see each other, so the other page turns its camera to this one. */
 async function runToAndFro(mover, other) {
-  mover.client.keepInSight(other.client.seat);
+  other.client.keepInSight(mover.client.seat);
+  other.client.setView(placeOf(mover, mover.client.seat), 64, 48);
+  await sleep(2000);
   for (let i = 0; i < RUNS; i++) {
     await sleep(700 + 100 * chance());
     await run(mover, other, i % 2 ? -1 : 1);
