@@ -111,6 +111,7 @@ static void shards_that_keep_dying_do_not_make_replays_longer(void **state) {
     config.shards = 1;
     LocalCluster *cluster = local_cluster_create(&config);
     const Lead *lead = local_cluster_lead(cluster);
+    run(cluster, 2 * TICKS_PER_S); /* past the dawn, whose checkpoint puts off the next */
     for (unsigned kills = 0; kills < KILLS; kills++) {
         unsigned shard = local_cluster_add_shard(cluster);
         run(cluster, TICKS_BETWEEN);
