@@ -14,7 +14,7 @@
 #define DEFAULT_CLUSTER "127.0.0.1:7400"
 #define DEFAULT_DATA "./hirsel-data"
 #define DEFAULT_MAX_PLAYERS 2000
-#define SIMD_CHOICES "auto|off|portable|avx2" /* in the order of Simd */
+#define SIMD_CHOICES "auto|off|portable|avx2|avx512" /* in the order of Simd */
 
 enum {
     FOR_UP = 1 << 0,

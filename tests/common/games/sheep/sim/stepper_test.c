@@ -43,7 +43,7 @@ static bool same_sheep(TestField *a, TestField *b) {
 static void every_path_gives_the_same_bits_and_counts_the_same_work(void **state) {
     (void)state;
     uint32_t seed = seed_announced(1);
-    const Simd paths[] = {SIMD_OFF, SIMD_PORTABLE, SIMD_AVX2, SIMD_AUTO};
+    const Simd paths[] = {SIMD_OFF, SIMD_PORTABLE, SIMD_AVX2, SIMD_AVX512};
     TestField *fields[COUNT_OF(paths)];
     uint32_t work[COUNT_OF(paths)][36] = {{0}};
     for (size_t path = 0; path < COUNT_OF(paths); path++) {
@@ -93,7 +93,7 @@ static bool never_calm(const Herd *herd) {
 static void calm_chunks_step_as_they_would_in_full_for_less_work(void **state) {
     (void)state;
     uint32_t seed = seed_announced(6);
-    const Simd paths[] = {SIMD_AUTO, SIMD_OFF, SIMD_PORTABLE, SIMD_AVX2, SIMD_AUTO};
+    const Simd paths[] = {SIMD_AUTO, SIMD_OFF, SIMD_PORTABLE, SIMD_AVX2, SIMD_AVX512};
     TestField *fields[COUNT_OF(paths)];
     uint32_t work[COUNT_OF(paths)][36] = {{0}};
     for (size_t path = 0; path < COUNT_OF(paths); path++)
