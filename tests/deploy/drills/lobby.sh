@@ -3,7 +3,7 @@
 # at the root and under a path, and one valley is killed under the crowd.
 # shellcheck source=tests/deploy/drills/machines.sh
 . "$(dirname "$0")/machines.sh"
-needs caddy nginx openssl node chromium
+needs caddy nginx certbot openssl node chromium
 
 page=docs/valleys.md
 site=https://valley.example.org
@@ -21,8 +21,10 @@ printf '#!/bin/sh\n' | on server install -m 755 /dev/stdin /usr/local/bin/certbo
 on server sed -i 's/^#max-players.*/max-players = 120/' /etc/hirsel/valleys.ini
 follow $page Start server
 
+# A seat is kept for the last visitor until its place in line lapses.
 all_are_up_and_empty() {
-    on guest curl --silent --insecure "$1valleys" | jq -e '.valleys | map(.up and .players == 0) == [true, true, true]'
+    on guest curl --silent --insecure "$1valleys" |
+        jq -e '.valleys | map(.up and .players + .waiting == 0) == [true, true, true]'
 }
 
 # usage: try_out PROXY PATH
