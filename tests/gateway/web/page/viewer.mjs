@@ -130,11 +130,16 @@ test("a private valley's day is recorded from the admin page, and opens only wit
   context.after(() => cluster.stop());
   const ada = await visit(context, `${cluster.url}?code=bracken`);
   await ada.join("Ada");
+  // The page's first look finds nothing, as if the lead's disk were slow.
+  await ada.page.route(/recordings\/1/, (route) => route.fulfill({ status: 404 }), { times: 1 });
   cluster.command("start", "--countdown", "0s", "--length", "2s", "--then-hold");
   await ada.until(() => cluster.command("keep").includes(" no "));
-  if (await ada.page.locator("#tables").isHidden()) await ada.press("Standings");
   const offer = ada.page.getByRole("link", { name: "Watch it again" });
-  await offer.waitFor();
+  // The sheet may open by itself just as it is asked for, and the key then closes it.
+  const open = async () => {
+    if (await ada.page.locator("#tables").isHidden()) await ada.page.keyboard.press("t");
+  };
+  await ada.until(() => offer.isVisible(), open);
   const address = new URL(await offer.getAttribute("href"), cluster.url);
 
   await ada.page.goto(cluster.command("admin").trim());
