@@ -68,6 +68,8 @@ async function openWebSocket(url) {
 // ---- Fields
 
 const times = (count, make) => Array.from({ length: count }, make);
+// Math.round alone can give -0, which an input cannot carry, so a prediction must not use it.
+const whole = (value) => Math.round(value) | 0;
 
 const put = {
   u16: (n) => [n & 255, (n >> 8) & 255],
@@ -285,9 +287,9 @@ function keepOnField(place, { obstacles, field }) {
   for (const { centre, radius } of obstacles) keepOff(centre, f(radius + 0.5));
   for (const { from, to } of field.fences.filter((fence) => fence.isWall)) {
     const line = subtract(to, from);
-    const [along, whole] = [dot(subtract(place, from), line), dot(line, line)];
-    const between = add(from, scale(line, f(along / whole)));
-    keepOff(along <= 0 ? from : along >= whole ? to : between, 0.75);
+    const [along, span] = [dot(subtract(place, from), line), dot(line, line)];
+    const between = add(from, scale(line, f(along / span)));
+    keepOff(along <= 0 ? from : along >= span ? to : between, 0.75);
   }
   const clamp = (axis) =>
     Math.min(Math.max(place[axis], f(field.low[axis] - 2)), f(field.high[axis] + 2));
@@ -509,7 +511,7 @@ async function watch(watcher) {
 function weave(number) {
   const reach = number % 40 < 25 ? 1500 : 90;
   const bearing = 1.3 * Math.sin(number / 5);
-  const [x, y] = [Math.cos(bearing), Math.sin(bearing)].map((part) => Math.round(reach * part));
+  const [x, y] = [Math.cos(bearing), Math.sin(bearing)].map((part) => whole(reach * part));
   return { x, y, buttons: number === 20 ? BARK : 0 };
 }
 
@@ -547,7 +549,7 @@ async function play(url, valley) {
   console.log("player:", first.tally);
 }
 
-const inUnits = ({ x, y }) => ({ x: Math.round(x * 64), y: Math.round(y * 64) });
+const inUnits = ({ x, y }) => ({ x: whole(x * 64), y: whole(y * 64) });
 const toward = (goal, buttons) => (_, place) => ({ ...inUnits(subtract(goal, place)), buttons });
 
 async function runIntoThings(url) {
