@@ -20,7 +20,7 @@ struct Gateway {
     TickAssembler assembler;
     Sessions sessions;
     SnapshotBuilder builder;
-    Profile profile;
+    PublicInfo info;
 
     Micros paused_at; /* when the valley counts as paused, if no tick is published first */
     Micros next_sweep_at;
@@ -63,13 +63,13 @@ static bool read_update(Gateway *gateway, Wire *wire) {
     return true;
 }
 
-static bool read_profile(Gateway *gateway, Wire *wire) {
-    Profile profile = {0};
-    profile_wire(wire, &profile);
+static bool read_public_info(Gateway *gateway, Wire *wire) {
+    PublicInfo info = {0};
+    public_info_wire(wire, &info);
     if (!wire_done(wire))
         return false;
-    gateway->profile = profile;
-    broadcast_cache_set_rules(&gateway->broadcasts, profile.rules);
+    gateway->info = info;
+    broadcast_cache_set_rules(&gateway->broadcasts, info.rules);
     return true;
 }
 
@@ -92,8 +92,8 @@ static bool receive(void *core, NodeId from, ClusterType type, Wire *wire) {
         return broadcast_cache_read_announcement(&gateway->broadcasts, wire);
     case CLUSTER_ANSWER:
         return IS_HOSTED && mesh_pass_query(gateway->mesh, from, wire);
-    case CLUSTER_PROFILE:
-        return read_profile(gateway, wire);
+    case CLUSTER_PUBLIC_INFO:
+        return read_public_info(gateway, wire);
     case CLUSTER_WATCH_RULES:
         return IS_HOSTED && sessions_read_watch_rules(&gateway->sessions, wire);
     default:
@@ -206,8 +206,8 @@ GameId gateway_game(const Gateway *gateway) {
     return gateway->broadcasts.world.game;
 }
 
-const Profile *gateway_profile(const Gateway *gateway) {
-    return gateway->sessions.has_lead ? &gateway->profile : NULL;
+const PublicInfo *gateway_public_info(const Gateway *gateway) {
+    return gateway->sessions.has_lead ? &gateway->info : NULL;
 }
 
 bool gateway_day(const Gateway *gateway, Day *day, Tick *tick) {

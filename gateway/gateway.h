@@ -20,7 +20,7 @@ bool gateway_ready(const Gateway *gateway);
 GameId gateway_game(const Gateway *gateway);
 
 /* Null while there is no lead. */
-const Profile *gateway_profile(const Gateway *gateway);
+const PublicInfo *gateway_public_info(const Gateway *gateway);
 
 /* As of the latest census. False until the lead has told of one. */
 bool gateway_day(const Gateway *gateway, Day *day, Tick *tick);

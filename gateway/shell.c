@@ -4,6 +4,7 @@
 #include "common/os/clock.h"
 #include "common/os/log.h"
 #include "gateway/gateway_metrics.h"
+#include "gateway/public_http.h"
 #include "gateway/system_hooks.h"
 #include "gateway/transport/lead_queries.h"
 #include "gateway/transport/origin.h"
@@ -12,7 +13,6 @@
 #include "gateway/transport/static_files.h"
 #include "gateway/transport/websocket.h"
 #include "gateway/transport/websocket_frame.h"
-#include "gateway/visitors.h"
 #include "proto/player/player.h"
 
 #include <wslay/wslay.h>
@@ -122,7 +122,7 @@ static void ask_for_results(Shell *shell, HttpRequest *request, Ip client,
         http_respond(
             request, 403, HTTP_PLAIN_TEXT, "Hirsel-Refusal: watchers\r\n",
             span_of_text("This valley lets nobody watch, so its results are not public.\n"));
-    } else if (visitors_may_see_names(shell->gateway, request, client) &&
+    } else if (public_http_may_see_names(shell->gateway, request, client) &&
                read_query(request, &query)) {
         if (query.code[0])
             text_copy(query.address, sizeof query.address, ip_group_text(client).text);
@@ -134,7 +134,7 @@ static void ask_for_results(Shell *shell, HttpRequest *request, Ip client,
 static void on_request(void *context, HttpRequest *request, Ip client) {
     Shell *shell = context;
     const HttpMessage *message = &request->message;
-    if (shell->config->path && !visitors_strip_path(shell->config->path, request))
+    if (shell->config->path && !public_http_strip_path(shell->config->path, request))
         return;
     if (http_path_is(message, "/ws")) {
         if (!origins_allow(&shell->config->address_limits.origins, message))
@@ -147,7 +147,7 @@ static void on_request(void *context, HttpRequest *request, Ip client) {
         if (is_cut_off(shell))
             http_refuse(request, REFUSAL_NO_VALLEY);
         else
-            visitors_answer_info(shell->gateway, &shell->config->lobby, request);
+            public_http_answer_info(shell->gateway, &shell->config->lobby, request);
     } else if (http_path_is(message, "/results.json")) {
         ask_for_results(shell, request, client, results_route_query);
     } else if (recording_route_day(message)) {
@@ -197,7 +197,7 @@ static void on_query_effect(void *context, NodeId lead, Span bytes) {
 
 static void on_polled(void *context) {
     Shell *shell = context;
-    lead_queries_expire(&shell->queries, gateway_profile(shell->gateway) ? clock_now() : NEVER);
+    lead_queries_expire(&shell->queries, gateway_public_info(shell->gateway) ? clock_now() : NEVER);
     if (!gateway_ready(shell->gateway))
         return;
     shell->ready_at_ms = uv_now(&shell->mesh.loop);

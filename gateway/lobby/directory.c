@@ -32,7 +32,7 @@ static void forget_oldest(ListedValley *valley, size_t count) {
 
 /* Those who have a seat or wait for one. */
 static int64_t people_in(const Listing *listing) {
-    return (int64_t)listing->profile.occupancy.players + listing->profile.occupancy.waiting;
+    return (int64_t)listing->info.occupancy.players + listing->info.occupancy.waiting;
 }
 
 void listed_valley_answered(ListedValley *valley, const Listing *listing) {
@@ -66,7 +66,7 @@ typedef struct {
 } Fitness;
 
 static Fitness fitness_of(const ListedValley *valley) {
-    const Occupancy *occupancy = &valley->listing.profile.occupancy;
+    const Occupancy *occupancy = &valley->listing.info.occupancy;
     int64_t present = people_in(&valley->listing), all = present + (int64_t)valley->expected.count;
     int64_t seats =
         occupancy->busy ? MIN(occupancy->players, occupancy->max_players) : occupancy->max_players;
@@ -76,7 +76,7 @@ static Fitness fitness_of(const ListedValley *valley) {
 }
 
 static bool is_private(const ListedValley *valley) {
-    return valley->listing.profile.occupancy.needs_code;
+    return valley->listing.info.occupancy.needs_code;
 }
 
 ListedValley *directory_choose(Directory *directory, const char *game, Micros now) {
@@ -84,7 +84,7 @@ ListedValley *directory_choose(Directory *directory, const char *game, Micros no
     Fitness best = {0};
     LIST_EACH (valley, directory) {
         if (!valley->up || is_private(valley) ||
-            (game[0] && strcmp(game, valley->listing.profile.texts.game) != 0))
+            (game[0] && strcmp(game, valley->listing.info.texts.game) != 0))
             continue;
         forget_overdue(valley, now);
         Fitness fitness = fitness_of(valley);

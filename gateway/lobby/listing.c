@@ -9,8 +9,8 @@ static void put_text(json_t *object, const char *key, const char *text) {
 }
 
 json_t *listing_json(const Listing *listing) {
-    const ValleyTexts *texts = &listing->profile.texts;
-    const Occupancy *occupancy = &listing->profile.occupancy;
+    const ValleyTexts *texts = &listing->info.texts;
+    const Occupancy *occupancy = &listing->info.occupancy;
     json_t *object = json_object();
     put_text(object, "title", texts->title[0] ? texts->title : texts->name);
     put_text(object, "name", texts->name);
@@ -79,8 +79,8 @@ static bool read_flag(Fields *fields, const char *key) {
 }
 
 static void read_listing(Fields *fields, Listing *listing) {
-    ValleyTexts *texts = &listing->profile.texts;
-    Occupancy *occupancy = &listing->profile.occupancy;
+    ValleyTexts *texts = &listing->info.texts;
+    Occupancy *occupancy = &listing->info.occupancy;
     fields->required = true;
     read_text(fields, "title", texts->title, sizeof texts->title);
     read_text(fields, "game", texts->game, sizeof texts->game);

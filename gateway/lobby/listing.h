@@ -3,12 +3,12 @@
 
 #include "common/http/http_server.h"
 #include "common/text/json.h"
-#include "proto/cluster/profile.h"
+#include "proto/cluster/public_info.h"
 
 enum { LISTING_BYTES_MAX = 16384, PHASE_CAPACITY = 16 };
 
 typedef struct {
-    Profile profile;
+    PublicInfo info;
     char phase[PHASE_CAPACITY];
     uint32_t day, seconds_left;
 } Listing;

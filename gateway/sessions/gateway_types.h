@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/cluster/mesh.h"
-#include "proto/cluster/profile.h"
+#include "proto/cluster/public_info.h"
 #include "shard/moderation/moderation.h"
 
 enum {

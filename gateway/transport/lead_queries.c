@@ -1,7 +1,7 @@
 #include "gateway/transport/lead_queries.h"
 
 #include "common/http/http_range.h"
-#include "gateway/visitors.h"
+#include "gateway/public_http.h"
 
 static void respond_to(HttpDeferred *deferred, const Answer *answer) {
     if (answer->status != 206 && answer->status != 403) {
@@ -12,7 +12,7 @@ static void respond_to(HttpDeferred *deferred, const Answer *answer) {
     if (request.tcp && answer->status == 206)
         http_respond_range(&request, answer->at, answer->body);
     else if (request.tcp)
-        visitors_refuse(&request, answer->refusal, answer->body);
+        public_http_refuse(&request, answer->refusal, answer->body);
 }
 
 static void respond(LeadQuery *slot) {

@@ -63,7 +63,7 @@ typedef enum {
     CLUSTER_RECEIPT,
 
     /* To a gateway, for those who have no seat. */
-    CLUSTER_PROFILE,     /* profile.h */
+    CLUSTER_PUBLIC_INFO, /* public_info.h */
     CLUSTER_WATCH_RULES, /* the code and bans that hold for watchers */
 
     /* From a gateway to the lead, and back: query.h. */

@@ -1,7 +1,7 @@
 /* lead_config.h: what a lead is started with. */
 #pragma once
 
-#include "proto/cluster/profile.h"
+#include "proto/cluster/public_info.h"
 #include "shard/moderation/moderation.h"
 #include "shard/status/incident_log.h"
 #include "shard/storage/checkpoint_writer.h"

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     Occupancy occupancy;
     uint32_t starts_unix_s;
-    Micros next_profile_at;
+    Micros next_info_at;
     uint32_t moderation_edition;
 } VisitorUpdates;
 

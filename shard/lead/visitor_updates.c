@@ -3,7 +3,7 @@
 #include "proto/base/hosted.h"
 #include "shard/lead/lead_state.h"
 
-#define PROFILE_GAP MILLISECONDS(200)
+#define INFO_GAP MILLISECONDS(200)
 
 static Occupancy occupancy_of(const Lead *lead) {
     return (Occupancy){.players = lead->seat_table.players,
@@ -14,9 +14,10 @@ static Occupancy occupancy_of(const Lead *lead) {
                        .paused = lead->ledger.paused};
 }
 
-static void send_profile(const Lead *lead, NodeId gateway) {
-    Wire wire = mesh_send(lead->mesh, gateway, CLUSTER_PROFILE);
-    profile_wire(&wire, &(Profile){lead->config.texts,
+static void send_public_info(const Lead *lead, NodeId gateway) {
+    Wire wire = mesh_send(lead->mesh, gateway, CLUSTER_PUBLIC_INFO);
+    public_info_wire(&wire,
+                     &(PublicInfo){lead->config.texts,
                                    lead->visitor_updates.occupancy,
                                    {lead->config.autopilot, lead->visitor_updates.starts_unix_s}});
 }
@@ -29,7 +30,7 @@ static void send_watch_rules(const Lead *lead, NodeId gateway) {
 }
 
 void visitor_updates_greet(const Lead *lead, NodeId gateway) {
-    send_profile(lead, gateway);
+    send_public_info(lead, gateway);
     if (IS_HOSTED)
         send_watch_rules(lead, gateway);
 }
@@ -42,11 +43,11 @@ void visitor_updates_poll(Lead *lead, Micros now) {
             send_watch_rules(lead, *gateway);
     }
     if (sent->starts_unix_s != lead->counted.starts_unix_s ||
-        (now >= sent->next_profile_at && !occupancy_equal(sent->occupancy, occupancy_of(lead)))) {
+        (now >= sent->next_info_at && !occupancy_equal(sent->occupancy, occupancy_of(lead)))) {
         sent->starts_unix_s = lead->counted.starts_unix_s;
         sent->occupancy = occupancy_of(lead);
-        sent->next_profile_at = now + PROFILE_GAP;
+        sent->next_info_at = now + INFO_GAP;
         LIST_EACH (gateway, &lead->seat_table.gateways)
-            send_profile(lead, *gateway);
+            send_public_info(lead, *gateway);
     }
 }

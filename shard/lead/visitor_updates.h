@@ -1,5 +1,5 @@
 /* visitor_updates.h: keeps the gateways told of what they need to answer those who have no seat:
- * the valley's profile, and the join code and bans if those hold for watchers. */
+ * the public info, and the join code and bans if those hold for watchers. */
 #pragma once
 
 #include "shard/lead/lead_config.h"

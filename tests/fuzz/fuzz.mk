@@ -37,7 +37,7 @@ $(BUILD)/tests/fuzz/cluster_fuzz $(BUILD)/tests/fuzz/standby_fuzz: WRAPPED := me
 $(BUILD)/tests/fuzz/codec_fuzz: WRAPPED := mesh_receive
 $(BUILD)/tests/fuzz/store_fuzz: $(BUILD)/tests/fuzz/records.o
 $(BUILD)/tests/fuzz/query_fuzz: WRAPPED := worker_add mesh_send http_defer http_deferred_respond \
-    http_resume http_respond_range visitors_refuse http_respond_text mesh_now
+    http_resume http_respond_range public_http_refuse http_respond_text mesh_now
 $(BUILD)/tests/fuzz/text_fuzz: WRAPPED := getaddrinfo
 $(BUILD)/tests/fuzz/%_fuzz: $(addprefix $(BUILD)/tests/fuzz/,%_fuzz.o fuzz.o short_game.o) \
                             $(BUILD)/libsupport.a $(ARCHIVE)

@@ -77,7 +77,7 @@ void respond_range(HttpRequest *request, uint64_t at, Span bytes) {
     served++;
 }
 
-void forbid(HttpRequest *request, uint8_t reason, Span why) INSTEAD_OF(visitors_refuse);
+void forbid(HttpRequest *request, uint8_t reason, Span why) INSTEAD_OF(public_http_refuse);
 void forbid(HttpRequest *request, uint8_t reason, Span why) {
     (void)request, (void)reason, (void)why;
 }

@@ -3,11 +3,11 @@
  * Each part is one write. They go to the real code, and then again as a single write, and where
  * the bytes were split must make no difference. Socket pairs stand in for the network. */
 #include "common/net/listener.h"
+#include "gateway/public_http.h"
 #include "gateway/transport/address_limits.h"
 #include "gateway/transport/origin.h"
 #include "gateway/transport/static_files.h"
 #include "gateway/transport/websocket.h"
-#include "gateway/visitors.h"
 #include "proto/player/player.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -96,7 +96,7 @@ static void on_request(void *context, HttpRequest *request) {
     static const SiteLink lobby = {"../", "http://127.0.0.1:8080/"};
     SiteUrl origin = site_url_origin(site_link_for(&lobby, message));
     REQUIRE(!strpbrk(origin.text, " ;'\r\n"));
-    if (!visitors_strip_path("/arena", request))
+    if (!public_http_strip_path("/arena", request))
         return;
     if (!http_path_is(message, "/ws"))
         static_files_serve(request, "sheep", origin.text);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "proto/base/subnet.h"
-#include "proto/cluster/profile.h"
+#include "proto/cluster/public_info.h"
 #include "proto/cluster/seating.h"
 
 enum { LINE_MAX_PLAYERS = 2000 };

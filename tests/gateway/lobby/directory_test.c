@@ -17,8 +17,8 @@ static Directory directory_of(const char *const *links, size_t count) {
 }
 
 static void answer(ListedValley *valley, const char *game, Occupancy occupancy) {
-    Listing listing = {.profile.occupancy = occupancy};
-    text_copy(listing.profile.texts.game, GAME_KEY_CAPACITY, game);
+    Listing listing = {.info.occupancy = occupancy};
+    text_copy(listing.info.texts.game, GAME_KEY_CAPACITY, game);
     listed_valley_answered(valley, &listing);
 }
 

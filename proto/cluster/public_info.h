@@ -1,5 +1,5 @@
-/* profile.h: what a valley says of itself to anybody who asks. The lead sends it to a gateway as
- * CLUSTER_PROFILE, before the world and then whenever it changes. */
+/* public_info.h: what a valley says of itself to anybody who asks. The lead sends it to a gateway
+ * as CLUSTER_PUBLIC_INFO, before the world and then whenever it changes. */
 #pragma once
 
 #include "proto/player/player.h"
@@ -31,8 +31,8 @@ typedef struct {
     ValleyTexts texts;
     Occupancy occupancy;
     DayRules rules;
-} Profile;
-void profile_wire(Wire *wire, Profile *profile);
+} PublicInfo;
+void public_info_wire(Wire *wire, PublicInfo *info);
 
 static inline bool occupancy_equal(Occupancy a, Occupancy b) {
     return a.players == b.players && a.max_players == b.max_players && a.waiting == b.waiting &&
