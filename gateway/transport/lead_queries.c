@@ -78,8 +78,10 @@ void lead_queries_receive(LeadQueries *queries, Span message, Micros now) {
     Answer answer = {0};
     Wire wire = wire_reader(message);
     answer_wire(&wire, &answer);
+    if (!wire_done(&wire))
+        return;
     for (LeadQuery *slot = queries->slots; slot < queries->slots + LEAD_QUERIES_MAX; slot++) {
-        if (!wire_done(&wire) || slot->query.id != answer.id || slot->waiting.count == 0)
+        if (slot->query.id != answer.id || slot->waiting.count == 0)
             continue;
         bytes_set(&slot->body, answer.body);
         slot->answer = answer;

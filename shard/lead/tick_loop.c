@@ -227,8 +227,9 @@ Micros tick_loop_poll(Lead *lead, Micros now) {
     if (current->unreported && now >= current->deadline)
         miss_deadline(lead, now);
     lead->started_at = lead->started_at ? lead->started_at : now;
-    if (lead->epoch == 0 && now < first_epoch_due_at(lead))
-        return first_epoch_due_at(lead);
+    Micros starts_at = lead->epoch == 0 ? first_epoch_due_at(lead) : now;
+    if (now < starts_at)
+        return starts_at;
     if (lead->broken)
         epoch_begin(lead, now);
     if (current->unreported)
