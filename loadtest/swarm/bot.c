@@ -181,22 +181,14 @@ Received bot_receive(Bot *bot, Span message, size_t wire_size, Micros now) {
     return received;
 }
 
-static void step(Bot *bot, Micros now) {
-    client_step(&bot->client, bot->input);
-    timing_sent(&bot->timing, bot->client.prediction.inputs.newest, now);
-    bot->input = input_again(bot->input);
-    bot->input_fresh = false;
-}
-
 Micros bot_act(Bot *bot, Micros now) {
-    while (input_pacer_take(&bot->pacer, &bot->client, now, 0))
-        step(bot, now);
+    while (input_pacer_take(&bot->pacer, &bot->client, now, 0)) {
+        client_step(&bot->client, bot->input);
+        timing_sent(&bot->timing, bot->client.prediction.inputs.newest, now);
+        bot->input = input_again(bot->input);
+        bot->input_fresh = false;
+    }
     return bot->pacer.next_at > now ? bot->pacer.next_at : NEVER;
-}
-
-void bot_answer(Bot *bot, Micros now) {
-    while (client_inputs_due(&bot->client) > 0)
-        step(bot, now);
 }
 
 void bot_pause_timing(Bot *bot, Micros now, Micros until) {

@@ -54,9 +54,6 @@ Received bot_receive(Bot *bot, Span message, size_t wire_size, Micros now);
  * bot_receive. Then send the client's messages. */
 Micros bot_act(Bot *bot, Micros now);
 
-/* In place of that, for a caller with no timer: makes every input that snapshots allow. */
-void bot_answer(Bot *bot, Micros now);
-
 /* The bot is away by its own choice: nothing is timed until the first snapshot after `until`. */
 void bot_pause_timing(Bot *bot, Micros now, Micros until);
 

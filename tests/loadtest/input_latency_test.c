@@ -32,6 +32,13 @@ static void on_message(void *context, unsigned gateway, ConnectionId id, Span me
                    run->now + slow_network_one_way(run->network, &run->rng));
 }
 
+static void make_all_inputs_due(Bot *bot, Micros now) {
+    while (client_inputs_due(&bot->client) > 0) {
+        client_step(&bot->client, bot->input);
+        timing_sent(&bot->timing, bot->client.prediction.inputs.newest, now);
+    }
+}
+
 static void serve(Run *run, ConnectionId id) {
     Player *player = &run->players[id];
     Client *client = &player->bot.client;
@@ -41,7 +48,7 @@ static void serve(Run *run, ConnectionId id) {
             run->uneven += client->latest.applied - applied != TICKS_PER_SNAPSHOT;
     }
     if (run->in_pairs)
-        bot_answer(&player->bot, run->now);
+        make_all_inputs_due(&player->bot, run->now);
     else
         bot_act(&player->bot, run->now);
     for (Span message; client_next_message(client, &message); run->messages++)
