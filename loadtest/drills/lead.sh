@@ -70,6 +70,7 @@ players)
 restart)
     valley 2 --sheep 100000
     take_seats
+    misses=0
     for _ in 1 2 3; do
         sleep 5
         kill -KILL "$lead_pid"
@@ -77,8 +78,9 @@ restart)
         start_lead --sheep 100000
         await ".players == $seats and (.paused | not)"
         echo "every player has a seat again after $waited_ms ms"
-        ((waited_ms <= 2000)) || fail "that is over 2 s"
+        ((waited_ms <= 2000)) || misses=$((misses + 1))
     done
+    ((misses == 0)) || fail "$misses of the three took over 2 s"
     ;;
 join)
     bench=$(dirname "$hirsel")/tests/shard/lead/join_bench
