@@ -158,9 +158,9 @@ static void put_thresholds(FILE *out, json_t *report) {
     bool went_on = report_figure(last, "bots") != report_figure(report, "bots");
     wording_print(
         out, report,
-        "<h2>Thresholds</h2>\n<div class=sheet><table><tr><th>Condition<th>With {bots} bots");
+        "<h2>Thresholds</h2>\n<div class=sheet><table><tr><th>Condition<th>With {bots} bot[s]");
     if (went_on)
-        wording_print(out, last, "<th>With {bots} bots");
+        wording_print(out, last, "<th>With {bots} bot[s]");
     for (size_t i = 0; i < json_array_size(outcomes); i++) {
         put_text(out, "\n<tr><td><code>", report_text(json_array_get(outcomes, i), "threshold"),
                  "</code>");
@@ -212,7 +212,7 @@ static void put_plots(FILE *out, const SwarmRecord *record, json_t *steps) {
 
 static void put_figures(FILE *out, json_t *report) {
     wording_print(out, report,
-                  "<h2>Figures with {bots} bots</h2>\n<small>Measured over "
+                  "<h2>Figures with {bots} bot[s]</h2>\n<small>Measured over "
                   "{measured_s:1} s.</small>\n<div class=sheet><table>");
     for (const WordingRow *row = wording_rows; row->label; row++)
         if (wording_applies(row, report)) {

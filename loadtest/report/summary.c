@@ -66,9 +66,9 @@ void summary_print(FILE *out, json_t *report) {
         print_steps(out, report);
     (void)fprintf(out, "Scenario %s%s", report_text(report, "scenario"),
                   report_figure(report, "interrupted") ? " (interrupted)" : "");
-    wording_print(out, report,
-                  report_figure(report, "swarms") > 1 ? ", {bots} bots in {swarms} swarms"
-                                                      : ", {bots} bots");
+    wording_print(out, report, ", {bots} bot[s]");
+    if (report_figure(report, "swarms") > 1)
+        wording_print(out, report, " in {swarms} swarms");
     wording_print(out, report, ", {measured_s:1} s measured\n\n");
     json_t *urls = json_object_get(report, "urls");
     for (size_t i = 0; i < json_array_size(urls); i++)
@@ -99,11 +99,11 @@ void summary_print_progress(FILE *out, const Progress *progress) {
     }
     const Counters *counters = progress->counters;
     const Histogram *gaps = &counters->measures.waits.gap_us;
-    (void)fprintf(out,
-                  "%s %" PRIu64 "/%.0f s: %u/%u bots, gap p99 %.0f max %.0f ms, %" PRIu64
-                  " disconnects, %" PRIu64 " scorers",
+    (void)fprintf(out, "%s %" PRIu64 "/%.0f s: %u/%s, gap p99 %.0f max %.0f ms, %s, %s",
                   progress->phase == SWARM_MEASURING ? "measuring" : "ramping",
                   progress->elapsed / SECONDS(1), ratio(progress->length, SECONDS(1)),
-                  progress->seated, progress->bots, histogram_ms(gaps, 99), histogram_ms(gaps, 100),
-                  counters->disconnects, counters->scorers);
+                  progress->seated, counted(progress->bots, "bots").text, histogram_ms(gaps, 99),
+                  histogram_ms(gaps, 100),
+                  counted((double)counters->disconnects, "disconnects").text,
+                  counted((double)counters->scorers, "scorers").text);
 }

@@ -1,5 +1,7 @@
 #include "loadtest/report/validity.h"
 
+#include "common/text/counted.h"
+
 #include <inttypes.h>
 
 /* A slow server leaves the swarm's loop idle and punctual, and a machine that is merely busy makes
@@ -38,7 +40,8 @@ bool validity_swarm_kept_up(const Measures *measures, Error *reason) {
 static bool bots_were_there(const SwarmPlan *plan, const Counters *counters, Error *reason) {
     double missing = counters_missing_share(plan, counters);
     if (counters->joined < plan->bots)
-        error_set(reason, "only %" PRIu64 " of %u bots got a seat", counters->joined, plan->bots);
+        error_set(reason, "only %" PRIu64 " of %s got a seat", counters->joined,
+                  counted(plan->bots, "bots").text);
     else if (missing > MISSING_SHARE_MAX)
         error_set(reason, "bots were without a seat for %.0f%% of the time", 100 * missing);
     else if (counters->measures.waits.gap_us.count == 0)

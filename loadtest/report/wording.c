@@ -1,13 +1,15 @@
 #include "loadtest/report/wording.h"
 
 const WordingRow wording_rows[] = {
-    {"Seats", .pattern = "{joined} joined, {refused} refused, {disconnects} disconnects, {resumed} "
-                         "resumed, {seats_lost} lost"},
-    {"Churn", "{churn.leaves} leaves, {churn.drops} drops, {churn.stalls} stalls", "churn.drops"},
-    {"Stalled", "{strangers.stalled} bots stopped reading", "strangers.stalled"},
+    {"Seats", .pattern =
+                  "{joined} joined, {refused} refused, {disconnects} disconnect[s], {resumed} "
+                  "resumed, {seats_lost} lost"},
+    {"Churn", "{churn.leaves} leave[s], {churn.drops} drop[s], {churn.stalls} stall[s]",
+     "churn.drops"},
+    {"Stalled", "{strangers.stalled} bot[s] stopped reading", "strangers.stalled"},
     {"Flooders",
-     "{strangers.flooders} sent {strangers.frames} frames, and were thrown out "
-     "{strangers.thrown_out} times",
+     "{strangers.flooders} sent {strangers.frames} frame[s], and got thrown out "
+     "{strangers.thrown_out} time[s]",
      "strangers.flooders"},
     {"Added delay", "{added_delay_ms.least} to {added_delay_ms.most} ms on each round trip",
      "added_delay_ms.most"},
@@ -21,10 +23,11 @@ const WordingRow wording_rows[] = {
     {"In view", "{in_view.sheep} sheep ({moving_share:2} moving), {in_view.dogs:1} dogs",
      "has_sheep"},
     {"In view", "{in_view.dogs:1} players", "!has_sheep"},
-    {"Checks", .pattern = "{verified} verified, {mismatches} mismatches, {prediction_corrections} "
-                          "prediction corrections"},
-    {"Play", "{scorers} bots scored {scored_sheep} sheep, {dawns} dawns", "has_sheep"},
-    {"Play", "{scorers} bots scored {scored_sheep} points, {dawns} dawns", "!has_sheep"},
+    {"Checks", .pattern =
+                   "{verified} verified, {mismatches} mismatch[es], {prediction_corrections} "
+                   "prediction correction[s]"},
+    {"Play", "{scorers} bot[s] scored {scored_sheep} sheep, {dawns} dawn[s]", "has_sheep"},
+    {"Play", "{scorers} bot[s] scored {scored_sheep} point[s], {dawns} dawn[s]", "!has_sheep"},
     {"The server",
      "{server.ticks_per_s:1} ticks a second; its busiest shard took {server.shard_load_ms:1} ms a "
      "tick",
@@ -47,13 +50,19 @@ const WordingRow wording_columns[] = {
 };
 
 void wording_print(FILE *out, json_t *report, const char *pattern) {
-    for (const char *open; (open = strchr(pattern, '{')); pattern = strchr(open, '}') + 1) {
-        char key[THRESHOLD_CAPACITY] = "";
-        size_t length = strcspn(open + 1, ":}");
-        memcpy(key, open + 1, length);
-        int places = open[1 + length] == ':' ? open[2 + length] - '0' : 0;
-        (void)fprintf(out, "%.*s%.*f", (int)(open - pattern), pattern, places,
-                      report_figure(report, key));
+    double figure = 0;
+    for (const char *open; (open = strpbrk(pattern, "{[")); pattern = strpbrk(open, "}]") + 1) {
+        (void)fprintf(out, "%.*s", (int)(open - pattern), pattern);
+        char word[THRESHOLD_CAPACITY] = "";
+        size_t length = strcspn(open + 1, ":}]");
+        memcpy(word, open + 1, length);
+        if (*open == '{') {
+            figure = report_figure(report, word);
+            int places = open[1 + length] == ':' ? open[2 + length] - '0' : 0;
+            (void)fprintf(out, "%.*f", places, figure);
+        } else if (figure != 1) {
+            (void)fputs(word, out);
+        }
     }
     (void)fputs(pattern, out);
 }

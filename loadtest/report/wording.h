@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 /* Prints `pattern` with each {key} replaced by that figure, and each {key:N} likewise to N places.
- */
+ * An ending in square brackets is left off if the figure before it is 1: "{bots} bot[s]". */
 void wording_print(FILE *out, json_t *report, const char *pattern);
 
 typedef struct {

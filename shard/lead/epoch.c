@@ -68,9 +68,10 @@ void epoch_abort(Lead *lead, NodeId shard, const char *why, const NodeInfo *culp
     if (lead->broken)
         return;
     lead->broken = true;
+    uint32_t ticks = replay_buffer_head(&lead->replay) - lead->replay.kept.tick;
     outbox_log(mesh_outbox(lead->mesh), LOG_WARNING, "shard_replaying_ticks_from_the_checkpoint",
-               "shard %u %s; replaying %u ticks from the checkpoint", shard, why,
-               replay_buffer_head(&lead->replay) - lead->replay.kept.tick);
+               "shard %u %s; replaying %u tick%s from the checkpoint", shard, why, ticks,
+               ticks == 1 ? "" : "s");
     if (culprit)
         blame(lead, culprit);
 }

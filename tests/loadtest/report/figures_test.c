@@ -139,6 +139,16 @@ static void an_invalid_run_is_not_passed_off_as_a_missed_threshold(void **state)
     expect(EXIT_FAILURE, "Missed: gap_ms.p99<50", "gap_ms.p99<50");
 }
 
+static void one_of_a_thing_is_named_in_the_singular(void **state) {
+    (void)state;
+    step.counters.disconnects = 1;
+    expect(EXIT_SUCCESS, "0 refused, 1 disconnect, 0 resumed", NULL);
+    step.counters.scorers = 1;
+    expect(EXIT_SUCCESS, "1 bot scored 0 sheep, 0 dawns\n", NULL);
+    step.counters.mismatches = 1;
+    expect(EXIT_THRESHOLD, "1 mismatch, 0 prediction corrections\n", NULL);
+}
+
 int main(void) {
     start_from_a_good_run();
     const struct CMUnitTest tests[] = {
@@ -152,6 +162,7 @@ int main(void) {
         cmocka_unit_test(what_was_not_measured_meets_no_threshold),
         cmocka_unit_test(a_pass_mentions_trouble_that_no_threshold_forbade),
         cmocka_unit_test(an_invalid_run_is_not_passed_off_as_a_missed_threshold),
+        cmocka_unit_test(one_of_a_thing_is_named_in_the_singular),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
