@@ -135,7 +135,8 @@ bool broadcast_cache_read_announcement(BroadcastCache *cache, Wire *wire) {
 void broadcast_cache_set_rules(BroadcastCache *cache, DayRules rules) {
     CachedMessage *cached = &cache->messages[CACHED_DAY_RULES];
     if (cached->edition > 0 && rules.autopilot == cache->rules.autopilot &&
-        rules.starts_unix_s == cache->rules.starts_unix_s)
+        rules.starts_unix_s == cache->rules.starts_unix_s &&
+        rules.recorded == cache->rules.recorded)
         return;
     cache->rules = rules;
     Wire wire = new_edition(cached, SERVER_DAY_RULES);

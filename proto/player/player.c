@@ -181,6 +181,7 @@ const char *autopilot_name(Autopilot autopilot) {
 void day_rules_wire(Wire *wire, DayRules *rules) {
     WIRE_ENUM(wire, &rules->autopilot, AUTOPILOT_COUNT);
     wire_u32(wire, &rules->starts_unix_s);
+    wire_bool(wire, &rules->recorded);
 }
 
 void ranked_table_wire(Wire *wire, RankedTable *table) {

@@ -249,6 +249,7 @@ const char *autopilot_name(Autopilot autopilot);
 typedef struct {
     Autopilot autopilot;
     uint32_t starts_unix_s; /* of a day that the host has scheduled; or 0 */
+    bool recorded;          /* every day is, as it ends */
 } DayRules;
 void day_rules_wire(Wire *wire, DayRules *rules);
 

@@ -15,11 +15,10 @@ static Occupancy occupancy_of(const Lead *lead) {
 }
 
 static void send_public_info(const Lead *lead, NodeId gateway) {
+    const VisitorUpdates *sent = &lead->visitor_updates;
+    DayRules rules = {lead->config.autopilot, sent->starts_unix_s, lead->config.record_days};
     Wire wire = mesh_send(lead->mesh, gateway, CLUSTER_PUBLIC_INFO);
-    public_info_wire(&wire,
-                     &(PublicInfo){lead->config.texts,
-                                   lead->visitor_updates.occupancy,
-                                   {lead->config.autopilot, lead->visitor_updates.starts_unix_s}});
+    public_info_wire(&wire, &(PublicInfo){lead->config.texts, sent->occupancy, rules});
 }
 
 /* Gateways face the internet, so they are told the code and the bans only if they need them. */

@@ -351,7 +351,7 @@ class Client {
       8: () => (this.allTime = m.standings()),
       10: () => (this.ranked = m.rankedTable()),
       12: () => (this.arrival = { input: m.var(), tick: m.var(), earlyMs: m.u8() }),
-      13: () => (this.dayRules = { autopilot: m.u8(), startsAt: m.u32() }),
+      13: () => (this.dayRules = { autopilot: m.u8(), startsAt: m.u32(), recorded: m.u8() }),
     };
     // A real client would skip what it does not know. Here it means that the document is behind.
     hearers[m.u8()]();
@@ -496,7 +496,7 @@ async function watch(watcher) {
   watcher.look(320, 320, 9, valley.centre);
   await watcher.until("ranks", () => watcher.ranked?.period === 0);
   assert.deepEqual([watcher.ranked.best[0].rank, watcher.ranked.ownRank], [1, 0]);
-  assert.deepEqual(watcher.dayRules, { autopilot: 1, startsAt: 0 });
+  assert.deepEqual(watcher.dayRules, { autopilot: 1, startsAt: 0, recorded: 0 });
   watcher.look(64, 64, 0, valley.centre);
   await watcher.until("a smaller view", () => tally.drops > 0 && watcher.pictures[1].size <= 16);
 

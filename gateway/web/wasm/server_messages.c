@@ -10,7 +10,7 @@ void IMPORT(host_standing)(Seat seat, uint8_t tenancy, Kind kind, const char *na
 void IMPORT(host_standings)(Period period, uint32_t day, uint32_t avatars, uint32_t scorers,
                             uint32_t leaders, uint32_t own_rank, uint32_t own_score,
                             bool own_assisted);
-void IMPORT(host_day_rules)(Autopilot autopilot, double starts_unix_s);
+void IMPORT(host_day_rules)(Autopilot autopilot, double starts_unix_s, bool recorded);
 void IMPORT(host_seat_name)(Seat seat, uint8_t tenancy, Kind kind, const char *name);
 void IMPORT(host_summary_dot)(uint32_t id, uint16_t x, uint16_t y, uint16_t count, Seat owner);
 void IMPORT(host_avatar_dot)(Seat seat, uint16_t x, uint16_t y);
@@ -69,7 +69,7 @@ static void forward_announcement(Wire *wire) {
 static void forward_day_rules(Wire *wire) {
     DayRules rules = {0};
     day_rules_wire(wire, &rules);
-    host_day_rules(rules.autopilot, rules.starts_unix_s);
+    host_day_rules(rules.autopilot, rules.starts_unix_s, rules.recorded);
 }
 
 static void forward_overview(Wire *wire, Overview *overview) {

@@ -65,6 +65,8 @@ export abstract class Client<GameExports = unknown> {
   autopilotRule: (typeof AUTOPILOT_RULES)[number] = "on";
   /** Of a day that the host has scheduled. */
   startsAt: Date | null = null;
+  /** The valley records every day as it ends. */
+  recordsDays = false;
   /** Where a rival most threatens the player. */
   alert: Point | null = null;
   /** Each of these is a new object when it changes. The first is of the last day that ended. */
@@ -177,9 +179,10 @@ export abstract class Client<GameExports = unknown> {
       this.events.push({ type: "announcement", number, text: this.module.text(text) });
     },
 
-    host_day_rules: (autopilot: number, startsUnixS: number): void => {
+    host_day_rules: (autopilot: number, startsUnixS: number, recorded: number): void => {
       this.autopilotRule = AUTOPILOT_RULES[autopilot];
       this.startsAt = startsUnixS ? new Date(1000 * startsUnixS) : null;
+      this.recordsDays = !!recorded;
     },
 
     host_seat_name: (seat: Seat, tenancy: number, kind: number, name: Pointer): void => {

@@ -1,4 +1,4 @@
-// Under a day's result, the way to the player's own moments in its recording, if the valley makes one.
+// Under a day's result, the way to the player's own moments in its recording.
 
 import { byId, setShown } from "../base/dom";
 import { joinCode } from "../base/stored";
@@ -7,9 +7,9 @@ import { joinCode } from "../base/stored";
 const WAITS_MS = [1_500, 6_000, 24_000];
 let offered = 0;
 
-/** `day` is 0 while no result is shown. */
+/** `day` is 0 while no result is shown, and in a valley that does not record every day. */
 export function offerRecording(day: number, name: string, seat: number): void {
-  if (day === offered || document.body.matches(".local, .recording")) return;
+  if (day === offered) return;
   offered = day;
   const [link, file] = [byId("tables-recording"), `recordings/${day}.hirsel`];
   const code = joinCode.recall();

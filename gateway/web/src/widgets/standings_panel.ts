@@ -74,7 +74,7 @@ export class StandingsPanel {
     setText(byId("day-table-title"), ended ? `Day ${ended.day}` : "Today");
     if (ended) this.headline("The day is done", verdictOn(ended, seat, this.client.words.points));
     else this.headline("Standings", this.company());
-    offerRecording(ended?.day ?? 0, this.client.name, seat);
+    offerRecording(ended && this.client.recordsDays ? ended.day : 0, this.client.name, seat);
     setShown(byId("tables-turn"), playing && finalStandings !== null);
     setText(byId("tables-turn"), ended ? "Show today" : `Show day ${finalStandings?.day}`);
 

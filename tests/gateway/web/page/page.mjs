@@ -246,6 +246,8 @@ test("a full valley says so, lets the next in when it can, and ends its day", as
   await first.page.goto("about:blank");
   await second.playing();
   await second.reads("tables", "The day is done");
+  // This valley records nothing, so the page has no recording to ask for.
+  assert.equal(await second.page.getAttribute("#tables-recording", "href"), null);
 
   // With the server gone, a link would lead only to the browser's own error page.
   await small.stop();
