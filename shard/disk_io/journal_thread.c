@@ -21,6 +21,8 @@ struct JournalThread {
     pthread_cond_t changed;
     Batch waiting, writing;
     uint64_t queued, tried; /* bytes, ever */
+    Micros time_written;    /* in the batches that are done */
+    Micros writing_since;   /* or 0 */
     bool failed, stopping;
     Error failure;
 };
@@ -36,6 +38,10 @@ static bool write_batch(DataDir *data_dir, Batch *batch, Error *error) {
     return written;
 }
 
+static Micros time_spent_writing(const JournalThread *writer) {
+    return writer->time_written + (writer->writing_since ? clock_now() - writer->writing_since : 0);
+}
+
 static void *keep_writing(void *context) {
     JournalThread *writer = context;
     pthread_mutex_lock(&writer->lock);
@@ -45,10 +51,13 @@ static void *keep_writing(void *context) {
             continue;
         }
         SWAP(writer->waiting, writer->writing);
+        writer->writing_since = clock_now();
         pthread_mutex_unlock(&writer->lock);
         Error error;
         bool written = write_batch(writer->data_dir, &writer->writing, &error);
         pthread_mutex_lock(&writer->lock);
+        writer->time_written = time_spent_writing(writer);
+        writer->writing_since = 0;
         if (!written) {
             writer->failed = true;
             writer->failure = error;
@@ -94,18 +103,19 @@ static void add_to_batch(Batch *batch, const char *name, Span bytes) {
     bytes_append(&batch->bytes, bytes.data, bytes.size);
 }
 
+/* The time that either thread waits for a core is not the disk's doing, and is not counted. */
 static void wait_within_allowance(JournalThread *writer) {
     Micros now = clock_now();
     writer->allowance =
         MIN(writer->allowance + (now - writer->allowance_at) / 2, MILLISECONDS(APPEND_WAIT_MS));
     writer->allowance_at = now;
     while (writer->tried < writer->queued && writer->allowance > 0) {
-        Micros began = now, slice = MIN(writer->allowance, WAIT_SLICE), until = began + slice;
+        Micros slice = MIN(writer->allowance, WAIT_SLICE), until = clock_now() + slice;
+        Micros spent_before = time_spent_writing(writer);
         struct timespec deadline = {(time_t)(until / SECONDS(1)),
                                     (long)(until % SECONDS(1) * 1000)};
         pthread_cond_clockwait(&writer->changed, &writer->lock, CLOCK_MONOTONIC, &deadline);
-        now = clock_now();
-        writer->allowance -= MIN(now - began, slice);
+        writer->allowance -= MIN(time_spent_writing(writer) - spent_before, slice);
     }
 }
 
