@@ -12,12 +12,41 @@ static Program *start_swarm(TestCluster *cluster, const char *flags) {
     return swarm;
 }
 
-static void expect_exit(Program *swarm, int status, const char *words) {
-    int got = program_wait(swarm);
+static void check_exit(Program *swarm, int got, int status, const char *words) {
     if (got == status && program_said(swarm, words))
         return;
     (void)fprintf(stderr, "%s%s", swarm->out, swarm->err); /* fail_msg would cut a report short */
     fail_msg("wanted status %d and \"%s\", and got %d", status, words, got);
+}
+
+static void expect_exit(Program *swarm, int status, const char *words) {
+    check_exit(swarm, program_wait(swarm), status, words);
+}
+
+typedef void Trouble(TestCluster *cluster, Program *swarm);
+
+/* In such short runs, one stall of the swarm or the server brings that about. */
+static bool was_held_up(Program *swarm) {
+    return program_said(swarm, "the swarm fell behind") ||
+           program_said(swarm, "bots were without a seat for");
+}
+
+/* Waits for a run that the machine did not hold up, and checks its end. `trouble` may be null. */
+static Program *measure(TestCluster *cluster, const char *flags, Trouble *trouble, int status,
+                        const char *words) {
+    for (Micros until = clock_now() + PATIENCE;; cluster->program_count--) {
+        Program *swarm = start_swarm(cluster, flags);
+        if (trouble)
+            trouble(cluster, swarm);
+        int got = program_wait(swarm);
+        if (!was_held_up(swarm) || clock_now() > until) {
+            check_exit(swarm, got, status, words);
+            return swarm;
+        }
+        program_free(swarm);
+        WAIT_UNTIL(cluster_fetch_status(cluster) &&
+                   json_number_at(cluster->status, "players") == 0);
+    }
 }
 
 static double reported(const Program *swarm, const char *key) {
@@ -40,8 +69,8 @@ static void wait_for_play(TestCluster *cluster, Program *swarm, size_t gateways)
 }
 
 static void hold_still(pid_t pid, Micros span) {
-    Micros until = clock_now() + span;
     assert_int_equal(kill(pid, SIGSTOP), 0);
+    Micros until = clock_now() + span;
     WAIT_UNTIL(clock_now() > until);
     assert_int_equal(kill(pid, SIGCONT), 0);
 }
@@ -56,8 +85,8 @@ static void assert_exact(const Program *swarm) {
 static void a_run_is_exact_reports_every_figure_and_frees_its_seats(void **state) {
     TestCluster *cluster = *state;
     cluster_up(cluster, "--shards 2 --sheep 1500 --max-players 24");
-    Program *swarm = start_swarm(cluster, "--duration 2s --json --threshold joined==24");
-    expect_exit(swarm, EXIT_SUCCESS, "\"valid\": true");
+    Program *swarm = measure(cluster, "--duration 2s --json --threshold joined==24", NULL,
+                             EXIT_SUCCESS, "\"valid\": true");
     assert_exact(swarm);
     const char *positive[] = {
         "snapshots_per_s",      "gap_ms.p50", "gap_ms.p99",   "gap_ms.max",
@@ -70,20 +99,20 @@ static void a_run_is_exact_reports_every_figure_and_frees_its_seats(void **state
 
     /* Seats that were only dropped would be held for a minute, and fill the valley. */
     WAIT_UNTIL(polled(cluster, 1, "players") == 0);
-    swarm = start_swarm(cluster, "--duration 1s --threshold gap_ms.max<1");
-    expect_exit(swarm, EXIT_THRESHOLD, "Missed: gap_ms.max<1");
+    swarm = measure(cluster, "--duration 1s --threshold gap_ms.max<1", NULL, EXIT_THRESHOLD,
+                    "Missed: gap_ms.max<1");
     assert_true(program_said(swarm, "24 joined"));
 }
 
 static void a_load_that_is_not_there_makes_the_run_invalid(void **state) {
     TestCluster *cluster = *state;
     cluster_up(cluster, "--sheep 300 --max-players 24");
-    Program *swarm = start_swarm(cluster, "--duration 1s --scenario fold --json");
-    expect_exit(swarm, EXIT_FAILURE, "--valley crowd");
+    Program *swarm = measure(cluster, "--duration 1s --scenario fold --json", NULL, EXIT_FAILURE,
+                             "--valley crowd");
     assert_true(reported(swarm, "near_fold_share") > 0.99);
 
-    swarm = start_swarm(cluster, "--duration 1s --bots 30 --json");
-    expect_exit(swarm, EXIT_FAILURE, "of 30 bots got a seat (last: the valley is full");
+    swarm = measure(cluster, "--duration 1s --bots 30 --json", NULL, EXIT_FAILURE,
+                    "of 30 bots got a seat (last: the valley is full");
     assert_true(program_said(swarm, "\"setting\": \"--max-players\""));
     assert_true(reported(swarm, "refused") >= 6);
     assert_int_equal(reported(swarm, "disconnects"), 0);
@@ -92,15 +121,14 @@ static void a_load_that_is_not_there_makes_the_run_invalid(void **state) {
 static void stepping_stops_at_a_limit_and_names_it(void **state) {
     TestCluster *cluster = *state;
     cluster_up(cluster, "--sheep 300 --max-players 12 --join-code ewe-too");
-    expect_exit(start_swarm(cluster, "--duration 1s --bots 2"), EXIT_FAILURE, "change --code");
+    measure(cluster, "--duration 1s --bots 2", NULL, EXIT_FAILURE, "change --code");
     /* The gateway stands in for a candidate that does not lead. */
     char flags[2 * ADDRESS_CAPACITY + 96];
     (void)snprintf(
         flags, sizeof flags,
         "--code ewe-too --step 8 --duration 1200ms --threshold refused==0 --json --admin %s,%s",
         address_text(&cluster->listen).text, address_text(&cluster->admin).text);
-    Program *swarm = start_swarm(cluster, flags);
-    expect_exit(swarm, EXIT_SUCCESS, "Change --max-players");
+    Program *swarm = measure(cluster, flags, NULL, EXIT_SUCCESS, "Change --max-players");
     assert_int_equal(reported(swarm, "verdict.holds"), 8);
     assert_int_equal(occurrences(swarm->out, "\"held\": false"), 1);
     assert_true(reported(swarm, "server.shard_load_ms") > 0);
@@ -109,9 +137,9 @@ static void stepping_stops_at_a_limit_and_names_it(void **state) {
 static void stallers_and_flooders_are_left_out_of_the_figures_and_free_their_seats(void **state) {
     TestCluster *cluster = *state;
     cluster_up(cluster, "--shards 2 --sheep 300");
-    Program *swarm = start_swarm(
-        cluster, "--duration 2s --stall-percent 25 --flooders 3 --flood-rate 20000 --json");
-    expect_exit(swarm, EXIT_SUCCESS, "\"valid\": true");
+    Program *swarm =
+        measure(cluster, "--duration 2s --stall-percent 25 --flooders 3 --flood-rate 20000 --json",
+                NULL, EXIT_SUCCESS, "\"valid\": true");
     assert_exact(swarm);
     assert_int_equal(reported(swarm, "joined"), BOTS);
     assert_int_equal(reported(swarm, "strangers.stalled"), BOTS / 4);
@@ -124,12 +152,21 @@ static void stallers_and_flooders_are_left_out_of_the_figures_and_free_their_sea
 static void bots_in_churn_get_their_seats_back(void **state) {
     TestCluster *cluster = *state;
     cluster_up(cluster, "--shards 2 --sheep 1500");
-    Program *swarm = start_swarm(cluster, "--duration 4s --bots 90 --scenario churn --json");
-    expect_exit(swarm, EXIT_SUCCESS, "\"valid\": true");
+    Program *swarm = measure(cluster, "--duration 4s --bots 90 --scenario churn --json", NULL,
+                             EXIT_SUCCESS, "\"valid\": true");
     assert_exact(swarm);
     assert_in_range(reported(swarm, "resumed"), 1, reported(swarm, "churn.drops"));
     assert_true(reported(swarm, "churn.leaves") > 0 && reported(swarm, "churn.stalls") > 0);
     assert_int_equal(reported(swarm, "disconnects"), 0);
+}
+
+static void kill_a_gateway(TestCluster *cluster, Program *swarm) {
+    wait_for_play(cluster, swarm, 2);
+    pid_t doomed = cluster_pid(cluster, "gateways", 0);
+    assert_int_equal(kill(doomed, SIGKILL), 0);
+    WAIT_UNTIL(cluster_runs_on(cluster, 2, 2) && cluster_pid(cluster, "gateways", 0) != doomed);
+    wait_for_play(cluster, swarm, 2);
+    kill(swarm->pid, SIGTERM);
 }
 
 static void bots_resume_on_another_gateway_when_theirs_is_killed(void **state) {
@@ -139,38 +176,40 @@ static void bots_resume_on_another_gateway_when_theirs_is_killed(void **state) {
     second.port++;
     char flags[ADDRESS_CAPACITY + 64];
     snprintf(flags, sizeof flags, "http://%s/ --duration 1h --json", address_text(&second).text);
-    Program *swarm = start_swarm(cluster, flags);
-    wait_for_play(cluster, swarm, 2);
-    pid_t doomed = cluster_pid(cluster, "gateways", 0);
-    assert_int_equal(kill(doomed, SIGKILL), 0);
-    WAIT_UNTIL(cluster_runs_on(cluster, 2, 2) && cluster_pid(cluster, "gateways", 0) != doomed);
-    wait_for_play(cluster, swarm, 2);
-
-    kill(swarm->pid, SIGTERM);
-    expect_exit(swarm, EXIT_SUCCESS, "\"interrupted\": true");
+    Program *swarm = measure(cluster, flags, kill_a_gateway, EXIT_SUCCESS, "\"interrupted\": true");
     assert_exact(swarm);
     assert_int_equal(reported(swarm, "disconnects"), BOTS / 2);
     assert_int_equal(reported(swarm, "resumed"), BOTS / 2);
 }
 
-/* A run that misses its threshold because one process stood still for a second. */
-static Program *run_with_a_stop_in(TestCluster *cluster, const char *role) {
-    cluster_up(cluster, "--shards 2 --sheep 1500");
-    Program *swarm = start_swarm(cluster, "--duration 1h --threshold gap_ms.max<900 --json");
+static void stop_for_a_second(TestCluster *cluster, Program *swarm, const char *role) {
     wait_for_play(cluster, swarm, 1);
     hold_still(cluster_pid(cluster, role, 0), SECONDS(1));
     wait_for_play(cluster, swarm, 1);
     kill(swarm->pid, SIGINT);
-    expect_exit(swarm, EXIT_THRESHOLD, "\"valid\": true");
-    return swarm;
+}
+
+static void stop_a_shard(TestCluster *cluster, Program *swarm) {
+    stop_for_a_second(cluster, swarm, "shards");
+}
+
+static void stop_a_gateway(TestCluster *cluster, Program *swarm) {
+    stop_for_a_second(cluster, swarm, "gateways");
+}
+
+/* A run that misses its threshold because one process stood still. */
+static Program *run_with(TestCluster *cluster, Trouble *stop) {
+    cluster_up(cluster, "--shards 2 --sheep 1500");
+    return measure(cluster, "--duration 1h --threshold gap_ms.max<900 --json", stop, EXIT_THRESHOLD,
+                   "\"valid\": true");
 }
 
 static void a_stopped_shard_gets_the_blame(void **state) {
-    assert_true(program_said(run_with_a_stop_in(*state, "shards"), "\"gave_out\": \"shard\""));
+    assert_true(program_said(run_with(*state, stop_a_shard), "\"gave_out\": \"shard\""));
 }
 
 static void a_stopped_gateway_shows_in_the_gaps_and_latencies_of_a_valid_run(void **state) {
-    Program *swarm = run_with_a_stop_in(*state, "gateways");
+    Program *swarm = run_with(*state, stop_a_gateway);
     /* On a busy machine the ticks may truly fall behind too, and they are blamed first. */
     if (reported(swarm, "ticks_per_s") >= 0.97 * TICKS_PER_S)
         assert_true(program_said(swarm, "\"gave_out\": \"gateway\""));
@@ -180,20 +219,23 @@ static void a_stopped_gateway_shows_in_the_gaps_and_latencies_of_a_valid_run(voi
     assert_true(reported(swarm, "input_latency_ms.p99") > 800);
 }
 
+static void kill_a_shard(TestCluster *cluster, Program *swarm) {
+    wait_for_play(cluster, swarm, 1);
+    double recoveries = polled(cluster, 1, "recoveries");
+    assert_int_equal(kill(cluster_pid(cluster, "shards", 1), SIGKILL), 0);
+    WAIT_UNTIL(polled(cluster, 1, "recoveries") > recoveries);
+    double tick = polled(cluster, 1, "tick");
+    WAIT_UNTIL(polled(cluster, 1, "tick") > tick + 1.5 * TICKS_PER_S);
+    kill(swarm->pid, SIGINT);
+}
+
 static void a_lost_shard_is_named_as_the_cause(void **state) {
     TestCluster *cluster = *state;
     cluster_up(cluster, "--shards 2 --sheep 300");
     char flags[ADDRESS_CAPACITY + 64];
     (void)snprintf(flags, sizeof flags, "--duration 1h --threshold gap_ms.max<1 --admin %s",
                    address_text(&cluster->admin).text);
-    Program *swarm = start_swarm(cluster, flags);
-    wait_for_play(cluster, swarm, 1);
-    assert_int_equal(kill(cluster_pid(cluster, "shards", 1), SIGKILL), 0);
-    WAIT_UNTIL(polled(cluster, 1, "recoveries") > 0);
-    double tick = polled(cluster, 1, "tick");
-    WAIT_UNTIL(polled(cluster, 1, "tick") > tick + 1.5 * TICKS_PER_S);
-    kill(swarm->pid, SIGINT);
-    expect_exit(swarm, EXIT_THRESHOLD, "The valley paused to recover");
+    measure(cluster, flags, kill_a_shard, EXIT_THRESHOLD, "The valley paused to recover");
 }
 
 static void a_server_that_is_gone_at_the_end_fails_the_run(void **state) {

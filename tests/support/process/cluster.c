@@ -65,14 +65,19 @@ Program *cluster_start_gateway(TestCluster *cluster, const char *flags) {
                                        address_text(&cluster->listen).text, flags));
 }
 
-bool cluster_runs_on(TestCluster *cluster, size_t shards, size_t gateways) {
+bool cluster_fetch_status(TestCluster *cluster) {
     HttpResponse response;
     if (!http_call(&cluster->admin, (HttpCall){.path = "/status"}, &response, &(Error){""}))
         return false;
     json_decref(cluster->status);
     cluster->status = json_loadb((const char *)response.body.items, response.body.count, 0, NULL);
     LIST_FREE(&response.body);
+    return true;
+}
 
+bool cluster_runs_on(TestCluster *cluster, size_t shards, size_t gateways) {
+    if (!cluster_fetch_status(cluster))
+        return false;
     const json_t *rows = json_object_get(cluster->status, "shards");
     for (size_t i = 0; i < json_array_size(rows); i++)
         if (json_number_at(json_array_get(rows, i), "chunks") == 0)

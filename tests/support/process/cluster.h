@@ -25,8 +25,11 @@ Program *cluster_start_lead(TestCluster *cluster, const char *flags);
 Program *cluster_start_shard(TestCluster *cluster, const char *flags);
 Program *cluster_start_gateway(TestCluster *cluster, const char *flags);
 
+/* False if the lead did not answer. */
+bool cluster_fetch_status(TestCluster *cluster);
+
 /* Fetches the status, and says whether the valley is ticking on just that many processes, with
- * ground on every shard. */
+ * ground on every shard. Any stall makes it false for a moment, so wait for it. */
 bool cluster_runs_on(TestCluster *cluster, size_t shards, size_t gateways);
 
 /* From the last status. `kind` is "shards" or "gateways". */
