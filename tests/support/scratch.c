@@ -18,8 +18,11 @@ static int remove_one(const char *path, const struct stat *status, int type, str
     return remove(path);
 }
 
+/* The children of a program that has just been killed may still make or rename a file. */
 void scratch_remove(const Path *directory) {
-    REQUIRE(nftw(directory->text, remove_one, 8, FTW_DEPTH | FTW_PHYS) == 0);
+    enum { PASSES_MAX = 100 };
+    for (int pass = 1; nftw(directory->text, remove_one, 8, FTW_DEPTH | FTW_PHYS) != 0; pass++)
+        REQUIRE(pass < PASSES_MAX);
 }
 
 Path scratch_path(const Path *directory, const char *name) {

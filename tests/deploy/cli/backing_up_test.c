@@ -9,17 +9,19 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { LARGE_MB = 32 }; /* far more than sockets hold */
 
 static Program *start_with_large_scores(TestCluster *cluster) {
-    Path data = fixture_copy_data(&cluster->directory, "hirsel-data");
+    Path data = scratch_path(&cluster->directory, "hirsel-data");
+    assert_int_equal(mkdir(data.text, 0700), 0);
     sqlite3 *store = score_store_open(scratch_path(&data, SCORES_FILE).text, true, &(Error){""});
     assert_true(sql_run(
         sql_prepare(store, "CREATE TABLE filler AS SELECT zeroblob(?1)", LARGE_MB << 20, 0), NULL));
     sqlite3_close(store);
-    Program *lead = pen_start_lead(cluster, "--seed 7");
+    Program *lead = pen_start_lead(cluster, "");
     WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
     return lead;
 }
@@ -65,8 +67,8 @@ static void a_backup_that_is_not_taken_holds_up_no_saving_and_no_stop(void **sta
     Program *lead = start_with_large_scores(cluster);
     close(ask_for_backup(cluster));
     int unread = ask_for_backup(cluster);
-    expect_command(cluster, "end", EXIT_SUCCESS, "Day 2 has ended");
-    expect_command(cluster, "scores", EXIT_SUCCESS, "Day 2, ended");
+    expect_command(cluster, "end", EXIT_SUCCESS, "Day 1 has ended");
+    expect_command(cluster, "scores", EXIT_SUCCESS, "Day 1, ended");
     assert_int_equal(program_stop(lead, SIGTERM), 0);
     close(unread);
 }

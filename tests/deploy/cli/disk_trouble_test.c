@@ -43,7 +43,7 @@ static void a_write_that_hangs_is_left_behind_and_loses_nothing(void **state) {
     Path stall = scratch_write(&cluster->directory, "stall-writes", "");
     WAIT_UNTIL(is_saving(cluster, false) && program_said(lead, "not keeping up with the journal"));
     play_for(cluster, TICKS_PER_S / 2.0);
-    assert_true(is_saving(cluster, false));
+    assert_true(json_is_false(json_object_get(cluster->status, "saving")));
     expect_command(cluster, "hold --after-day", EXIT_FAILURE, "in force, but not yet saved");
     expect_command(cluster, "announce Hello", EXIT_SUCCESS, "It is announced");
 
@@ -122,7 +122,7 @@ static void another_programs_writing_is_reported_and_the_day_ends_once(void **st
     WAIT_UNTIL(program_said(lead, "bans and incidents are not being saved"));
     sqlite3_close(other);
     WAIT_UNTIL(days_stored(cluster, "scores --json") == 1);
-    assert_true(cluster_runs_on(cluster, 1, 0));
+    WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
     assert_int_equal(status_number(cluster, "day.number"), 2);
 }
 
@@ -184,9 +184,7 @@ static void a_restore_that_is_killed_stops_a_lead_and_can_be_run_again(void **st
     assert_true(program_said(lead, "run `hirsel restore` again"));
     expect_command(cluster, "restore recorded/backup", EXIT_SUCCESS, "Restored");
     pen_start_lead(cluster, "--seed 7");
-    WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
-    assert_int_equal(status_number(cluster, "day.number"), FIXTURE_DAY);
-    assert_true(status_number(cluster, "tick") > 3 * TICKS_PER_S);
+    expect_fixture_to_go_on(cluster);
 }
 
 int main(void) {

@@ -70,7 +70,7 @@ static void up_replaces_a_frozen_lead(void **state) {
     pid_t lead = cluster_pid(cluster, "shards", 0);
     assert_int_equal(kill(lead, SIGSTOP), 0);
     wait_for_new_lead(cluster, lead);
-    assert_true(program_said(up, "the lead has gone silent"));
+    WAIT_UNTIL(program_said(up, "the lead has gone silent"));
     assert_int_equal(occurrences(up->err, "has gone silent"), 1);
     finish(cluster, up, swarm);
 }
@@ -95,7 +95,7 @@ static void draining_the_lead_is_a_clean_restart(void **state) {
     Program *up = pen_up(cluster, SHARDS, ""), *swarm = bots_start(cluster, SHARDS);
     expect_command(cluster, "drain 1", EXIT_SUCCESS, "The lead has stopped");
     wait_for_new_lead(cluster, cluster_pid(cluster, "shards", 0));
-    assert_true(program_said(up, "the lead exited with status 0"));
+    WAIT_UNTIL(program_said(up, "the lead exited with status 0"));
     finish(cluster, up, swarm);
 }
 

@@ -29,9 +29,7 @@ static void a_journal_of_these_rules_gives_the_same_hashes(void **state) {
 
 static void expect_a_lead_to_go_on(TestCluster *cluster) {
     Program *lead = pen_start_lead(cluster, "--seed 7");
-    WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
-    assert_int_equal(status_number(cluster, "day.number"), FIXTURE_DAY);
-    assert_true(status_number(cluster, "tick") > 3 * TICKS_PER_S);
+    expect_fixture_to_go_on(cluster);
     expect_command(cluster, "scores", EXIT_SUCCESS, "bot    bot ");
     assert_int_equal(program_stop(lead, SIGTERM), 0);
     assert_false(program_said(lead, "warning"));

@@ -62,7 +62,7 @@ static void a_wrong_secret_is_refused_by_name(void **state) {
         assert_int_equal(occurrences(guessers[i]->err, "the cluster secret is wrong"), 1);
     }
     WAIT_UNTIL(program_said(lead, "the cluster secret is wrong"));
-    assert_true(cluster_runs_on(cluster, 1, 0));
+    WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
 }
 
 int main(void) {

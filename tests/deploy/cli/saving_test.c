@@ -72,6 +72,7 @@ static void the_same_day_goes_on_after_a_full_stop_but_not_with_another_seed(voi
     TestCluster *cluster = *state;
     plant_a_players_day(cluster, "Meg");
     Program *up = pen_up(cluster, 2, "--house-dogs 24");
+    WAIT_UNTIL(has_scorer(cluster));
     wait_for_sheep_home(cluster, 2);
     assert_int_equal(status_number(cluster, "day.number"), 2);
     assert_int_equal(program_stop(up, SIGINT), 0);
@@ -79,7 +80,7 @@ static void the_same_day_goes_on_after_a_full_stop_but_not_with_another_seed(voi
 
     Program *lead = pen_start_lead(cluster, "--seed 2");
     WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
-    assert_true(program_said(lead, "day 2 ends here, with its scores kept"));
+    WAIT_UNTIL(program_said(lead, "day 2 ends here, with its scores kept"));
     assert_int_equal(status_number(cluster, "day.number"), 3);
     assert_int_equal(status_number(cluster, "sheep.home"), 0);
     json_t *scores = command_json(cluster, "scores --json", EXIT_SUCCESS);
@@ -96,16 +97,14 @@ static void scores_tag_bots_and_house_dogs_and_keep_them_out_of_all_time(void **
     Program *swarm = bots_start(cluster, 1);
     WAIT_UNTIL(has_points(cluster, "bot") && has_points(cluster, "house"));
     bots_finish(swarm, 0);
+    /* So that no day ends between the two readings. */
+    expect_command(cluster, "hold", EXIT_SUCCESS, "the valley is held");
     assert_int_equal(program_stop(up, SIGTERM), 0);
 
-    /* A day that ends between the two readings is left out of the comparison. */
     json_t *stored = command_json(cluster, "scores --json --data hirsel-data", EXIT_SUCCESS);
     pen_start_lead(cluster, "");
     WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
     json_t *served = command_json(cluster, "scores --json", EXIT_SUCCESS);
-    json_t *days = json_object_get(served, "days");
-    while (json_array_size(days) > json_array_size(json_object_get(stored, "days")))
-        json_array_remove(days, json_array_size(days) - 1);
     assert_true(json_equal(stored, served));
     const json_t *all_time = json_object_get(served, "all_time");
     assert_int_equal(json_array_size(all_time), 1);
@@ -165,7 +164,7 @@ static void drain_and_backup_need_the_secret_and_sensible_words(void **state) {
     expect_command(cluster, "backup pipe", EXIT_FAILURE, "not an ordinary file");
     expect_command(cluster, "restore pipe", EXIT_FAILURE, "not an ordinary file");
     expect_command(cluster, "backup nowhere/b", EXIT_FAILURE, "cannot write nowhere/b");
-    assert_true(cluster_runs_on(cluster, 1, 0));
+    WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
 }
 
 static void replay_matches_on_other_shard_counts_and_catches_a_forged_journal(void **state) {
@@ -226,9 +225,8 @@ static void a_damaged_checkpoint_is_kept_aside_and_the_one_before_serves(void **
     Path checkpoint = data_newest_file(&data, false);
     data_flip_bit(&checkpoint);
     Program *lead = pen_start_lead(cluster, "--seed 7");
-    WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
-    assert_int_equal(status_number(cluster, "day.number"), FIXTURE_DAY);
-    assert_true(program_said(lead, "is damaged"));
+    expect_fixture_to_go_on(cluster);
+    WAIT_UNTIL(program_said(lead, "is damaged"));
     char aside[sizeof checkpoint + sizeof ".damaged"];
     (void)snprintf(aside, sizeof aside, "%s.damaged", checkpoint.text);
     WAIT_UNTIL(access(aside, F_OK) == 0);

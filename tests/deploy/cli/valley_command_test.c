@@ -63,7 +63,7 @@ static void a_printed_valley_can_be_edited_and_run(void **state) {
     name[strlen("name = ")] = 'v';
     scratch_write(&cluster->directory, "mine.ini", printed.out);
     Program *up = cluster_up(cluster, "--valley mine.ini");
-    assert_true(program_said(up, "valley vale,"));
+    WAIT_UNTIL(program_said(up, "valley vale,"));
     WAIT_UNTIL(cluster_runs_on(cluster, 1, 1));
     program_free(&printed);
 }

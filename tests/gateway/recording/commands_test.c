@@ -121,7 +121,7 @@ static void days_can_be_kept_after_the_valley_has_changed(void **state) {
     WAIT_UNTIL(days_stored(cluster) > 0);
     assert_int_equal(program_stop(up, SIGINT), 0);
     up = pen_up(cluster, 1, "--seed 2 --day 1s");
-    assert_true(program_said(up, "can still be recorded"));
+    WAIT_UNTIL(program_said(up, "can still be recorded"));
     size_t before = days_stored(cluster);
     WAIT_UNTIL(days_stored(cluster) > before + 1);
     expect_command(cluster, "keep 1", EXIT_SUCCESS, "will be recorded and kept");

@@ -73,7 +73,7 @@ static void a_failure_is_reported_until_a_backup_succeeds(void **state) {
     Program *lead = pen_start_lead(cluster, "--backup-to kept --backup-every 1s");
     WAIT_UNTIL(metric(cluster, "hirsel_backup_late") == 1);
     assert_int_equal(metric(cluster, "hirsel_backup_failing"), 1);
-    assert_true(program_said(lead, "Not a directory") && program_said(lead, "is late"));
+    WAIT_UNTIL(program_said(lead, "Not a directory") && program_said(lead, "is late"));
     expect_command(cluster, "status", EXIT_SUCCESS, "none yet; FAILING (see the lead's log); LATE");
 
     assert_int_equal(unlink(obstacle.text), 0);

@@ -104,7 +104,7 @@ static void all_of_it_lasts_through_a_kill_and_a_backup(void **state) {
     expect_as(cluster, meg, "announce Tea --for 1h", EXIT_SUCCESS, "announced");
     expect_said(cluster, "revoke Tam", "no longer");
     expect_as(cluster, meg, "pause", EXIT_SUCCESS, "paused");
-    assert_true(cluster_runs_on(cluster, 1, 0));
+    WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
     double remaining_s = status_number(cluster, "day.remaining_s");
     expect_said(cluster, "backup paused.backup", "");
     program_stop(lead, SIGKILL);

@@ -89,8 +89,9 @@ static json_t *lasting_changes(const TestCluster *cluster) {
 static void take_over(Pair *pair, int signal_number) {
     TestCluster *cluster = pair->cluster;
     WAIT_UNTIL(is_in_sync(cluster));
-    double term = status_number(cluster, "term"), tick = status_number(cluster, "tick");
     json_t *before = lasting_changes(cluster);
+    WAIT_UNTIL(is_in_sync(cluster)); /* a standby that stalls meanwhile is dropped for a moment */
+    double term = status_number(cluster, "term"), tick = status_number(cluster, "tick");
     assert_int_equal(kill(pair->leads[pair->leading].pid, signal_number), 0);
     turn_to(pair, !pair->leading);
     WAIT_UNTIL(cluster_runs_on(cluster, 2, 1));
@@ -102,14 +103,6 @@ static void take_over(Pair *pair, int signal_number) {
         fail_msg("%s\nbecame\n%s", json_dumps(before, 0), json_dumps(after, 0));
     json_decref(before);
     json_decref(after);
-}
-
-/* A sheep with no mark comes home for nobody. */
-static bool has_scorer(const TestCluster *cluster) {
-    json_t *answer = command_json(cluster, "standings --json", EXIT_SUCCESS);
-    bool any = json_array_size(json_object_get(answer, "standings")) > 0;
-    json_decref(answer);
-    return any;
 }
 
 static void edit_scores(TestCluster *cluster) {
@@ -173,8 +166,8 @@ static void a_standby_takes_over_with_all_that_was_shown(void **state) {
 }
 
 static bool awaits_standby(TestCluster *cluster) {
-    cluster_runs_on(cluster, 2, 1);
-    return json_is_true(json_object_get(cluster->status, "awaiting_standby"));
+    return cluster_fetch_status(cluster) &&
+           json_is_true(json_object_get(cluster->status, "awaiting_standby"));
 }
 
 static void the_host_may_go_on_alone_without_record_and_standby(void **state) {

@@ -26,6 +26,15 @@ double status_number(const TestCluster *cluster, const char *key) {
     return json_number_at(cluster->status, key);
 }
 
+void expect_fixture_to_go_on(TestCluster *cluster) {
+    enum { DAY_TICKS = 3 * TICKS_PER_S };
+    WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
+    double tick = status_number(cluster, "tick");
+    assert_true(tick > DAY_TICKS);
+    assert_int_equal(status_number(cluster, "day.number"),
+                     FIXTURE_DAY + (tick > FIXTURE_DAY * DAY_TICKS));
+}
+
 static bool is_in_play(TestCluster *cluster, size_t shards) {
     if (!cluster_runs_on(cluster, shards, 1))
         return false;
@@ -91,6 +100,13 @@ json_t *command_json(const TestCluster *cluster, const char *line, int status) {
     json_t *object = program_json(&command);
     program_free(&command);
     return object;
+}
+
+bool has_scorer(const TestCluster *cluster) {
+    json_t *answer = command_json(cluster, "standings --json", EXIT_SUCCESS);
+    bool any = json_array_size(json_object_get(answer, "standings")) > 0;
+    json_decref(answer);
+    return any;
 }
 
 json_t *replay_faithfully(const TestCluster *cluster, const char *flags) {

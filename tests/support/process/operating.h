@@ -12,6 +12,9 @@ Program *pen_start_lead(TestCluster *cluster, const char *flags);
 /* From the last status. */
 double status_number(const TestCluster *cluster, const char *key);
 
+/* Waits for a lone lead that has taken up the recorded data, whose day has two seconds left. */
+void expect_fixture_to_go_on(TestCluster *cluster);
+
 /* Waits until half a second more has been played on that many shards and one gateway, by all the
  * bots, and checks meanwhile that every sheep is accounted for. */
 void play_on(TestCluster *cluster, size_t shards);
@@ -24,6 +27,9 @@ void bots_finish(Program *swarm, unsigned disconnects);
  * wants those words printed, and the second returns the JSON that was. */
 void expect_command(const TestCluster *cluster, const char *line, int status, const char *words);
 json_t *command_json(const TestCluster *cluster, const char *line, int status);
+
+/* Today. A sheep with no mark comes home for nobody. */
+bool has_scorer(const TestCluster *cluster);
 
 /* The JSON of `hirsel replay`, which found no mismatch or gap. */
 json_t *replay_faithfully(const TestCluster *cluster, const char *flags);
