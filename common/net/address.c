@@ -271,32 +271,37 @@ int address_listen(Address *address, int backlog, Error *error) {
     return -1;
 }
 
-static bool try_those_after(Address first, size_t count, size_t step, Error *error) {
-    for (size_t i = 1; i < count; i++) {
-        if (first.port + i * step > UINT16_MAX)
-            return FAIL(error, "too few ports follow %u", first.port);
-        Address next = first;
-        next.port += i * step;
-        int probe = address_listen(&next, 0, error);
-        if (probe < 0)
-            return false;
-        close(probe);
+/* A bound socket, or -1. */
+static int probe_after(Address *first, size_t distance, Error *error) {
+    if (first->port + distance > UINT16_MAX) {
+        error_set(error, "too few ports follow %u", first->port);
+        return -1;
     }
-    return true;
+    Address next = *first;
+    next.port += distance;
+    return address_listen(distance ? &next : first, 0, error);
+}
+
+static bool try_each(Address *first, size_t count, size_t step, Error *error) {
+    bool is_chosen_here = first->port == 0;
+    int *probes = NEW(int, count);
+    size_t bound = 0;
+    Address start = *first;
+    while (bound < count && (probes[bound] = probe_after(&start, bound * step, error)) >= 0)
+        bound++;
+    bool all_free = bound == count;
+    if (all_free)
+        *first = start;
+    while (bound > 0 && !(all_free && is_chosen_here))
+        close(probes[--bound]);
+    free(probes);
+    return all_free;
 }
 
 bool address_try_several(Address *first, size_t count, size_t step, Error *error) {
-    bool is_chosen_here = first->port == 0;
-    for (unsigned tries = is_chosen_here && count > 1 ? PORT_TRIES : 1; tries > 0; tries--) {
-        Address start = *first;
-        int probe = address_listen(&start, 0, error);
-        bool all_free = probe >= 0 && try_those_after(start, count, step, error);
-        if (probe >= 0 && !(all_free && is_chosen_here))
-            close(probe);
-        if (all_free) {
-            *first = start;
+    for (unsigned tries = first->port == 0 && count > 1 ? PORT_TRIES : 1; tries > 0; tries--) {
+        if (try_each(first, count, step, error))
             return true;
-        }
     }
     return false;
 }

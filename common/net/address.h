@@ -76,7 +76,7 @@ int address_listen(Address *address, int backlog, Error *error);
 /* Whether a listener could have that address now. A port of 0 is replaced by a free one, which
  * stays bound until this process ends: a listener may still take it, but it is given to nobody. */
 bool address_try(Address *address, Error *error);
-/* Likewise for `count` ports, `step` apart. Only the first stays bound. */
+/* Likewise for `count` ports, `step` apart. */
 bool address_try_several(Address *first, size_t count, size_t step, Error *error);
 
 typedef struct {
