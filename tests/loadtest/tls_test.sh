@@ -23,14 +23,28 @@ launch() {
     done
 }
 
-# usage: expect STATUS WORDS FLAGS...
-expect() {
-    wanted=$1 words=$2 status=0
+# usage: play BOTS SECONDS FLAGS...  A stall may make a run invalid, but its faults still count.
+# If it ends before everybody has joined and checked a snapshot, the bots are given longer.
+play() {
+    bots=$1 least_s=$2
     shift 2
-    "$hirsel" loadtest --bots 8 --ramp 300ms --duration 1s --threshold 'disconnects==0' "$@" \
-        >"$scratch/said" 2>&1 || status=$?
-    [ "$status" = "$wanted" ] && grep -q "$words" "$scratch/said" && return
-    echo "With $*, wanted status $wanted and \"$words\", and got $status:"
+    for factor in 1 4 16; do
+        "$hirsel" loadtest --bots "$bots" --ramp 300ms --duration "$((factor * least_s))s" --json "$@" \
+            >"$scratch/report" || jq -e '(.valid and .verified > 0) | not' "$scratch/report"
+        [ -s "$scratch/report" ]
+        jq -ce '{joined, verified, disconnects, mismatches, protocol_errors}
+            | ., .disconnects + .mismatches + .protocol_errors == 0' "$scratch/report"
+        if jq -e '.joined == .bots and .verified > 0' "$scratch/report"; then return; fi
+    done
+    exit 1
+}
+
+# usage: expect_refusal FLAGS...
+expect_refusal() {
+    status=0
+    "$hirsel" loadtest --bots 8 --duration 1s "$@" >"$scratch/said" 2>&1 || status=$?
+    [ "$status" = 1 ] && grep -q TLS "$scratch/said" && return
+    echo "With $*, wanted status 1 and a word of TLS, and got $status:"
     cat "$scratch/said"
     exit 1
 }
@@ -43,12 +57,8 @@ gateways=$(sed -n 's|.*Address: *http://127.0.0.1:\([0-9]*\)/.*|\1|p' "$log")
 # shellcheck disable=SC2086 # one word for each port
 launch '^\([0-9][0-9]*\)$' node "$(dirname "$0")/tls_proxy.mjs" "$scratch/key" "$scratch/cert" $gateways
 
-expect 0 '8 joined' "wss://127.0.0.1:$port/ws" --ca-file "$scratch/cert"
-expect 0 '8 joined' "https://localhost:$port/" --insecure
-# A busy machine may make the run invalid, but its checksums still count.
-"$hirsel" loadtest "wss://127.0.0.1:$port/ws" --insecure --scenario fold --bots 40 --ramp 300ms \
-    --duration 3s --json >"$scratch/report" 2>/dev/null || true
-jq -e '{verified, mismatches, protocol_errors} | ., .verified > 0 and .mismatches + .protocol_errors == 0' \
-    "$scratch/report"
-expect 1 TLS "wss://127.0.0.1:$port/ws"
-expect 1 TLS "wss://localhost:$port/ws" --ca-file "$scratch/cert"
+play 8 1 "wss://127.0.0.1:$port/ws" --ca-file "$scratch/cert"
+play 8 1 "https://localhost:$port/" --insecure
+play 40 3 "wss://127.0.0.1:$port/ws" --insecure --scenario fold
+expect_refusal "wss://127.0.0.1:$port/ws"
+expect_refusal "wss://localhost:$port/ws" --ca-file "$scratch/cert"

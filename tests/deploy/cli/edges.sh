@@ -71,6 +71,7 @@ await() {
 
 # Through two censuses, with every shard at work.
 play() {
+    : >"$scratch/log" # or the last one's might be read before the new process has emptied it
     "$hirsel" up "${anywhere[@]}" "$@" >"$scratch/log" 2>&1 &
     up=$!
     first=$(await 'select((.paused | not) and (.shards | all(.state == "working")) and .tick > 0) | .tick')

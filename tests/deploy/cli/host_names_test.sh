@@ -40,25 +40,33 @@ serve() {
     "$hirsel" "$@" >>log 2>&1 &
 }
 
-await() {
+eventually() {
     for _ in $(seq 300); do
-        grep -q "$1" log && return
+        "$@" && return
         sleep 0.1
     done
-    echo "It never said: $1"
+    echo "It never came true: $*"
     exit 1
 }
 
-# usage: reach_by NAME. Every kind of dialler: a shard, a gateway, a command and a bot.
+await() {
+    eventually grep -q "$1" log
+}
+
+seats_a_bot() {
+    "$hirsel" status --admin "$1" --json | grep -q '"bots": 1,'
+}
+
+# usage: reach_by NAME OWN-NAME. Every kind of dialler: a shard, a gateway, a command and a bot.
 reach_by() {
     serve shard --join "$1:7400"
     serve gateway --join "$1:7400" --listen "$2:8080"
     await "joined the lead at .*:7400 as shard"
     await "joined the lead at .*:7400 as gateway"
     serve status --admin "$1:7401"
-    serve loadtest "ws://$1:8080/ws" --bots 1 --ramp 100ms --duration "${3:-1s}"
+    serve loadtest "ws://$1:8080/ws" --bots 1 --ramp 100ms --duration 5m
     await "house dogs"
-    await "1 joined"
+    eventually seats_a_bot "$2:7401"
 }
 
 localhost_on_both() {
@@ -78,7 +86,7 @@ silent_address() {
     machine '192.0.2.2 lead\n::1 lead\n' 192.0.2.1/24 2001:db8::1/64
     ip neighbour add 192.0.2.2 lladdr 02:00:00:00:00:02 dev near
     serve shard --lead --valley dale --cluster '[::1]:7400' --admin '[::1]:7401'
-    reach_by lead '[::1]' 5s
+    reach_by lead '[::1]'
 }
 
 # One name is never found. The other gains the lead's address after the gateway has started.

@@ -10,6 +10,7 @@ PATH=$PATH:$root/build/tools # where `make test` unpacks promtool
 shipped=$root/deploy/monitoring
 scratch=$(mktemp -d)
 : >"$scratch/out"
+: >"$scratch/log"
 "$hirsel" up --shards 2 --listen 127.0.0.1:0 --cluster 127.0.0.1:0 --admin 127.0.0.1:0 \
     --data "$scratch/data" --log-format json >"$scratch/out" 2>"$scratch/log" &
 cluster=$!
@@ -20,8 +21,9 @@ fail() {
     exit 1
 }
 
+# A process may say for a moment that it is not ready, and curl then asks again.
 get() {
-    curl --silent --show-error --fail --noproxy '*' --max-time 30 "http://$1"
+    curl --silent --show-error --fail --noproxy '*' --max-time 30 --retry 30 --retry-delay 1 "http://$1"
 }
 
 promtool check config "$shipped/prometheus.yml"
@@ -37,17 +39,16 @@ jq '{groups: [{name: "dashboard", rules: [.panels[].targets[]
     "$shipped/dashboard.json" >"$scratch/queries.yml"
 promtool check rules --lint=none "$scratch/queries.yml"
 
-admin=
-while [ -z "$admin" ]; do
+admin='' supervisor=''
+while [ -z "$admin" ] || [ -z "$supervisor" ]; do
     kill -0 "$cluster"
     sleep 0.1
     admin=$(sed -n 's/.*status --admin //p' "$scratch/out")
+    supervisor=$(sed -n 's/.*supervising, with metrics on \([^"]*\)".*/\1/p' "$scratch/log")
 done
 get "$admin/targets" >"$scratch/targets"
 roles=$(jq -r 'map(.labels.role) | sort | join(" ")' "$scratch/targets")
 [ "$roles" = "gateway lead shard" ] || fail "the targets are: $roles"
-supervisor=$(jq -r 'select(.event == "supervising_with_metrics_on").message | split(" ")[-1]' \
-    "$scratch/log")
 
 for address in "$admin" "$supervisor" $(jq -r '.[].targets[]' "$scratch/targets"); do
     get "$address/healthz"
