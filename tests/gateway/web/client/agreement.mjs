@@ -39,7 +39,7 @@ async function play(t, { snapshots, near, tamper = () => {} }, each) {
   };
   const dial = (_, given) => {
     listener = given;
-    return { send, close: () => {} };
+    return { sure: true, send, close: () => {} };
   };
   const client = await startClient({ dial, clock: () => now }, { near });
   t.after(() => [client.leave(), native.stdin.end()]);

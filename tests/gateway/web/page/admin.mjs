@@ -4,9 +4,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { LOOPBACK, PADDOCK, seed, startCluster, startHirsel } from "./support/servers.mjs";
 import { DESK, Visitor, launch } from "./support/visitor.mjs";
+import { eventually } from "./support/waiting.mjs";
 
 const WINDOW = {
   viewport: { width: 1280, height: 900 },
@@ -21,11 +21,21 @@ const SCREENS = [
   [1080, 1920],
 ];
 const DAYS = 23;
+const BOTS = 8;
 
 console.log(`seed ${seed}`);
 const [browser, cluster] = await Promise.all([launch(), startCluster("--valley", PADDOCK)]);
 const socketUrl = `ws://${LOOPBACK}:${cluster.port}/ws`;
-const swarm = startHirsel("loadtest", socketUrl, "--bots", 8, "--ramp", "1s", "--duration", "5m");
+const swarm = startHirsel(
+  "loadtest",
+  socketUrl,
+  "--bots",
+  BOTS,
+  "--ramp",
+  "1s",
+  "--duration",
+  "5m",
+);
 const address = cluster.command("admin").match(/http\S+/)[0];
 const host = await Visitor.arrive(browser, address.split("#")[0], WINDOW);
 const { page } = host;
@@ -47,24 +57,16 @@ page.on("request", (request) => {
   if (request.method() === "POST") posted.push(new URL(request.url()).pathname);
 });
 
-async function eventually(holds) {
-  for (const endMs = Date.now() + 120_000; Date.now() < endMs; await sleep(100)) {
-    if (await holds()) return;
-  }
-  assert.fail(`never came true: ${holds}`);
-}
-
 /** As if the host had just come back to the tab, so that no test waits for a panel's timer. */
 const refresh = () => page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
 
 /** Clicks, and clicks the same spot again once the page has `changed` under the pointer. */
 async function slowDoubleClick(target, changed) {
-  await target.hover();
-  for (const clickCount of [1, 2]) {
-    await page.mouse.down({ clickCount });
-    await page.mouse.up({ clickCount });
-    await changed();
-  }
+  await target.click();
+  await changed();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await changed();
 }
 
 /** Answers a route in the lead's place, with what cannot be arranged in play. */
@@ -140,6 +142,7 @@ test("a hold after this day can be undone", async () => {
 });
 
 test("a code of spaces removes nothing, and a refused code does not look like the code", async () => {
+  await eventually(() => cluster.status().bots === BOTS); // before a code keeps them out
   const entry = page.getByLabel("Join code");
   for (const [code, outcome] of [
     ["clover", "now need the code"],
@@ -180,6 +183,8 @@ test("a field takes just what the lead takes, and keeps what is too long", async
     await entry.fill(longest);
     await entry.press("Enter");
     await host.reads("outcome", done);
+    // That replaces the row's buttons, and a key would miss the one that had the focus.
+    if (opener === "Rename") await host.reads("players", longest);
   }
 });
 

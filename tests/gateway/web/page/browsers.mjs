@@ -4,10 +4,11 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
-import { eventually, openFirefox, openWebKit } from "./support/drivers.mjs";
+import { openFirefox, openWebKit } from "./support/drivers.mjs";
 import { faultsOfGame, faultsOfPractice, faultsOfSheets } from "./support/layout_checks.mjs";
 import { PADDOCK, startCluster } from "./support/servers.mjs";
 import { Visitor } from "./support/visitor.mjs";
+import { eventually } from "./support/waiting.mjs";
 
 const WINDOW = { width: 568, height: 400 };
 

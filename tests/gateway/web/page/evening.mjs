@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { LOOPBACK, PADDOCK, seed, startCluster, startHirsel } from "./support/servers.mjs";
 import { DESK, PHONE, Visitor, launch } from "./support/visitor.mjs";
+import { eventually } from "./support/waiting.mjs";
 
 const BOTS = 8;
 const CODE = "clover";
@@ -21,13 +21,6 @@ after(async () => {
 });
 
 const ask = (...words) => JSON.parse(cluster.command(...words, "--json"));
-
-async function eventually(holds) {
-  for (const endMs = Date.now() + 120_000; Date.now() < endMs; await sleep(200)) {
-    if (await holds()) return;
-  }
-  assert.fail(`never came true: ${holds}`);
-}
 
 function rowsOf({ page }, selector, cells) {
   const read = (rows, cells) =>

@@ -7,6 +7,7 @@ import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { LOOPBACK, PADDOCK, seed, startCluster, startProxy } from "./support/servers.mjs";
 import { DESK, PHONE, Visitor, launch } from "./support/visitor.mjs";
+import { eventually } from "./support/waiting.mjs";
 
 const { SHOTS } = process.env;
 const EVENT = "=Cup <b>&amp;</b> 🐑";
@@ -37,10 +38,15 @@ test("an evening, from a scheduled start to a public result", async (evening) =>
   let [moss, fly] = [];
   const tap = (name, within = "main") =>
     host.tap(host.page.locator(within).getByRole("button", { name, exact: true }).first());
+  /** Gives whether the lead took it. */
   const schedule = async (atMs) => {
     const typed = new Date(atMs + HOST_OFFSET_MS).toISOString().slice(0, 19);
     await host.page.fill("#schedule-at", typed.replace(/:00$/, ""));
-    await tap("Schedule a day");
+    const [answer] = await Promise.all([
+      host.page.waitForResponse("**/start"),
+      tap("Schedule a day"),
+    ]);
+    return answer.ok();
   };
   const read = async (query, id, text) => {
     await reader.page.goto(`${url}results${query}`);
@@ -102,8 +108,12 @@ test("an evening, from a scheduled start to a public result", async (evening) =>
   await evening.test(
     "the day starts when it is moved to, and the autopilot asks first",
     async () => {
-      const atMs = 1_000 * Math.ceil(Date.now() / 1_000 + 6);
-      await schedule(atMs);
+      // On a busy machine the time may have passed before it is sent.
+      let aheadS = 2;
+      const atMs = await eventually(async () => {
+        const soonMs = 1_000 * Math.ceil(Date.now() / 1_000 + ++aheadS);
+        return (await schedule(soonMs)) && soonMs;
+      });
       await fly.reads("day-name", "left of day 1");
       assert.ok(Date.now() >= atMs);
       await fly.page.keyboard.press("r");

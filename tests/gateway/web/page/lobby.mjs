@@ -8,9 +8,9 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { LOOPBACK, PADDOCK, freePort } from "./support/servers.mjs";
 import { DESK, PHONE, PLAIN_HOST, Visitor, launch } from "./support/visitor.mjs";
+import { eventually, passes } from "./support/waiting.mjs";
 
 const MARKUP = "<img src=x> &amp; <b>Tups</b>";
 const FAKE_ANSWERS = {
@@ -31,12 +31,6 @@ const arrive = (url, device = DESK) => Visitor.arrive(browser, publicly(url), de
 function command(valley, ...words) {
   const flags = ["--json", "--config", config, "--only", valley, ...addresses.paddock.admin];
   return JSON.parse(execFileSync(process.env.HIRSEL, [...words, ...flags], { stdio: "pipe" }));
-}
-
-async function until(holds) {
-  for (const endMs = Date.now() + 60_000; !(await holds()); await sleep(50)) {
-    assert.ok(Date.now() < endMs, `never came true: ${holds}`);
-  }
 }
 
 before(async () => {
@@ -82,15 +76,18 @@ after(async () => {
 });
 
 test("those that are slow, gone or talk nonsense are down, and a private one unlisted", async () => {
-  const { valleys } = await json(`${addresses.lobby}valleys`);
-  assert.deepEqual(
-    valleys.map(({ up }) => up),
-    [true, true, false, false, false, false],
-  );
-  assert.deepEqual(valleys[2], { up: false }, "it has never answered, so it may be private");
-  const { lobby, autopilot, seconds_left, ...info } = await json(`${addresses.paddock.url}info`);
-  assert.deepEqual(valleys[0], { ...valleys[0], ...info, url: addresses.paddock.url });
-  assert.deepEqual([lobby, info.welcome], [addresses.lobby, `${MARKUP}\nBe kind.`]);
+  // What the lobby has of a valley may be from before its first tick.
+  await passes(async () => {
+    const { valleys } = await json(`${addresses.lobby}valleys`);
+    assert.deepEqual(
+      valleys.map(({ up }) => up),
+      [true, true, false, false, false, false],
+    );
+    assert.deepEqual(valleys[2], { up: false }, "it has never answered, so it may be private");
+    const { lobby, autopilot, seconds_left, ...info } = await json(`${addresses.paddock.url}info`);
+    assert.deepEqual(valleys[0], { ...valleys[0], ...info, url: addresses.paddock.url });
+    assert.deepEqual([lobby, info.welcome], [addresses.lobby, `${MARKUP}\nBe kind.`]);
+  });
   assert.equal((await json(`${addresses.class.url}info`)).needs_code, true);
   assert.equal((await fetch(`${addresses.lobby}play?game=piano`)).status, 503);
 });
@@ -106,7 +103,7 @@ test("Play seats one; a friend waits in line, is offered another, and is the sam
   await moss.reads("greeting", `${MARKUP} Be kind.`);
   const [{ name, identity }] = command("paddock", "players").players;
   assert.equal(name, "Moss");
-  await until(async () => (await json(`${addresses.paddock.url}info`)).players === 1);
+  await eventually(async () => (await json(`${addresses.paddock.url}info`)).players === 1);
   await moss.press("Invite");
   await moss.reads("invite", "your friend will wait in line");
 
@@ -123,7 +120,7 @@ test("Play seats one; a friend waits in line, is offered another, and is the sam
   await moss.press("Leave");
   await tam.playing();
   await moss.enter("Moss II");
-  await moss.page.locator(".offers a").first().click();
+  await moss.page.locator(".offers a", { hasText: "players" }).click();
   await moss.page.waitForURL(publicly(addresses["paddock-2"].url));
   await moss.playing();
   const [there] = command("paddock-2", "players").players;
@@ -163,11 +160,13 @@ test("over HTTP, its names need the code, an address with no ban, and few wrong 
   assert.equal(await rightly(), 200);
 
   command("class", "ban", pupil);
-  await until(async () => (await rightly()) === "banned");
+  await eventually(async () => (await rightly()) === "banned");
   command("class", "unban", pupil);
-  await until(async () => (await rightly()) === 200);
+  await eventually(async () => (await rightly()) === 200);
 
-  await until(async () => (await refusal("results.json?code=barn+owl", stranger)) === "guessing");
+  await eventually(
+    async () => (await refusal("results.json?code=barn+owl", stranger)) === "guessing",
+  );
   assert.deepEqual([await rightly(), await refusal("info", stranger)], [200, 200]);
 });
 
@@ -176,13 +175,7 @@ test("a valley whose supervisor is killed comes back, and the others never notic
   const [killed, other] = [leadOf("paddock-2"), leadOf("paddock")];
   const [, parent] = `${readFileSync(`/proc/${killed}/status`)}`.match(/^PPid:\s*(\d+)/m);
   process.kill(Number(parent), "SIGKILL");
-  await until(() => {
-    try {
-      return leadOf("paddock-2") !== killed;
-    } catch {
-      return false;
-    }
-  });
-  await until(async () => (await json(`${addresses.lobby}valleys`)).valleys[1].up);
+  await eventually(() => leadOf("paddock-2") !== killed);
+  await eventually(async () => (await json(`${addresses.lobby}valleys`)).valleys[1].up);
   assert.equal(leadOf("paddock"), other);
 });

@@ -68,28 +68,27 @@ test("the foreman chalks by thumb and by keys, and a watcher sees it", async (co
   await bo.press("Play");
   await bo.until(({ dog, layout }) => dog && layout.number === 1);
   await bo.press("Chalk");
-  const drag = async (from, to) => {
-    const seen = await bo.until(({ chalk }) => chalk?.by === "foreman");
-    await bo.touch(onScreen(seen, from(seen)));
-    await bo.touch(onScreen(seen, to(seen)));
-    await bo.touch();
-    return seen.chalk;
-  };
-  const first = await drag(
+  /** The camera follows the load, so a drag is sent all at once, and again if it has missed. */
+  const dragUntil = (holds, from, to) =>
+    bo.until(holds, (seen) => {
+      const [start, end] = [from, to].map((place) => onScreen(seen, place(seen)));
+      return Promise.all([bo.touch(start), bo.touch(end), bo.touch()]);
+    });
+  const { chalk: first } = await bo.until(({ chalk }) => chalk?.by === "foreman");
+  await dragUntil(
+    ({ chalk }) => chalk.x > first.x + 0.5,
     ({ chalk }) => chalk,
     ({ chalk }) => ({ x: chalk.x + 1, y: chalk.y }),
   );
-  await bo.until(({ chalk }) => chalk.x > first.x + 0.5);
   const beside =
     (turn) =>
     ({ chalk: { x, y, angle }, layout }) => ({
       x: x + (layout.loadRadius + 0.5) * Math.cos(angle + turn),
       y: y + (layout.loadRadius + 0.5) * Math.sin(angle + turn),
     });
-  await drag(beside(0), beside(0.6));
-  const { chalk: turned } = await bo.until(
-    ({ chalk }) => Math.abs(chalk.angle - first.angle - 0.6) < 0.2,
-  );
+  const hasTurned = ({ chalk }) => chalk.angle !== first.angle;
+  const { chalk: turned } = await dragUntil(hasTurned, beside(0), beside(0.6));
+  assert.ok(Math.abs(turned.angle - first.angle - 0.6) < 0.2, `${turned.angle - first.angle}`);
 
   await bo.page.keyboard.press("q");
   await bo.page.keyboard.down("ArrowDown");

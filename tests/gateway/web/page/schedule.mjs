@@ -5,8 +5,8 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { after, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { PADDOCK, freeAddress, startEtcd, startHirsel } from "./support/servers.mjs";
+import { passes, settledRoles } from "./support/waiting.mjs";
 
 const folder = mkdtempSync(`${tmpdir()}/hirsel-`);
 const secret = ["--secret-file", `${folder}/secret`];
@@ -39,16 +39,7 @@ function command(...words) {
 }
 const status = () => JSON.parse(command("status", "--json"));
 const results = (query, gateway = open) => fetch(`http://${gateway}/results.json?${query}`);
-
-async function eventually(check) {
-  for (const endMs = Date.now() + 60_000; ; await sleep(100)) {
-    try {
-      return await check();
-    } catch (error) {
-      if (Date.now() > endMs) throw error;
-    }
-  }
-}
+const roles = () => settledRoles(admins, status);
 
 function expectCountdownTo(starts_at) {
   const beforeMs = Date.now();
@@ -58,43 +49,47 @@ function expectCountdownTo(starts_at) {
   assert.ok(impliedMs > beforeMs - 500 && impliedMs < Date.now() + 500);
 }
 
-const year = new Date().getUTCFullYear() + (new Date().getUTCMonth() < 6 ? 0 : 1);
+/** In New York's summer time, and well within the year ahead that a start may be. */
+const thisYear = new Date().getUTCFullYear();
+const month = new Date().getUTCMonth() < 6 ? `${thisYear}-08` : `${thisYear + 1}-05`;
 const secondsFromNow = (seconds) =>
   `${new Date(Date.now() + 1_000 * seconds).toISOString().slice(0, 19)}Z`;
 
 test("a time is read in the host's zone, and outlasts a takeover and a restart", async () => {
-  await eventually(status);
+  await passes(status);
   leads.push(startLead(1));
-  await eventually(() => assert.ok(status().standbys[0].in_sync));
+  await roles();
   assert.throws(() => command("start", "--at", "teatime"), /expected a time such as/);
   assert.throws(() => command("event", "--end"), /There has been no event/);
   command("event", "Friday", "Cup");
-  assert.match(command("start", "--at", `${year}-07-01 20:00`), /-07-02 00:00:00 UTC/);
+  const done = await passes(() => command("start", "--at", `${month}-01 20:00`));
+  assert.match(done, new RegExp(`${month}-02 00:00:00 UTC`));
   const meant = secondsFromNow(600);
-  await eventually(() => command("start", "--at", meant));
-  await eventually(() => expectCountdownTo(meant));
-  await leads[0].stop("SIGKILL");
-  await eventually(() => expectCountdownTo(meant));
-  assert.equal(status().term, 2);
-  await leads[1].stop("SIGKILL");
-  await eventually(async () => assert.equal((await results("day=1")).status, 503));
-  leads[1] = startLead(1);
-  await eventually(() => expectCountdownTo(meant));
+  await passes(() => command("start", "--at", meant));
+  await passes(() => expectCountdownTo(meant));
+  const { term, lead, standby } = await roles();
+  await leads[lead].stop("SIGKILL");
+  await passes(() => expectCountdownTo(meant));
+  assert.equal(status().term, term + 1);
+  await leads[standby].stop("SIGKILL");
+  await passes(async () => assert.equal((await results("day=1")).status, 503));
+  leads[standby] = startLead(standby);
+  await passes(() => expectCountdownTo(meant));
+  leads[lead] = startLead(lead);
 });
 
 test("a lead that takes over just before the time starts the day, once", async () => {
-  leads[0] = startLead(0);
-  await eventually(() => assert.ok(status().standbys[0].in_sync));
-  const atMs = await eventually(() => {
+  await roles();
+  const atMs = await passes(() => {
     const soon = secondsFromNow(3);
     command("start", "--at", soon, "--length", "1s", "--then-hold");
     return Date.parse(soon);
   });
-  await leads[1].stop("SIGKILL");
-  const { day } = await eventually(async () => (await results("day=1")).json());
+  await leads[(await roles()).lead].stop("SIGKILL");
+  const { day } = await passes(async () => (await results("day=1")).json());
   assert.ok(Date.parse(day.ended_at) >= atMs);
   assert.deepEqual([day.length_s, day.standings], [1, []]);
-  await eventually(() => assert.equal(status().day.phase, "held"));
+  await passes(() => assert.equal(status().day.phase, "held"));
   assert.equal(status().day.starts_at, undefined);
   assert.match(command("event"), /^The event from day 1, 1 finished: Friday Cup/);
 });

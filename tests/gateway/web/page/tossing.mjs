@@ -36,7 +36,8 @@ function watchTheValley() {
       if (!open.has(id)) open.set(id, { x, y, lift, at: fates.push({ flew: lift > DAZED }) - 1 });
       const first = open.get(id);
       const seconds = (first.lift - lift) / 30;
-      if (lift === DAZED || first.lift - lift < SPAN_TICKS) continue;
+      // A page that stalls is sent nothing for a while, and may next see the sheep where it landed.
+      if (first.lift - lift < (lift === DAZED ? 1 : SPAN_TICKS)) continue;
       fates[first.at].launch ??= { x: (x - first.x) / seconds, y: (y - first.y) / seconds };
     }
   };
@@ -153,7 +154,11 @@ test("online", async (t) => {
     await player.reads("guide-title", "Lift a sheep");
     await tosser.lift();
     await page.evaluate(film);
-    await page.waitForFunction(() => recorded[0]?.held);
+    // The page shows it held at once, but can let go only of a sheep that the hand has reached.
+    await page.waitForFunction(() => {
+      const known = [...window.hirsel.showing.client.knownSheep().values()];
+      return recorded[0]?.held && known.some(({ look }) => look >> 9 === 1);
+    });
     // To the very edge, where the view would follow.
     const moves = 4;
     const speed = (DESK.viewport.width - 5 - tosser.grip.x) / tosser.grip.pxPerM / (moves * 0.016);
@@ -171,7 +176,7 @@ test("online", async (t) => {
       assert.deepEqual([view, dust], [before.view, []]);
     });
 
-    await page.waitForFunction(() => recorded.at(-1).dust.length > 0);
+    await page.waitForFunction(() => recorded.some(({ dust }) => dust.length > 0));
     const { dust } = await page.evaluate(() => recorded.find(({ dust }) => dust.length > 0));
     assert.ok(dust.length === 1 && distance(dust[0], before.hand) > 25);
   });

@@ -63,7 +63,7 @@ test("with a mouse: it plays, steps, seeks, ends on the result, and a link comes
 
   await seek(ada, 0);
   await addressed(ada, "at=0&");
-  assert.equal(await page.locator("#leaders li").count(), 0);
+  await page.locator("#leaders:empty").waitFor({ state: "attached" });
   await page.keyboard.press("]");
   await page.keyboard.press("]");
   await addressed(ada, "at=20&");
@@ -119,7 +119,7 @@ test("another game's recording goes to its page, even from a host that knows no 
   await ada.press(/Level 1 is delivered/);
   assert.match(ada.page.url(), /piano\.html/);
   await ada.page.getByLabel("Speed").selectOption("4");
-  await ada.until(({ round }) => round?.phase === "delivered");
+  await ada.reads("delivery", " took ");
 });
 
 test("a private valley's day is recorded from the admin page, and opens only with its code", async (context) => {

@@ -7,25 +7,10 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
 import { LOOPBACK, freePort } from "./servers.mjs";
+import { eventually } from "./waiting.mjs";
 
 const { WebSocket } = createRequire(import.meta.url)("ws");
-const PATIENCE_MS = 60_000;
-
-/** Asks until the answer is something, and gives it. */
-export async function eventually(ask) {
-  let failure = "";
-  for (const endMs = Date.now() + PATIENCE_MS; Date.now() < endMs; await sleep(100)) {
-    try {
-      const answer = await ask();
-      if (answer) return answer;
-    } catch (error) {
-      failure = error;
-    }
-  }
-  assert.fail(`never came true: ${ask}\n${failure}`);
-}
 
 /** In a home of its own, so that it has no profile and leaves none. Gives the way to stop it. */
 async function run(command, argumentsIn) {

@@ -14,6 +14,8 @@ export const PLAIN_HOST = "valley.test";
 const PATIENCE_MS = 60_000;
 const DOUBLE_TAP_MS = 550;
 const GLANCE_MS = 80;
+/** What these say may be gone before a busy machine has looked. */
+const PASSING_IDS = ["toast", "outcome", "delivery", "day-name", "guide-count"];
 /** Without a graphics card every pixel is drawn by the processor, so there are few of them. */
 export const DESK = { viewport: { width: 960, height: 600 }, deviceScaleFactor: 0.2 };
 export const PHONE = {
@@ -55,14 +57,34 @@ function paintOnlyWhenSeen() {
   };
 }
 
+/** Runs in the page, and keeps each text that is shown in those elements. */
+function keepPassingTexts(ids) {
+  window.passingTexts = Object.fromEntries(ids.map((id) => [id, []]));
+  new MutationObserver(() => {
+    for (const [id, texts] of Object.entries(window.passingTexts)) {
+      const element = document.getElementById(id);
+      const text = element?.textContent;
+      if (text && text !== texts.at(-1) && element.checkVisibility()) texts.push(text);
+    }
+  }).observe(document, { subtree: true, childList: true, attributeFilter: ["hidden"] });
+}
+
+/** Runs in the page. It forgets the texts before the one that it finds. */
+function findPassingText([id, wanted]) {
+  const texts = window.passingTexts[id];
+  const at = texts.findIndex((text) => (wanted.test ? wanted.test(text) : text.includes(wanted)));
+  return at >= 0 && Boolean(texts.splice(0, at));
+}
+
 /** Runs in the page. Playwright is far quicker with text than with objects. */
 function readScreen() {
   const { scene, camera, showing } = window.hirsel ?? {};
   if (!scene || !showing.hud) return null;
   const { avatar: dog, avatars: dogs, flocks, layout, load, chalk, round } = scene;
-  const { state, seat, score, autopilot } = showing.client;
+  const { state, seat, score, autopilot, day } = showing.client;
+  if (seat && !dog) return null; // between a welcome and its first snapshot
   const drawn = { dog, dogs, flocks, layout, load, chalk, round, camera };
-  return JSON.stringify({ ...drawn, state, seat, score, autopilot });
+  return JSON.stringify({ ...drawn, state, seat, score, autopilot, day });
 }
 
 export class Visitor {
@@ -79,6 +101,7 @@ export class Visitor {
       if (/Content.Security.Policy/.test(message.text())) visitor.faults.push(message.text());
     });
     await page.addInitScript(drawSeldom);
+    await page.addInitScript(keepPassingTexts, PASSING_IDS);
     if (!process.env.SHOTS) await page.addInitScript(paintOnlyWhenSeen);
     if (prepare) await page.addInitScript(prepare);
     await page.goto(url);
@@ -117,15 +140,42 @@ export class Visitor {
     return this.until(({ state, dog }) => state === "playing" && dog);
   }
 
-  reads(id, text) {
-    return this.page.locator(`#${id}`).filter({ hasText: text }).waitFor();
+  /** A dog is also drawn still while the valley stalls, so the valley's clock has to move on. */
+  async standing() {
+    const { day } = await this.until(({ dog }) => dog.speed === 0);
+    return this.until(
+      (seen) => seen.dog.speed === 0 && seen.day.secondsLeft < day.secondsLeft - 0.3,
+    );
+  }
+
+  /** A passing text counts if it has been shown since the last that was read there. */
+  async reads(id, text) {
+    if (!PASSING_IDS.includes(id)) {
+      return this.page.locator(`#${id}`).filter({ hasText: text }).waitFor();
+    }
+    await this.page
+      .waitForFunction(findPassingText, [id, text], { polling: GLANCE_MS })
+      .catch(async (error) => {
+        const shown = await this.page.evaluate((id) => window.passingTexts[id], id);
+        assert.fail(`#${id} never read ${text}, but ${JSON.stringify(shown)}\n${error}`);
+      });
+  }
+
+  /** Null until something is drawn, and while one page gives way to the next. */
+  async glance() {
+    try {
+      return JSON.parse(await this.page.evaluate(readScreen));
+    } catch (error) {
+      if (/context was destroyed/.test(error.message)) return null;
+      throw error;
+    }
   }
 
   /** Looks until `holds`, doing `meanwhile` after each glance, and gives what was last seen. */
   async until(holds, meanwhile = () => {}, patienceMs = PATIENCE_MS) {
     let seen = null;
     for (const endMs = Date.now() + patienceMs; Date.now() < endMs; await sleep(GLANCE_MS)) {
-      seen = JSON.parse(await this.page.evaluate(readScreen));
+      seen = await this.glance();
       if (seen && (await holds(seen))) return seen;
       if (seen) await meanwhile(seen);
     }
