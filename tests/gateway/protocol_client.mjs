@@ -7,6 +7,7 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import http from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 
 // ---- WebSocket
 
@@ -307,6 +308,7 @@ function moveDog(dog, valley, input) {
 
 const BLANK = Buffer.alloc(16);
 const [PLAYER, BOT, WATCHER] = [0, 1, 2];
+const CANNOT_KEEP_UP = 8;
 
 class Client {
   snapshotsSeen = 0;
@@ -317,8 +319,11 @@ class Client {
     const client = new Client();
     client.socket = await openWebSocket(url);
     client.socket.send([1, kind, ...token, ...BLANK, ...put.place(near), ...put.text(name)]);
-    await client.until("a welcome", () => client.welcome);
-    return client;
+    await client.until("a welcome", () => client.welcome || client.farewell?.reason === CANNOT_KEEP_UP);
+    if (client.welcome) return client;
+    client.socket.drop();
+    await sleep(500);
+    return Client.join(url, { kind, name, token, near });
   }
 
   look(width, height, wants, centre) {
@@ -582,11 +587,14 @@ async function tossHome(url) {
 
   client.steer = (number, place) => toward(sheep(), 0)(number, place);
   await client.until("its hand to get there", () => from(sheep()) < hand.reach / 2);
-  client.steer = () => ({ x: 0, y: 0, buttons: HOLD | GRAB, sheep: id });
+  client.steer = (number, place) => ({ ...toward(sheep(), HOLD | GRAB)(number, place), sheep: id });
   await client.until("the grab", () => sheep().lift === 1);
   assert.equal(sheep().mark, client.welcome.seat);
-  client.steer = toward(centre, HOLD);
-  await client.until("the straw to be near", () => from(centre) < rings[0].radius + 6);
+  // The hand stops there, however many inputs are on their way.
+  const outward = subtract(client.dog.place, centre);
+  const station = add(centre, scale(outward, (rings[0].radius + 4) / length(outward)));
+  client.steer = toward(station, HOLD);
+  await client.until("the straw to be near", () => from(station) < 0.5);
   assert(from(sheep()) < 1 / 16);
 
   const start = client.predictions.get(client.made).place;

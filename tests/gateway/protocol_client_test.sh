@@ -17,10 +17,11 @@ trap finish EXIT
 
 # Starts the valley $1 with the flags that follow, and sets `url`.
 start() {
-    log=$scratch/$1.log
+    name=$(basename "$1" .ini)
+    log=$scratch/$name.log
     : >"$log"
     "$hirsel" up --listen 127.0.0.1:0 --cluster 127.0.0.1:0 --admin 127.0.0.1:0 --seed 7 \
-        --data "$scratch/$1" --valley "$@" >"$log" 2>&1 &
+        --data "$scratch/$name" --valley "$@" >"$log" 2>&1 &
     clusters="$clusters $!"
     url=
     while [ -z "$url" ]; do
@@ -32,7 +33,9 @@ start() {
 
 start collie-obstacles --shards 1 --house-dogs 0
 field=$url
-start pasture --shards 2 --house-dogs 0
+# Otherwise a client that stalls would drop its sheep.
+printf '[valley]\nformat = 1\nbase = pasture\n[hand]\nidle_s = 60\n' >"$scratch/patient.ini"
+start "$scratch/patient.ini" --shards 2 --house-dogs 0
 pasture=$url
 start crowd --shards 2 --sheep 6000 --house-dogs 300
 

@@ -30,24 +30,17 @@ const sees = (name) => (seen) => seen.dogs.find((dog) => dog.name === name);
 test("a newcomer with a mouse plays a day's first flock", async (context) => {
   const moss = await visit(context, cluster.url);
   const { page } = moss;
-  // The dog runs to where Play was clicked, so the first lesson may be over before we look.
-  await page.locator("#guide-count").evaluate((count) => {
-    new MutationObserver(() => {
-      window.firstLesson ??= count.textContent;
-    }).observe(count, { childList: true });
-  });
   const { seat } = await moss.join("Moss");
   assert.equal(cluster.status().shards.length, 2);
 
   await context.test("the guide leads from running to marking a flock and barking", async () => {
-    await moss.reads("guide", " of 4");
-    assert.equal(await page.evaluate(() => window.firstLesson), "1 of 4");
-    await moss.markAFlock();
-    await moss.reads("guide", "3 of 4");
-    await page.mouse.down();
-    await page.mouse.up();
+    await moss.reads("guide-count", "1 of 4");
+    // A page that stalls just as a flock takes its mark shows no event, so it may take a second.
+    const taughtToBark = () => page.evaluate(() => passingTexts["guide-count"].includes("3 of 4"));
+    await moss.until(taughtToBark, (seen) => moss.herd(seen));
+    await page.mouse.click(DESK.viewport.width / 2, DESK.viewport.height / 2);
     await moss.until(ownDogBarked);
-    await moss.reads("guide", "4 of 4");
+    await moss.reads("guide-count", "4 of 4");
   });
 
   /** Leaves the dog standing with a flock of its own, upsets the page, and finds both again. */
@@ -56,7 +49,7 @@ test("a newcomer with a mouse plays a day's first flock", async (context) => {
     do {
       await moss.markAFlock();
       await page.hover("#help-button");
-      earlier = await moss.until(({ dog }) => dog.speed === 0);
+      earlier = await moss.standing();
     } while (marks(earlier).length === 0);
     await upset();
     await moss.playing();
@@ -96,7 +89,11 @@ test("a newcomer with a mouse plays a day's first flock", async (context) => {
   await context.test("sheep driven into the fold score, and the guide is over", async () => {
     await moss.score();
     await moss.reads("leaders", "Moss");
-    assert.equal(await page.isVisible("#guide"), false);
+    // The guide never hears of a flock that went in while the page was away.
+    await moss.until(
+      () => page.isHidden("#guide"),
+      (seen) => moss.herd(seen, 4),
+    );
   });
 
   await context.test("a lost WebGL context is explained, and the picture returns", async () => {
@@ -133,7 +130,7 @@ test("a newcomer with a mouse plays a day's first flock", async (context) => {
     await page.keyboard.down(key);
     await moss.until((seen) => !seen.autopilot && sign * (seen.dog.x - dog.x) > 10);
     await page.keyboard.up(key);
-    await moss.until((seen) => seen.dog.speed === 0);
+    await moss.standing();
   });
 
   await context.test(
@@ -141,7 +138,9 @@ test("a newcomer with a mouse plays a day's first flock", async (context) => {
     async (inner) => {
       const watcher = await visit(inner, `${cluster.url}?watch`);
       await watcher.reads("caption", "Following Moss");
-      const following = await watcher.until((seen) => distance(seen.dogs[0], seen.camera) < 2);
+      const following = await watcher.until(
+        ({ dogs: [dog], camera }) => dog && distance(dog, camera) < 2,
+      );
       assert.equal(following.seat, 0);
       assert.equal(cluster.status().players, 1);
       await watcher.page.click("#map");
@@ -183,7 +182,7 @@ test("under a path prefix, over plain HTTP, with storage blocked", async (contex
   };
   const markup = "<img src=x> & Nell";
   const nell = await visit(context, url, DESK, blockStorage);
-  const { dog, seat } = await nell.join(markup);
+  const { seat } = await nell.join(markup);
   assert.equal(await nell.page.evaluate(() => isSecureContext || "clipboard" in navigator), false);
 
   await context.test(
@@ -193,6 +192,7 @@ test("under a path prefix, over plain HTTP, with storage blocked", async (contex
       await nell.press("Copy");
       await nell.reads("invite-note", "Copied");
       const link = await nell.page.inputValue("#invite-link");
+      const { dog } = await nell.playing();
       assert.ok(link.startsWith(url));
       await nell.page.keyboard.press("Escape");
 
@@ -204,9 +204,12 @@ test("under a path prefix, over plain HTTP, with storage blocked", async (contex
       await nell.until(sees("Cap"));
       // Along the ring of grass: it may have started right against the fold's fence.
       const [{ x, y }, { centre }] = [arrival.dog, arrival.layout];
-      // And not far ahead, or the mouse may come to rest on the guide's card.
-      const share = 8 / distance(arrival.dog, centre);
-      await cap.pointAt({ x: x + share * (centre.y - y), y: y + share * (x - centre.x) }, arrival);
+      const share = 12 / distance(arrival.dog, centre);
+      const ahead = { x: x + share * (centre.y - y), y: y + share * (x - centre.x) };
+      await cap.until(
+        (seen) => distance(seen.dog, arrival.dog) > 9,
+        (seen) => cap.pointAt(ahead, seen),
+      );
       await nell.until((seen) => sees("Cap")(seen) && distance(sees("Cap")(seen), arrival.dog) > 8);
     },
   );
