@@ -100,8 +100,10 @@ test("a lost lead's page links to its successor, with the pass", async () => {
 
 test("without the record and the standby the page says why, until the host goes on alone", async () => {
   const goAlone = (to) => command(to, "alone", ...secret);
-  const before = await roles();
-  assert.throws(() => goAlone(admins[before.lead]), /not waiting for a standby/);
+  await passes(async () => {
+    const { lead } = await roles();
+    assert.throws(() => goAlone(admins[lead]), /not waiting for a standby/);
+  });
   assert.throws(() => goAlone(admins), /one address/);
   const { lead, standby } = await rolesOnThePage();
   etcd.stop();
