@@ -2,24 +2,8 @@
 #include "shard/admin/actions.h"
 #include "shard/lead/admin_commands.h"
 
-#include <stdarg.h>
-
 enum { COUNTDOWN_USUAL_S = 10, ANNOUNCED_USUAL_S = 120, HOUR_S = 3600, DAY_S = 24 * HOUR_S };
 enum { TIME_CAPACITY = 40 };
-
-bool action_done(AdminAction *action, const char *format, ...) {
-    char *sentence = action->audit.text;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(sentence, sizeof action->audit.text, format, arguments);
-    va_end(arguments);
-    answer_with_sentence(&action->io_job.answer, "done", sentence);
-    return true;
-}
-
-bool action_allowed(AdminAction *action, const char *objection) {
-    return !objection || form_refuse(&action->form, 409, "%s", objection);
-}
 
 /* A request may name the day that it means, so that one made just before a dawn cannot act on the
  * day after it. */

@@ -1,7 +1,7 @@
 #include "shard/disk_io/held_answers.h"
 
 #include "common/os/clock.h"
-#include "shard/disk_io/io_job.h"
+#include "shard/disk_io/json_answer.h"
 
 static void send_answer(HeldAnswer *answer, bool acknowledged) {
     if (acknowledged || answer->late == LATE_ANYWAY)

@@ -2,14 +2,12 @@
  * that ticks, and sends its answer. */
 #pragma once
 
-#include "common/http/http_deferred.h"
+#include "shard/disk_io/json_answer.h"
 #include "shard/moderation/moderation.h"
 #include "shard/recordings/day_recorder.h"
 #include "shard/storage/backup/backup.h"
 #include "shard/storage/score_change.h"
 #include "shard/storage/scores/export.h"
-
-#define JSON_TYPE "application/json"
 
 typedef struct IoJob IoJob;
 typedef bool IoJobWork(IoJob *job, Error *error);
@@ -45,13 +43,3 @@ IoJobWork io_job_vet_names;
 
 /* Puts a change in the audit log, and in the process's log. */
 void audit_record(Moderation *moderation, const AuditEntry *entry);
-
-/* Replaces the bytes with that JSON, which it frees. */
-void answer_with_json(Bytes *answer, json_t *value);
-/* Likewise with {key: sentence}. */
-void answer_with_sentence(Bytes *answer, const char *key, const char *sentence);
-/* Sends an answer at once, and frees it. */
-void respond_with_json(HttpRequest *request, int status, const char *headers, Bytes *answer);
-/* Each answers with {"error": why}. */
-void refuse_request(HttpRequest *request, int status, const char *why);
-void respond_with_error(HttpDeferred *deferred, int status, const char *why);

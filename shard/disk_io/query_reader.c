@@ -5,7 +5,9 @@
 #include "common/os/log.h"
 #include "common/text/json.h"
 #include "proto/cluster/query.h"
-#include "shard/disk_io/io_job.h"
+#include "shard/disk_io/json_answer.h"
+#include "shard/recordings/catalogue.h"
+#include "shard/storage/data_dir.h"
 #include "shard/storage/scores/public_results.h"
 #include "shard/storage/scores/score_store.h"
 
