@@ -71,7 +71,8 @@ static void complain_of(const Address *lead, const HttpResponse *response) {
 
 /* The lead answers these only when its disk has done its part. */
 static bool waits_for_disk(const char *path) {
-    static const char *const routes[] = {"/scores", "/export", "/backup"};
+    static const char *const routes[] = {"/scores",     "/season", "/event",
+                                         "/recordings", "/export", "/backup"};
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
         if (text_starts_with(path, routes[i]))
             return true;

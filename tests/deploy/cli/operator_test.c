@@ -166,6 +166,9 @@ static void what_needs_the_disk_is_waited_for_longer_than_a_status(void **state)
     } slow[] = {
         {"end", "POST /end", "}", "{\"done\": \"Day 7 has ended.\"}", "Day 7 has ended"},
         {"export --json", "GET /export", "\r\n\r\n", "{\"days\": []}", "days"},
+        {"season --json", "GET /season", "\r\n\r\n", "{\"seasons\": []}", "seasons"},
+        {"event", "GET /event", "\r\n\r\n", "{\"events\": []}", "no event"},
+        {"keep", "GET /recordings", "\r\n\r\n", "{\"recordings\": []}", "No day has been"},
     };
     FakeLead leads[COUNT_OF(slow)];
     Program commands[COUNT_OF(slow)];
