@@ -1,5 +1,7 @@
 #include "deploy/cli/command_line.h"
 
+#include <sys/stat.h>
+
 void command_line_read(Usage *usage, int argc, char **argv, void *values) {
     usage->command = argv[0];
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
@@ -11,6 +13,15 @@ void command_line_read(Usage *usage, int argc, char **argv, void *values) {
     Error error;
     if (!settings_parse(usage, argc - 1, argv + 1, values, &error))
         command_exit(FAIL_WITH(EXIT_USAGE, "%s", error.text));
+}
+
+const char *command_line_file(const char *command, const Texts *operands) {
+    if (operands->count != 1)
+        command_exit(FAIL_WITH(EXIT_USAGE, "%s needs the name of one file", command));
+    struct stat about;
+    if (stat(operands->items[0], &about) == 0 && !S_ISREG(about.st_mode))
+        command_exit(FAIL_WITH(EXIT_FAILURE, "%s is not an ordinary file", operands->items[0]));
+    return operands->items[0];
 }
 
 void command_exit(int status) {

@@ -11,5 +11,9 @@
 /* Fills `values`, or else prints the help or a complaint and exits. argv[0] names the command. */
 void command_line_read(Usage *usage, int argc, char **argv, void *values);
 
+/* Exits unless the operands name exactly one file, which is ordinary if it is there. A save would
+ * put a file in the place of a device, and a pipe has no size to stop reading at. */
+const char *command_line_file(const char *command, const Texts *operands);
+
 /* With a failure in place of success if standard output could not be written. */
 _Noreturn void command_exit(int status);

@@ -10,19 +10,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <libgen.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-/* Exits unless exactly one ordinary file is named. A save would put a file in the place of a
- * device, and a pipe has no size to stop reading at. */
-static const char *named_file(const char *command, const Texts *operands) {
-    if (operands->count != 1)
-        command_exit(FAIL_WITH(EXIT_USAGE, "%s needs the name of one file", command));
-    struct stat about;
-    if (stat(operands->items[0], &about) == 0 && !S_ISREG(about.st_mode))
-        command_exit(FAIL_WITH(EXIT_FAILURE, "%s is not an ordinary file", operands->items[0]));
-    return operands->items[0];
-}
 
 typedef struct {
     char text[4 * PATH_MAX];
@@ -97,7 +85,7 @@ int backup_command(int argc, char **argv) {
         FOR_OPERATOR | FOR_BACKUP,
         "Copies a running valley, with its seats and scores, to one file. Play goes on.", argc,
         argv);
-    const char *path = named_file(argv[0], &settings.operands);
+    const char *path = command_line_file(argv[0], &settings.operands);
 
     Error error;
     if (!data_files_spared(path, &error) || !spares_secret(&settings, path, &error))
@@ -157,7 +145,7 @@ int restore_command(int argc, char **argv) {
         "Unpacks a backup into a data directory that holds no valley. A lead started\n"
         "there with the same --valley, --size and --seed goes on with the same day.",
         argc, argv);
-    const char *path = named_file(argv[0], &settings.operands);
+    const char *path = command_line_file(argv[0], &settings.operands);
 
     BackupLabel label;
     Error error;

@@ -83,10 +83,8 @@ static void print_incident(const json_t *row) {
 
 static const Listing listings[] = {
     {"players", "Nobody has a seat.", print_player,
-     " SEAT  SCORE  KIND     GATEWAY   IDLE  IDENTITY                          ADDRESS             "
-     "  "
-     "   "
-     "NAME",
+     " SEAT  SCORE  KIND     GATEWAY   IDLE  IDENTITY                          "
+     "ADDRESS                  NAME",
      "Lists the players who have seats. Gateway 0 means that one is away."},
     {"standings", "Nobody has scored today. `hirsel export` has finished days.", print_standing,
      " RANK  SCORE  KIND     IDENTITY                          NAME",
