@@ -27,7 +27,7 @@ bool catalogue_wish(sqlite3 *store, const RecordingWish *wish, Error *error);
 typedef struct {
     uint32_t day;
     bool kept;
-    bool due;       /* no attempt has ended since it was asked for */
+    bool due;       /* no attempt that began after it was asked for has ended */
     uint64_t bytes; /* 0 if there is no recording */
     char failure[256];
 } CatalogueEntry;

@@ -67,7 +67,15 @@ static void describe_failure(const char *complaints, int status, Error *failure)
         error_set(failure, "`hirsel record` ended with status %d", status);
 }
 
+/* An outcome is dated from the attempt's start, since that is when the names are read. So a request
+ * that comes meanwhile, perhaps after a rename, is still due afterwards. */
+static void backdate(RecordingPath path, struct timespec began) {
+    (void)utimensat(AT_FDCWD, path.text, (struct timespec[]){began, began}, 0);
+}
+
 static void record(DayRecorder *recorder, uint32_t day) {
+    struct timespec began;
+    clock_gettime(CLOCK_REALTIME, &began);
     RecordingPath making = recording_path(recorder->data, day, MAKING_SUFFIX);
     pid_t child = 0;
     int status = 0, code = spawn_record(recorder->data, day, making.text, &child);
@@ -82,10 +90,14 @@ static void record(DayRecorder *recorder, uint32_t day) {
         describe_failure(making.text,
                          WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
                          &recorder->failure);
-    if (!recorder->failure.text[0])
-        unlink(recording_path(recorder->data, day, FAILED_SUFFIX).text);
-    else if (!recorder->stopping)
+    RecordingPath failed = recording_path(recorder->data, day, FAILED_SUFFIX);
+    if (!recorder->failure.text[0]) {
+        backdate(recording_path(recorder->data, day, RECORDING_SUFFIX), began);
+        unlink(failed.text);
+    } else if (!recorder->stopping) {
         note_failure(recorder, day, recorder->failure.text);
+        backdate(failed, began);
+    }
     unlink(making.text);
 }
 

@@ -1,4 +1,5 @@
 /* `hirsel record`, and a lead's own recordings, with real processes. */
+#include "common/http/http_client.h"
 #include "tests/support/process/operating.h"
 #include "tests/support/process/raw_socket.h"
 #include "tests/support/seeded.h"
@@ -115,6 +116,35 @@ static void a_recording_needs_the_present_code_even_if_anybody_may_watch(void **
     WAIT_UNTIL(gateway_answers(cluster, "/recordings/1.hirsel", " 206 "));
 }
 
+static size_t times_recorded(Program *up) {
+    const char *line = "day 1 is recorded";
+    return program_said(up, line) ? occurrences(up->out, line) + occurrences(up->err, line) : 0;
+}
+
+static void a_request_during_a_recording_gets_another(void **state) {
+    TestCluster *cluster = *state;
+    Program *up = pen_up(cluster, 1, "--house-dogs 24 --start-held");
+    play_a_day(cluster, 1);
+    json_t *page = command_json(cluster, "admin --json", EXIT_SUCCESS);
+    char pass[128];
+    (void)snprintf(pass, sizeof pass, "Bearer %s",
+                   json_string_value(json_object_get(page, "pass")));
+    json_decref(page);
+    for (int request = 0; request < 2; request++) {
+        HttpResponse response;
+        assert_true(http_call(&cluster->admin,
+                              (HttpCall){"/record", "{\"day\": 1}", .authorization = pass},
+                              &response, &(Error){""}));
+        assert_int_equal(response.status, 200);
+        LIST_FREE(&response.body);
+        STEP_UNTIL(poll(NULL, 0, 1), size_of(cluster, "hirsel-data/recordings/1.making") >= 0 ||
+                                         times_recorded(up) > 0);
+        uint64_t began_by = clock_unix_ms();
+        STEP_UNTIL(poll(NULL, 0, 1), clock_unix_ms() > began_by);
+    }
+    WAIT_UNTIL(times_recorded(up) == 2);
+}
+
 static void days_can_be_kept_after_the_valley_has_changed(void **state) {
     TestCluster *cluster = *state;
     Program *up = pen_up(cluster, 1, "--house-dogs 4 --day 1s");
@@ -133,6 +163,7 @@ int main(void) {
         CLUSTER_TEST(a_running_valleys_day_is_recorded_and_no_other_file_is_harmed),
         CLUSTER_TEST(every_day_is_recorded_under_a_cap_and_served_to_those_with_the_code),
         CLUSTER_TEST(a_recording_needs_the_present_code_even_if_anybody_may_watch),
+        CLUSTER_TEST(a_request_during_a_recording_gets_another),
         CLUSTER_TEST(days_can_be_kept_after_the_valley_has_changed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
