@@ -5,7 +5,7 @@ enum { RENAMED_KEPT = 2 * WHO_MAX };
 void broadcast_cache_free(BroadcastCache *cache) {
     world_free(&cache->world);
     LIST_FREE(&cache->world_bytes);
-    LIST_FREE(&cache->names);
+    name_table_free(&cache->names);
     LIST_FREE(&cache->renamed);
     LIST_FREE(&cache->seats);
     world_update_free(&cache->update);
@@ -31,7 +31,8 @@ bool broadcast_cache_read_world(BroadcastCache *cache, Wire *wire, bool *changed
     if (valid) {
         /* It opens a link, perhaps to a lead that has started over. */
         cache->has_update = false;
-        cache->names.count = cache->renamed.count = cache->seat_numbers.count = 0;
+        name_table_free(&cache->names);
+        cache->renamed.count = cache->seat_numbers.count = 0;
         cache->tables[PERIOD_TODAY].known = cache->tables[PERIOD_LAST_DAY].known = false;
         cache->messages[CACHED_OVERVIEW].message.count = 0;
         cache->messages[CACHED_SMALL_MAP].message.count = 0;
@@ -144,9 +145,8 @@ void broadcast_cache_set_rules(BroadcastCache *cache, DayRules rules) {
 }
 
 void broadcast_cache_add_names(BroadcastCache *cache, const SeatNames *names) {
-    LIST_EACH (name, names) {
-        *LIST_AT(&cache->names, name->seat) = *name;
-    }
+    LIST_EACH (name, names)
+        name_table_put(&cache->names, name);
 }
 
 void broadcast_cache_rename(BroadcastCache *cache, const SeatNames *names) {
@@ -160,14 +160,9 @@ void broadcast_cache_rename(BroadcastCache *cache, const SeatNames *names) {
     }
     /* A seat may have been renamed again since, or have passed to somebody else. */
     LIST_EACH (name, &cache->renamed)
-        *name = cache->names.items[name->seat];
+        *name = name_table_find(&cache->names, name->seat);
     Wire wire = new_edition(&cache->messages[CACHED_RENAMED], SERVER_NAMES);
     names_wire(&wire, &cache->renamed);
-}
-
-const SeatName *broadcast_cache_name(const BroadcastCache *cache, Seat seat) {
-    bool known = seat < cache->names.count && cache->names.items[seat].seat != 0;
-    return known ? &cache->names.items[seat] : NULL;
 }
 
 const CachedSeat *broadcast_cache_seat(const BroadcastCache *cache, Seat seat, Tick since) {
@@ -175,8 +170,8 @@ const CachedSeat *broadcast_cache_seat(const BroadcastCache *cache, Seat seat, T
 }
 
 static bool is_tenant(const BroadcastCache *cache, Seat seat, uint8_t tenancy) {
-    const SeatName *seat_name = broadcast_cache_name(cache, seat);
-    return seat_name && seat_name->tenancy == tenancy;
+    SeatName seat_name = name_table_find(&cache->names, seat);
+    return seat_name.seat != SEAT_NONE && seat_name.tenancy == tenancy;
 }
 
 static int by_seat(const void *seat, const void *rank) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/game.h"
+#include "gateway/cache/name_table.h"
 #include "proto/cluster/seating.h"
 
 /* A message that replaces the one before. A player is sent it when it has an older edition. */
@@ -41,7 +42,7 @@ typedef struct {
 typedef struct {
     World world;
     Bytes world_bytes; /* empty until there is one */
-    SeatNames names;   /* by seat */
+    NameTable names;
     SeatNames renamed; /* the latest few, for whoever was behind when they were */
 
     bool has_update;
@@ -71,9 +72,6 @@ void broadcast_cache_set_rules(BroadcastCache *cache, DayRules rules);
 void broadcast_cache_add_names(BroadcastCache *cache, const SeatNames *names);
 /* Likewise, and everyone is to be told. */
 void broadcast_cache_rename(BroadcastCache *cache, const SeatNames *names);
-
-/* Null for a seat that nobody has had. */
-const SeatName *broadcast_cache_name(const BroadcastCache *cache, Seat seat);
 
 /* Null unless the lead told of the seat at a census at or after `since`. */
 const CachedSeat *broadcast_cache_seat(const BroadcastCache *cache, Seat seat, Tick since);

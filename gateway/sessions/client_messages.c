@@ -54,9 +54,9 @@ static const char *handle_who(Sessions *sessions, Session *session, Wire *wire) 
     session->recent_lookups += (uint32_t)MAX(sessions->asked.count, 1);
     sessions->names.count = 0;
     LIST_EACH (seat, &sessions->asked) {
-        const SeatName *seat_name = broadcast_cache_name(sessions->broadcasts, *seat);
-        if (seat_name)
-            *LIST_PUSH(&sessions->names) = *seat_name;
+        SeatName seat_name = name_table_find(&sessions->broadcasts->names, *seat);
+        if (seat_name.seat != SEAT_NONE)
+            *LIST_PUSH(&sessions->names) = seat_name;
     }
     Wire answer = session_send(session, mesh_outbox(sessions->mesh), SERVER_NAMES);
     names_wire(&answer, &sessions->names);

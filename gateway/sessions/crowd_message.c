@@ -39,13 +39,13 @@ static bool is_in_view(const CrowdWriter *writer, const Viewport *viewport, uint
 static void put_friend(CrowdWriter *writer, const Session *session) {
     Seat seat = session->friend;
     const AvatarState *state = tick_assembler_avatar(writer->assembler, seat);
-    const SeatName *seat_name = broadcast_cache_name(writer->broadcasts, seat);
+    SeatName seat_name = name_table_find(&writer->broadcasts->names, seat);
     int side = writer->assembler->chunk_cache->side;
     if (is_in_view(writer, &session->viewport, seat)) {
         put_hidden(writer, seat);
-    } else if (state && seat_name && chunks_cover(side, state->motion.place)) {
+    } else if (state && seat_name.seat != SEAT_NONE && chunks_cover(side, state->motion.place)) {
         Track track;
-        detail_track_set(&track, seat, state->motion.place, 0, seat_name->tenancy);
+        detail_track_set(&track, seat, state->motion.place, 0, seat_name.tenancy);
         put_extra(writer, chunk_at(side, state->motion.place), track, true);
     }
 }

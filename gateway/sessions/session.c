@@ -31,8 +31,9 @@ void session_welcome(Session *session, Outbox *outbox, const BroadcastCache *bro
     viewport_clear(&session->viewport);
 
     Welcome welcome = {session->seat, session->hello.token, resumed, session->inputs.applied, ""};
-    const SeatName *seat_name = broadcast_cache_name(broadcasts, session->seat);
-    text_copy(welcome.name, sizeof welcome.name, seat_name ? seat_name->name : session->hello.name);
+    SeatName seat_name = name_table_find(&broadcasts->names, session->seat);
+    text_copy(welcome.name, sizeof welcome.name,
+              seat_name.seat != SEAT_NONE ? seat_name.name : session->hello.name);
     Wire wire = session_send(session, outbox, SERVER_WELCOME);
     welcome_wire(&wire, &welcome);
     bytes_append(wire.out, broadcasts->world_bytes.items, broadcasts->world_bytes.count);
