@@ -11,14 +11,14 @@
 
 /* One wall's place in one chunk's list. */
 typedef struct {
-    uint32_t wall;
+    uint32_t wall;   /* among the layout's obstacles, and then among `walls` */
     uint32_t before; /* the chunk's previous listing, counted from 1; or 0 */
 } Listing;
 
 struct Terrain {
     const Layout *layout;
     size_t chunk_count;
-    LIST(Wall) walls;
+    LIST(Wall) walls; /* but for the obstacles, which are many, and which the layout has */
     LIST(Listing) listings;
     uint32_t *last_listings; /* by ChunkId, counted from 1 */
     Ground *grounds;         /* by ChunkId */
@@ -60,18 +60,33 @@ static void part_cells(Ground *ground, const Wall *hedge, Vec corner) {
             part_cell(ground, hedge, column, row);
 }
 
-static void add_wall(Terrain *terrain, Wall wall) {
+static Wall wall_at(const Terrain *terrain, size_t index) {
+    size_t obstacles = terrain->layout->obstacles.count;
+    if (index >= obstacles)
+        return terrain->walls.items[index - obstacles];
+    const Obstacle *obstacle = &terrain->layout->obstacles.items[index];
+    return (Wall){.from = obstacle->centre,
+                  .to = obstacle->centre,
+                  .radius_m = obstacle->radius_m,
+                  .kind = WALL_OBSTACLE};
+}
+
+static void list_wall(Terrain *terrain, size_t index) {
     int side = terrain->layout->side;
     REQUIRE(side > 0);
-    Vec line = vec_sub(wall.to, wall.from);
-    wall.per_length_squared = vec_dot(line, line) > 0 ? 1 / vec_dot(line, line) : 0;
+    Wall wall = wall_at(terrain, index);
     ChunkRange near = chunks_under(side, wall_box(&wall, wall.radius_m + WALL_REACH_M));
     CHUNKS_EACH (chunk, side, near) {
-        *LIST_PUSH(&terrain->listings) =
-            (Listing){(uint32_t)terrain->walls.count, terrain->last_listings[chunk]};
+        *LIST_PUSH(&terrain->listings) = (Listing){(uint32_t)index, terrain->last_listings[chunk]};
         terrain->last_listings[chunk] = (uint32_t)terrain->listings.count;
     }
+}
+
+static void add_wall(Terrain *terrain, Wall wall) {
+    Vec line = vec_sub(wall.to, wall.from);
+    wall.per_length_squared = vec_dot(line, line) > 0 ? 1 / vec_dot(line, line) : 0;
     *LIST_PUSH(&terrain->walls) = wall;
+    list_wall(terrain, terrain->layout->obstacles.count + terrain->walls.count - 1);
 }
 
 /* Straight pieces like `wall`, from its `from` round `centre`. Returns their end. */
@@ -166,11 +181,8 @@ Terrain *terrain_create(const Layout *layout) {
             add_ring(terrain, *fold, &layout->rings.items[ring], layout_openings(layout, ring));
     LIST_EACH (hedge, &layout->hedges)
         add_hedge(terrain, hedge);
-    LIST_EACH (obstacle, &layout->obstacles)
-        add_wall(terrain, (Wall){.from = obstacle->centre,
-                                 .to = obstacle->centre,
-                                 .radius_m = obstacle->radius_m,
-                                 .kind = WALL_OBSTACLE});
+    for (size_t obstacle = 0; obstacle < layout->obstacles.count; obstacle++)
+        list_wall(terrain, obstacle);
     if (layout_is_field(layout)) {
         add_paddock(terrain, &layout->paddock);
         return terrain;
@@ -209,7 +221,7 @@ static void work_out_ground(const Terrain *terrain, ChunkId chunk, Ground *groun
     const Listing *listings = terrain->listings.items;
     ground->known = true;
     for (uint32_t at = terrain->last_listings[chunk]; at; at = listings[at - 1].before)
-        *LIST_PUSH(&ground->walls) = terrain->walls.items[listings[at - 1].wall];
+        *LIST_PUSH(&ground->walls) = wall_at(terrain, listings[at - 1].wall);
     for (size_t i = 0; i < ground->walls.count / 2; i++) /* back into the order they were laid */
         SWAP(ground->walls.items[i], ground->walls.items[ground->walls.count - 1 - i]);
     LIST_EACH (wall, &ground->walls)
