@@ -128,6 +128,14 @@ static BorderMessage *border_from(const Shard *shard, NodeId from) {
     return NULL;
 }
 
+/* A change of map may have brought a large one, and no smaller one will come to drain it. */
+static void forget_old_borders(Shard *shard) {
+    LIST_EACH (border, &shard->borders) {
+        if (border->stamp.epoch == shard->stamp.epoch && border->stamp.tick < shard->stamp.tick)
+            LIST_FREE(&border->bytes);
+    }
+}
+
 static bool keep_border(Shard *shard, NodeId from, Stamp stamp, Wire *wire) {
     BorderMessage *border = border_from(shard, from);
     if (!border)
@@ -283,6 +291,7 @@ void shard_poll(Shard *shard) {
                           shard->region->map.members[slot_from(shard->unheard, 0)]);
         return;
     }
+    forget_old_borders(shard);
     bool census = shard->stamp.tick % TICKS_PER_CENSUS == 0;
     if (census) {
         Wire wire = mesh_send_stamped(shard->mesh, LEAD_NODE, CLUSTER_CENSUS, shard->stamp);
