@@ -15,8 +15,8 @@ static void begin_day(Ledger *ledger, const Frame *frame) {
     }
 }
 
-static Score score_of(const SeatEntry *entry) {
-    Score score = score_for(&entry->join, entry->score);
+static Score score_of(const Ledger *ledger, const SeatEntry *entry) {
+    Score score = score_for(ledger_join(ledger, entry), entry->score);
     score.assisted = entry->assisted;
     return score;
 }
@@ -30,11 +30,12 @@ static void leave_seat(Ledger *ledger, Seat seat) {
     if (!entry)
         return;
     if (entry->score > 0 && ledger->departed.count < DEPARTED_MAX) {
-        *LIST_PUSH(&ledger->departed) = score_of(entry);
-        index_map_add(&ledger->have_left, player_hash(join_player(&entry->join)));
+        *LIST_PUSH(&ledger->departed) = score_of(ledger, entry);
+        index_map_add(&ledger->have_left, player_hash(join_player(ledger_join(ledger, entry))));
     }
     ledger->players -= seat_has_player(entry);
-    *entry = (SeatEntry){.join.tenancy = entry->join.tenancy};
+    *entry = (SeatEntry){0};
+    ledger->joins.items[seat] = (Join){.tenancy = ledger->joins.items[seat].tenancy};
 }
 
 static Score take_back_score(Ledger *ledger, const Join *join) {
@@ -55,10 +56,12 @@ static void take_seat(Ledger *ledger, const Join *join) {
     ledger->players +=
         (join->kind != KIND_HOUSE) - seat_has_player(LIST_AT(&ledger->seats, join->seat));
     *LIST_AT(&ledger->seats, join->seat) = (SeatEntry){.taken = true,
-                                                       .join = *join,
+                                                       .seat = join->seat,
+                                                       .kind = join->kind,
                                                        .score = before.score,
                                                        .assisted = before.assisted,
                                                        .place = join->place};
+    *LIST_AT(&ledger->joins, join->seat) = *join;
 }
 
 static void apply_edit(const PlayerEdit *edit, char name[NAME_CAPACITY], uint32_t *score) {
@@ -71,8 +74,8 @@ static void apply_edit(const PlayerEdit *edit, char name[NAME_CAPACITY], uint32_
 void ledger_edit_players(Ledger *ledger, const Frame *frame) {
     LIST_EACH (edit, &frame->player_edits) {
         LIST_EACH (entry, &ledger->seats) {
-            if (entry->taken && key_equal(join_player(&entry->join), edit->player))
-                apply_edit(edit, entry->join.name, &entry->score);
+            if (entry->taken && key_equal(join_player(ledger_join(ledger, entry)), edit->player))
+                apply_edit(edit, ledger_join(ledger, entry)->name, &entry->score);
         }
         for (size_t i = ledger->departed.count; i-- > 0;) {
             Score *left = &ledger->departed.items[i];
@@ -103,7 +106,7 @@ void ledger_apply(Ledger *ledger, const Frame *frame) {
     LIST_EACH (seat, &frame->leaves)
         leave_seat(ledger, *seat);
     LIST_EACH (step, &frame->steps) {
-        prefetch_seat(ledger, LIST_AHEAD(&frame->steps, step, 32)->seat);
+        prefetch_seat(ledger, LIST_AHEAD(&frame->steps, step, 128)->seat);
         SeatEntry *entry = ledger_seat(ledger, step->seat);
         if (!entry)
             continue;
@@ -156,7 +159,7 @@ void ledger_scores(const Ledger *ledger, Scores *scores) {
     LIST_COPY(scores, &ledger->departed);
     LIST_EACH (entry, &ledger->seats) {
         if (entry->score > 0)
-            *LIST_PUSH(scores) = score_of(entry);
+            *LIST_PUSH(scores) = score_of(ledger, entry);
     }
 }
 
@@ -165,7 +168,7 @@ void ledger_rank(const Ledger *ledger, bool ranks_assisted, Ranking *ranking) {
     LIST_EACH (left, &ledger->departed)
         ranking_add(ranking, left->player, left->kind, left->name, left->score, left->assisted);
     LIST_EACH (entry, &ledger->seats) {
-        const Join *join = &entry->join;
+        const Join *join = ledger_join(ledger, entry);
         if (entry->score > 0)
             ranking_add(ranking, join_player(join), join->kind, join->name, entry->score,
                         entry->assisted);
@@ -173,21 +176,33 @@ void ledger_rank(const Ledger *ledger, bool ranks_assisted, Ranking *ranking) {
     ranking_finish(ranking, ranks_assisted);
 }
 
-static void seat_entry_wire(Wire *wire, SeatEntry *entry) {
+static void seat_entry_wire(Wire *wire, SeatEntry *entry, Join *join) {
     enum { FREE, TAKEN, ASSISTED, USES };
     unsigned use = wire_choice(wire, entry->assisted ? ASSISTED : entry->taken, USES);
     entry->taken = use != FREE;
     entry->assisted = use == ASSISTED;
     if (!entry->taken) {
-        wire_u8(wire, &entry->join.tenancy);
+        wire_u8(wire, &join->tenancy);
         return;
     }
-    join_wire(wire, &entry->join);
+    join_wire(wire, join);
+    entry->seat = join->seat;
+    entry->kind = join->kind;
     wire_u32(wire, &entry->applied);
     wire_u32(wire, &entry->score);
     vec_wire(wire, &entry->place);
     wire_u32(wire, &entry->avatar_state);
     wire_u32(wire, &entry->game_state);
+}
+
+static void seats_wire(Wire *wire, Ledger *ledger) {
+    size_t count = wire_count(wire, ledger->seats.count, SEATS_MAX + 1);
+    if (wire_reading(wire)) {
+        LIST_ZERO(&ledger->seats, count);
+        LIST_ZERO(&ledger->joins, count);
+    }
+    for (size_t seat = 0; seat < count; seat++)
+        seat_entry_wire(wire, &ledger->seats.items[seat], &ledger->joins.items[seat]);
 }
 
 /* Works out what is not stored. False if a seat is out of its place. */
@@ -197,7 +212,7 @@ static bool take_stock(Ledger *ledger) {
         index_map_add(&ledger->have_left, player_hash(left->player));
     ledger->players = 0;
     LIST_EACH (entry, &ledger->seats) {
-        if (entry->taken && entry->join.seat != entry - ledger->seats.items)
+        if (entry->taken && entry->seat != entry - ledger->seats.items)
             return false;
         ledger->players += seat_has_player(entry);
     }
@@ -213,7 +228,7 @@ void ledger_wire(Wire *wire, Ledger *ledger) {
     wire_u32(wire, &ledger->spawned);
     wire_u32(wire, &ledger->home);
     wire_u32(wire, &ledger->peak_players);
-    WIRE_LIST(wire, &ledger->seats, SEATS_MAX + 1, seat_entry_wire);
+    seats_wire(wire, ledger);
     WIRE_LIST(wire, &ledger->departed, DEPARTED_MAX, score_wire);
     if (wire_reading(wire))
         wire_check(wire, take_stock(ledger));
@@ -231,6 +246,7 @@ uint64_t ledger_hash(Ledger *ledger) {
 
 void ledger_free(Ledger *ledger) {
     LIST_FREE(&ledger->seats);
+    LIST_FREE(&ledger->joins);
     LIST_FREE(&ledger->departed);
     index_map_free(&ledger->have_left);
     if (game_leads[ledger->game]->free_state)

@@ -5,16 +5,17 @@
 #include "common/game.h"
 #include "common/state/ranking.h"
 
-/* What every tick reads comes first, in one line of the cache. */
+/* What ticks and censuses read of every seat, in half a line of the cache. */
 typedef struct {
     bool taken;
-    bool assisted;    /* the autopilot has made one of its inputs today */
+    bool assisted; /* the autopilot has made one of its inputs today */
+    Seat seat;     /* these two are its join's */
+    Kind kind;
     uint32_t applied; /* inputs */
     uint32_t score;
     Vec place;             /* its avatar's, at the last census */
     uint32_t avatar_state; /* its avatar's game_state, likewise */
     uint32_t game_state;   /* the game's; 0 at first */
-    Join join;             /* who took it */
 } SeatEntry;
 
 struct Ledger {
@@ -28,6 +29,7 @@ struct Ledger {
     uint32_t spawned, home; /* entities since dawn; the game counts those that have gone home */
     uint32_t peak_players;  /* seats of players and bots at once, likewise */
     LIST(SeatEntry) seats;  /* by Seat; the first is never taken */
+    LIST(Join) joins;       /* beside those: who took each. A free seat keeps only its tenancy */
     Scores departed;        /* of those who left today; each gets it back on returning */
     GAME_STORAGE(256) game_state;
 
@@ -50,8 +52,12 @@ static inline SeatEntry *ledger_seat(const Ledger *ledger, Seat seat) {
     return taken ? &ledger->seats.items[seat] : NULL;
 }
 
+static inline Join *ledger_join(const Ledger *ledger, const SeatEntry *entry) {
+    return &ledger->joins.items[entry - ledger->seats.items];
+}
+
 static inline bool seat_has_player(const SeatEntry *entry) {
-    return entry->taken && entry->join.kind != KIND_HOUSE;
+    return entry->taken && entry->kind != KIND_HOUSE;
 }
 
 static inline bool ledger_in_play(const Ledger *ledger) {

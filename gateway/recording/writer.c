@@ -43,15 +43,16 @@ static void offer_moment(RecordingWriter *writer, const Ledger *ledger, uint8_t 
     if ((found->seat && !own) || (found->other && !other))
         return;
     if (own) {
-        offered.player = join_player(&own->join);
+        offered.player = join_player(ledger_join(ledger, own));
         offered.moment.seat = found->seat;
-        text_copy(offered.moment.name, NAME_CAPACITY, shown_name(writer, &own->join).name);
-        if (own->score > 0 && !ranking_find(writer->result, offered.player, own->join.kind) &&
+        text_copy(offered.moment.name, NAME_CAPACITY,
+                  shown_name(writer, ledger_join(ledger, own)).name);
+        if (own->score > 0 && !ranking_find(writer->result, offered.player, own->kind) &&
             kind != MOMENT_ARRIVAL)
             return;
     }
     (void)snprintf(offered.moment.text, sizeof offered.moment.text, "%s%s", found->text,
-                   other ? shown_name(writer, &other->join).name : "");
+                   other ? shown_name(writer, ledger_join(ledger, other)).name : "");
     moments_offer(&writer->moments, offered);
 }
 
@@ -60,7 +61,7 @@ static void note_names(RecordingWriter *writer, const Ledger *ledger, bool all) 
     LIST_EACH (entry, &ledger->seats) {
         if (!entry->taken)
             continue;
-        const Join *join = &entry->join;
+        const Join *join = ledger_join(ledger, entry);
         SeatName *named = LIST_AT(&writer->named, join->seat);
         bool arrived = named->seat == SEAT_NONE || named->tenancy != join->tenancy;
         if (!all && !arrived && strcmp(named->name, join->name) == 0)
@@ -77,9 +78,9 @@ static void note_leader(RecordingWriter *writer, const Ledger *ledger) {
     const RankedTable *table = &writer->board.table;
     const Standing *top = &table->standings.best[0];
     const SeatEntry *entry = table->leaders == 1 ? ledger_seat(ledger, top->who.seat) : NULL;
-    if (!entry || key_equal(join_player(&entry->join), writer->leader))
+    if (!entry || key_equal(join_player(ledger_join(ledger, entry)), writer->leader))
         return;
-    writer->leader = join_player(&entry->join);
+    writer->leader = join_player(ledger_join(ledger, entry));
     GameMoment lead = {ledger->tick - MIN(ledger->tick, 2 * TICKS_PER_TABLE), top->who.seat,
                        .size = top->score};
     (void)snprintf(lead.text, sizeof lead.text, "takes the lead, with %u", top->score);

@@ -181,7 +181,7 @@ static json_t *avatars_json(const Ledger *ledger) {
             continue;
         append_number(numbers, entry->place.x);
         append_number(numbers, entry->place.y);
-        append_number(numbers, entry->join.seat);
+        append_number(numbers, entry->seat);
     }
     return numbers;
 }

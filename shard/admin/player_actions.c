@@ -23,8 +23,8 @@ static Key find_player(AdminAction *action) {
         return read_identity(form);
     Seat seat = (Seat)form_number(form, "seat", 1, SEATS_MAX, SEAT_NONE);
     const SeatEntry *entry = ledger_seat(lead_ledger(action->lead), seat);
-    if (entry && entry->join.kind != KIND_HOUSE)
-        return join_player(&entry->join);
+    if (entry && entry->kind != KIND_HOUSE)
+        return join_player(ledger_join(lead_ledger(action->lead), entry));
     if (seat == SEAT_NONE)
         form_refuse(form, 400, "A seat or an identity must be given.");
     else

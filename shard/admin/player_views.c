@@ -8,12 +8,15 @@ void seats_copy_take(SeatsCopy *copy, Lead *lead) {
     copy->ledger.day = lead->ledger.day;
     copy->ranks_assisted = lead->config.autopilot == AUTOPILOT_ON;
     LIST_COPY(&copy->ledger.seats, &lead->ledger.seats);
+    LIST_COPY(&copy->ledger.joins, &lead->ledger.joins);
     LIST_COPY(&copy->ledger.departed, &lead->ledger.departed);
     LIST_ZERO(&copy->holders, MAX(table->seats.count, lead->ledger.seats.count));
-    SeatHolder *holder = copy->holders.items;
-    LIST_EACH (state, &table->seats)
-        *holder++ = (SeatHolder){state->address, state->gateway, state->activity.idle_ticks,
-                                 seat_is_idle(table, state)};
+    for (size_t seat = 0; seat < table->queues.places.count; seat++) {
+        const SeatState *state = &table->seats.items[seat];
+        const InputQueue *queue = seat_queue(&table->queues, seat);
+        copy->holders.items[seat] = (SeatHolder){
+            state->address, state->gateway, queue->activity.idle_ticks, seat_is_idle(table, queue)};
+    }
 }
 
 void seats_copy_free(SeatsCopy *copy) {
@@ -25,17 +28,17 @@ json_t *view_players(const SeatsCopy *copy) {
     const Ledger *ledger = &copy->ledger;
     json_t *rows = json_array();
     LIST_EACH (entry, &ledger->seats) {
-        if (!entry->taken || entry->join.kind == KIND_HOUSE)
+        if (!entry->taken || entry->kind == KIND_HOUSE)
             continue;
-        const SeatHolder *holder = &copy->holders.items[entry->join.seat];
+        const SeatHolder *holder = &copy->holders.items[entry->seat];
         json_t *row = json_object();
-        json_put_count(row, "seat", entry->join.seat);
-        json_put_text(row, "name", entry->join.name);
-        json_put_text(row, "kind", kind_name(entry->join.kind));
+        json_put_count(row, "seat", entry->seat);
+        json_put_text(row, "name", ledger_join(ledger, entry)->name);
+        json_put_text(row, "kind", kind_name(entry->kind));
         json_put_count(row, "score", entry->score);
         if (entry->assisted)
             json_put_flag(row, "assisted", true);
-        json_put_identity(row, join_player(&entry->join));
+        json_put_identity(row, join_player(ledger_join(ledger, entry)));
         json_put_text(row, "address", subnet_text(holder->address).text);
         json_put_count(row, "gateway", holder->gateway);
         json_put_count(row, "idle_s", holder->idle_ticks / TICKS_PER_S);

@@ -104,12 +104,13 @@ void admin_keep_time(Lead *lead, uint64_t unix_s) {
                        SECONDS(moderation->announced_until_unix_s - unix_s));
 }
 
-static bool belongs_to(const SeatEntry *entry, Key player) {
-    return seat_has_player(entry) && key_equal(join_player(&entry->join), player);
+static bool belongs_to(const Lead *lead, const SeatEntry *entry, Key player) {
+    return seat_has_player(entry) &&
+           key_equal(join_player(ledger_join(&lead->ledger, entry)), player);
 }
 
 static void expel(Lead *lead, const SeatEntry *entry, Farewell why) {
-    seat_table_expel(&lead->seat_table, entry->join.seat, why);
+    seat_table_expel(&lead->seat_table, entry->seat, why);
     lead->settles_at = replay_buffer_head(&lead->replay) + 1;
 }
 
@@ -119,8 +120,8 @@ const char *admin_ban(Lead *lead, const Ban *ban, unsigned *expelled) {
     *expelled = 0;
     LIST_EACH (entry, &lead->ledger.seats) {
         if (seat_has_player(entry) &&
-            ban_covers(ban, join_player(&entry->join),
-                       seat_state(&lead->seat_table, entry->join.seat)->address)) {
+            ban_covers(ban, join_player(ledger_join(&lead->ledger, entry)),
+                       seat_state(&lead->seat_table, entry->seat)->address)) {
             expel(lead, entry, ban_farewell(ban, ban->unix_s));
             ++*expelled;
         }
@@ -131,7 +132,7 @@ const char *admin_ban(Lead *lead, const Ban *ban, unsigned *expelled) {
 bool admin_kick(Lead *lead, Key player, const char *reason) {
     bool found = false;
     LIST_EACH (entry, &lead->ledger.seats) {
-        if (belongs_to(entry, player)) {
+        if (belongs_to(lead, entry, player)) {
             expel(lead, entry, farewell_from_host(FAREWELL_KICKED, reason));
             found = true;
         }
@@ -157,7 +158,8 @@ static bool vet_name(Lead *lead, Score line) {
 unsigned admin_vet_names(Lead *lead) {
     unsigned changed = 0;
     LIST_EACH (entry, &lead->ledger.seats)
-        changed += seat_has_player(entry) && vet_name(lead, score_for(&entry->join, 0));
+        changed += seat_has_player(entry) &&
+                   vet_name(lead, score_for(ledger_join(&lead->ledger, entry), 0));
     LIST_EACH (left, &lead->ledger.departed)
         changed += left->kind != KIND_HOUSE && vet_name(lead, *left);
     return changed;
@@ -165,8 +167,8 @@ unsigned admin_vet_names(Lead *lead) {
 
 const char *admin_name_of(const Lead *lead, Key player) {
     LIST_EACH (entry, &lead->ledger.seats) {
-        if (belongs_to(entry, player))
-            return entry->join.name;
+        if (belongs_to(lead, entry, player))
+            return ledger_join(&lead->ledger, entry)->name;
     }
     LIST_EACH (left, &lead->ledger.departed) {
         if (key_equal(left->player, player))

@@ -2,7 +2,7 @@
 
 #include "shard/lead/seats/input_queue.h"
 
-enum { SEATS_AHEAD = 12 };
+enum { SEATS_AHEAD = 24 };
 
 static Wire send_to(Broadcast *broadcast, unsigned slot, ClusterType type) {
     return mesh_send(broadcast->mesh, broadcast->watchers->gateways[slot], type);
@@ -50,8 +50,7 @@ static void share_seats(Broadcast *broadcast, const Ledger *ledger, SeatTable *s
         if (!entry->taken)
             continue;
         Seat seat = (Seat)(entry - ledger->seats.items);
-        if ((size_t)seat + SEATS_AHEAD < seat_table->seats.count)
-            __builtin_prefetch(seat_table->seats.items[seat + SEATS_AHEAD].tardiest);
+        seat_queue_prefetch(&seat_table->queues, (size_t)seat + SEATS_AHEAD);
         SeatUpdate news = {seat, entry->score, input_queue_take_arrival(seat_table, seat)};
         SlotSet told = audience_of_seat(broadcast, seat);
         SLOTS_EACH (slot, told)
@@ -128,7 +127,7 @@ void leaderboard_fill(Leaderboard *board, const Ranking *ranking, const Ledger *
 
     board->seats.count = 0;
     LIST_EACH (entry, &ledger->seats) {
-        const Join *join = &entry->join;
+        const Join *join = ledger_join(ledger, entry);
         const RankedRow *row =
             entry->taken ? ranking_find(ranking, join_player(join), join->kind) : NULL;
         if (!row)

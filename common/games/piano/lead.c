@@ -189,7 +189,7 @@ static void count_seats(Ledger *ledger) {
     unsigned kinds[KIND_COUNT] = {0};
     round->volunteers = 0;
     LIST_EACH (entry, &ledger->seats) {
-        kinds[entry->join.kind] += entry->taken;
+        kinds[entry->kind] += entry->taken;
         round->volunteers += (entry->game_state & SEAT_VOLUNTEERS) != 0;
     }
     round->led = kinds[KIND_PLAYER] > kinds[KIND_BOT];
@@ -207,7 +207,7 @@ static bool add_up_pulls(const PianoLead *lead, Ledger *ledger) {
             continue;
         entry->game_state |= SEAT_TOOK_PART;
         pull_sum_add(&all, *pull);
-        if (entry->join.kind == KIND_PLAYER)
+        if (entry->kind == KIND_PLAYER)
             pull_sum_add(&people, *pull);
     }
     round->tied = (uint16_t)all.ropes;

@@ -27,8 +27,8 @@ static GameMoment *add_moment(GameMoments *found, uint8_t kind, Seat seat, Tick 
 
 static void follow_score(const Ledger *ledger, bool last, const SeatEntry *entry,
                          PlayerHistory *dog, GameMoments *found) {
-    if (!dog->seen || dog->tenancy != entry->join.tenancy)
-        *dog = (PlayerHistory){true, entry->join.tenancy, .score = entry->score};
+    if (!dog->seen || dog->tenancy != ledger_join(ledger, entry)->tenancy)
+        *dog = (PlayerHistory){true, ledger_join(ledger, entry)->tenancy, .score = entry->score};
     if (entry->score > dog->score) {
         dog->first_home = dog->brought ? dog->first_home : ledger->tick;
         dog->last_home = ledger->tick;
@@ -37,7 +37,7 @@ static void follow_score(const Ledger *ledger, bool last, const SeatEntry *entry
     dog->score = entry->score;
     if (dog->brought == 0 || (!last && ledger->tick - dog->last_home < LULL_TICKS))
         return;
-    GameMoment *moment = add_moment(found, FLOCK_HOME, entry->join.seat, dog->first_home);
+    GameMoment *moment = add_moment(found, FLOCK_HOME, entry->seat, dog->first_home);
     moment->size = dog->brought;
     (void)snprintf(moment->text, sizeof moment->text, "brings %u sheep home", dog->brought);
     dog->brought = 0;
@@ -73,7 +73,7 @@ void sheep_game_find_moments(const Ledger *ledger, bool last, Bytes *memory, Gam
     PlayerHistory *dogs = (PlayerHistory *)memory->items;
     LIST_EACH (entry, &ledger->seats)
         if (entry->taken)
-            follow_score(ledger, last, entry, &dogs[entry->join.seat], found);
+            follow_score(ledger, last, entry, &dogs[entry->seat], found);
     if (ledger->tick % TICKS_PER_CENSUS == 0)
         follow_raids(ledger, dogs, found);
 }

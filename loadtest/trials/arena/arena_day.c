@@ -64,7 +64,7 @@ static void note_bids(DayObserver *watch, const Match *match) {
 }
 
 static bool is_house_dog(const SeatEntry *entry) {
-    return entry && entry->taken && entry->join.kind == KIND_HOUSE;
+    return entry && entry->taken && entry->kind == KIND_HOUSE;
 }
 
 static void watch_census(DayObserver *watch, const Match *match) {

@@ -29,7 +29,7 @@ static bool has_flock(const Ledger *ledger, Seat seat) {
 /* Whether it is done. */
 static bool watch(Newcomer *newcomer, const Ledger *ledger) {
     const SeatEntry *entry = ledger_seat(ledger, newcomer->player->client.welcome.seat);
-    if (entry && !newcomer->marked_at && has_flock(ledger, entry->join.seat))
+    if (entry && !newcomer->marked_at && has_flock(ledger, entry->seat))
         newcomer->marked_at = ledger->tick;
     return (entry && entry->score > 0 && newcomer->marked_at) ||
            ledger->tick - newcomer->joined_at >= PATIENCE_TICKS;

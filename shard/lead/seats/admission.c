@@ -32,10 +32,10 @@ void admission_queue(SeatTable *table, NodeId gateway, const JoinRequest *reques
 
 static void hand_over(SeatTable *table, Seat seat, SeatState state, JoinReplyKind kind) {
     state.held_since = table->frame->tick;
-    state.credit = seat_state(table, seat)->credit;
     seat_table_hold(table, seat, state);
+    uint32_t applied = seat_queue(&table->queues, seat)->applied;
     queue_reply(table, state.gateway,
-                (JoinReply){kind, state.ticket, seat, state.applied, table->frame->tick});
+                (JoinReply){kind, state.ticket, seat, applied, table->frame->tick});
 }
 
 static bool seat_newcomer(SeatTable *table, Join join, SeatState state) {
@@ -43,7 +43,7 @@ static bool seat_newcomer(SeatTable *table, Join join, SeatState state) {
     if (join.seat == SEAT_NONE)
         return false;
     if (join.seat < table->ledger->seats.count)
-        join.tenancy = table->ledger->seats.items[join.seat].join.tenancy + 1;
+        join.tenancy = table->ledger->joins.items[join.seat].tenancy + 1;
     if (join.kind == KIND_HOUSE)
         house_name(join.seat, join.name);
     *LIST_PUSH(&table->frame->joins) = join;
@@ -71,14 +71,16 @@ static bool has_identity(const JoinRequest *request, const Join *join) {
 /* The seat that a connection had before its gateway lost the lead, if its token still opens it. */
 static const SeatEntry *seat_claimed_by(SeatTable *table, const JoinRequest *request) {
     const SeatEntry *entry = ledger_seat(table->ledger, request->seat);
-    bool opens = entry && entry->join.kind != KIND_HOUSE && has_token(request, entry->join.token);
+    bool opens = entry && entry->kind != KIND_HOUSE &&
+                 has_token(request, ledger_join(table->ledger, entry)->token);
     return opens && !seat_state(table, request->seat)->leaving ? entry : NULL;
 }
 
 static const SeatEntry *seat_with_token(SeatTable *table, Key token) {
     SEAT_INDEX_EACH (seat, &table->by_token, token.bytes) {
         const SeatEntry *entry = ledger_seat(table->ledger, seat);
-        if (entry && !seat_state(table, seat)->leaving && key_equal(entry->join.token, token))
+        if (entry && !seat_state(table, seat)->leaving &&
+            key_equal(ledger_join(table->ledger, entry)->token, token))
             return entry;
     }
     return NULL;
@@ -94,7 +96,7 @@ static const SeatEntry *seat_of_player(SeatTable *table, const JoinRequest *requ
     SEAT_INDEX_EACH (seat, &table->by_identity, request->identity.bytes) {
         const SeatEntry *entry = ledger_seat(table->ledger, seat);
         const SeatState *state = seat_state(table, seat);
-        if (!entry || state->leaving || !has_identity(request, &entry->join))
+        if (!entry || state->leaving || !has_identity(request, ledger_join(table->ledger, entry)))
             continue;
         *has_seat = true;
         if (has_token(request, state->token))
@@ -129,7 +131,7 @@ static void take_new_name(SeatTable *table, const JoinRequest *request, const Jo
  * That must not evict the one that took its place. */
 static void resume(SeatTable *table, NodeId gateway, const JoinRequest *request,
                    const SeatEntry *entry) {
-    const SeatState *held = seat_state(table, entry->join.seat);
+    const SeatState *held = seat_state(table, entry->seat);
     if (held->gateway && held->gateway != gateway && held->held_since > request->as_of) {
         queue_reply(table, gateway,
                     (JoinReply){.kind = REPLY_OVERTAKEN, .ticket = request->ticket});
@@ -137,11 +139,11 @@ static void resume(SeatTable *table, NodeId gateway, const JoinRequest *request,
     }
     SeatState state = state_for(gateway, request);
     state.token = key_is_blank(request->resume) ? request->token : request->resume;
-    state.applied = entry->applied;
     if (key_is_blank(request->resume))
-        take_new_name(table, request, &entry->join);
-    hand_over(table, entry->join.seat, state,
-              key_equal(entry->join.token, request->token) ? REPLY_SEATED : REPLY_RESUMED);
+        take_new_name(table, request, ledger_join(table->ledger, entry));
+    hand_over(table, entry->seat, state,
+              key_equal(ledger_join(table->ledger, entry)->token, request->token) ? REPLY_SEATED
+                                                                                  : REPLY_RESUMED);
 }
 
 static Vec place_avatar(const SeatTable *table, Placement placement) {
@@ -210,8 +212,8 @@ static bool answer_request(SeatTable *table, NodeId gateway, const JoinRequest *
     const SeatEntry *entry = seat_opened_by(table, request, &has_seat);
     Join join = {.kind = request->kind, .token = request->token, .identity = request->identity};
     Subnet address = subnet_parse(request->address);
-    const Ban *ban =
-        moderation_find_ban(table->moderation, join_player(entry ? &entry->join : &join), address);
+    const Ban *ban = moderation_find_ban(
+        table->moderation, join_player(entry ? ledger_join(table->ledger, entry) : &join), address);
     Farewell why;
     uint32_t place = 0;
     if (ban)
@@ -253,8 +255,7 @@ static void keep_house_dogs(SeatTable *table) {
     SEATS_EACH (seat, &table->unheld) {
         if (!seat_set_has(&table->house, seat))
             continue;
-        SeatState held = {.gateway = table->gateways.items[seat % table->gateways.count],
-                          .applied = ledger_seat(table->ledger, seat)->applied};
+        SeatState held = {.gateway = table->gateways.items[seat % table->gateways.count]};
         hand_over(table, seat, held, REPLY_SEATED);
     }
     size_t joins_most = MAX(JOINS_PER_FRAME, table->rules.house_dogs / HOUSE_SEATING_TICKS + 1);

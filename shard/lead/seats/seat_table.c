@@ -6,8 +6,7 @@ enum { RECLAIM_TICKS = 10 * TICKS_PER_S };
 void seat_table_free(SeatTable *table) {
     LIST_FREE(&table->gateways);
     LIST_FREE(&table->seats);
-    for (size_t place = 0; place < COUNT_OF(table->inputs); place++)
-        LIST_FREE(&table->inputs[place]);
+    seat_queues_free(&table->queues);
     LIST_FREE(&table->joins);
     seat_index_free(&table->by_token);
     seat_index_free(&table->by_identity);
@@ -37,7 +36,8 @@ static void count_holder(SeatTable *table, const SeatState *state, int change) {
 
 static void release(SeatTable *table, Seat seat) {
     count_holder(table, seat_state(table, seat), -1);
-    seat_state(table, seat)->gateway = 0;
+    seat_queues_add(&table->queues, seat); /* the host may expel it before the first frame */
+    seat_state(table, seat)->gateway = seat_queue(&table->queues, seat)->gateway = 0;
     seat_set_add(&table->unheld, seat);
 }
 
@@ -52,6 +52,7 @@ static void evict(SeatTable *table, Seat seat) {
 
 void seat_table_add(SeatTable *table, const Join *join) {
     seat_state(table, join->seat)->kind = join->kind;
+    seat_queues_add(&table->queues, join->seat);
     seat_set_remove(&table->vacant, join->seat);
     seat_set_add(&table->unheld, join->seat);
     if (join->kind == KIND_HOUSE) {
@@ -68,6 +69,8 @@ void seat_table_hold(SeatTable *table, Seat seat, SeatState state) {
     evict(table, seat);
     state.kind = seat_state(table, seat)->kind;
     *seat_state(table, seat) = state;
+    const SeatEntry *entry = ledger_seat(table->ledger, seat);
+    seat_queues_restart(&table->queues, seat, state.gateway, entry ? entry->applied : 0);
     count_holder(table, &state, 1);
     seat_set_remove(&table->unheld, seat);
     seat_index_put(&table->by_address, seat, state.address.first.bytes);
@@ -109,6 +112,7 @@ void seat_table_expel(SeatTable *table, Seat seat, Farewell why) {
             (PendingRefusal){state->gateway, {state->ticket, .farewell = why}};
     release(table, seat);
     state->leaving = true;
+    seat_queue(&table->queues, seat)->queued = 0;
 }
 
 bool seat_table_expel_idle(SeatTable *table) {
@@ -117,10 +121,10 @@ bool seat_table_expel_idle(SeatTable *table) {
     Seat longest = SEAT_NONE;
     uint32_t most_ticks = 0;
     for (size_t i = 0; i < table->idle.count; i++) {
-        const SeatState *state = seat_state(table, table->idle.seats[i]);
-        if (seat_is_idle(table, state) && state->activity.idle_ticks > most_ticks) {
+        const InputQueue *queue = seat_queue(&table->queues, table->idle.seats[i]);
+        if (seat_is_idle(table, queue) && queue->activity.idle_ticks > most_ticks) {
             longest = table->idle.seats[i];
-            most_ticks = state->activity.idle_ticks;
+            most_ticks = queue->activity.idle_ticks;
         }
     }
     if (longest != SEAT_NONE)
@@ -144,7 +148,7 @@ static void index_seats(SeatTable *table) {
         seat_set_add(&table->vacant, (Seat)seat);
     LIST_EACH (entry, &table->ledger->seats) {
         if (entry->taken)
-            seat_table_add(table, &entry->join);
+            seat_table_add(table, ledger_join(table->ledger, entry));
     }
 }
 
@@ -173,6 +177,7 @@ void seat_table_expire(SeatTable *table) {
         if (!seat_state(table, seat)->leaving)
             continue;
         *LIST_PUSH(&table->frame->leaves) = seat;
+        seat_queue(&table->queues, seat)->queued = 0;
         seat_set_remove(&table->unheld, seat);
         seat_index_remove(&table->by_token, seat);
         seat_index_remove(&table->by_identity, seat);
@@ -186,7 +191,7 @@ static void send_replies(SeatTable *table, NodeId gateway, bool introduced) {
     replies->names.count = replies->replies.count = replies->refusals.count = 0;
     for (size_t seat = 1; !introduced && seat < table->ledger->seats.count; seat++) {
         if (table->ledger->seats.items[seat].taken)
-            *LIST_PUSH(&replies->names) = join_seat_name(&table->ledger->seats.items[seat].join);
+            *LIST_PUSH(&replies->names) = join_seat_name(&table->ledger->joins.items[seat]);
     }
     LIST_EACH (join, &table->frame->joins)
         *LIST_PUSH(&replies->names) = join_seat_name(join);
@@ -209,12 +214,13 @@ static void list_renamed(SeatTable *table) {
     table->replies.renamed.count = 0;
     LIST_EACH (edit, &table->frame->player_edits) {
         LIST_EACH (entry, &table->ledger->seats) {
+            const Join *join = ledger_join(table->ledger, entry);
             if (edit->kind != EDIT_NAME || !entry->taken ||
-                !key_equal(join_player(&entry->join), edit->player) ||
+                !key_equal(join_player(join), edit->player) ||
                 table->replies.renamed.count == SEATS_MAX)
                 continue;
             SeatName *seat_name = LIST_PUSH(&table->replies.renamed);
-            *seat_name = join_seat_name(&entry->join);
+            *seat_name = join_seat_name(join);
             text_copy(seat_name->name, sizeof seat_name->name, edit->name);
         }
     }

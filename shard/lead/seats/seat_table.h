@@ -6,8 +6,8 @@
 #include "common/cluster/mesh.h"
 #include "common/state/ledger.h"
 #include "proto/base/seat_set.h"
-#include "shard/lead/seats/idle_seats.h"
 #include "shard/lead/seats/seat_index.h"
+#include "shard/lead/seats/seat_queues.h"
 #include "shard/lead/seats/waiting_line.h"
 #include "shard/moderation/moderation.h"
 
@@ -27,19 +27,10 @@ typedef struct {
 
 enum { JOINS_PER_FRAME = 256 };
 
-/* What every tick reads comes first, so that a crowd's states take fewer lines of the cache. */
 typedef struct {
     NodeId gateway; /* 0 while nobody holds it */
     Kind kind;
     bool leaving;
-    bool sends_singly; /* its latest input came alone */
-    uint8_t credit;
-    uint8_t spare_ticks; /* for which one input may still wait behind another */
-    uint8_t queued;      /* inputs, which follow the one numbered `applied` */
-    uint32_t applied;
-    Activity activity;
-    Arrival tardiest[TICKS_PER_SNAPSHOT]; /* by number, in turn; since its gateway was last told */
-
     uint32_t ticket;
     Subnet address; /* of its latest holder */
     Key token;      /* that its latest holder came back with, which may not be the ledger's */
@@ -75,9 +66,7 @@ typedef struct {
     Headcount headcounts[GATEWAYS_MAX]; /* beside those */
     size_t introduced;                  /* how many of them have had every seat's name */
     LIST(SeatState) seats;              /* by seat */
-    /* By place in the queue, and then by seat. Queues are short, so a tick reads only the first
-     * one or two of these, from end to end. */
-    LIST(Input) inputs[INPUTS_UNACKED_MAX];
+    SeatQueues queues;
     LIST(WaitingJoin) joins;
     WaitingLine line;
     SeatRequests requests;
@@ -100,9 +89,12 @@ static inline SeatState *seat_state(SeatTable *table, Seat seat) {
     return LIST_AT(&table->seats, seat);
 }
 
-static inline bool seat_is_idle(const SeatTable *table, const SeatState *state) {
-    return state->activity.idle_ticks >= table->rules.idle_ticks && table->rules.idle_ticks > 0 &&
-           !state->leaving && state->kind != KIND_HOUSE;
+/* The queue is asked first, so that a tick need not read the state of a seat in play. */
+static inline bool seat_is_idle(const SeatTable *table, const InputQueue *queue) {
+    if (table->rules.idle_ticks == 0 || queue->activity.idle_ticks < table->rules.idle_ticks)
+        return false;
+    const SeatState *state = &table->seats.items[queue->seat];
+    return !state->leaving && state->kind != KIND_HOUSE;
 }
 
 static inline void queue_reply(SeatTable *table, NodeId gateway, JoinReply reply) {
@@ -113,7 +105,7 @@ void seat_table_free(SeatTable *table);
 
 /* Counts a seat that the ledger has, or that the frame gives out. Nobody holds it yet. */
 void seat_table_add(SeatTable *table, const Join *join);
-/* Gives a seat to the state's gateway, in place of any holder that it has. */
+/* Gives a seat to the state's gateway, in place of any holder that it has, with an empty queue. */
 void seat_table_hold(SeatTable *table, Seat seat, SeatState state);
 
 void seat_table_remove_gateway(SeatTable *table, NodeId gateway);

@@ -114,8 +114,7 @@ static const TestClient *ban_a_watcher(TestClients *group) {
     const TestClient *player = test_clients_join(group, 0, person(7));
     const TestClient *same = test_clients_join(group, 1, watcher(7, ""));
     Lead *lead = test_clients_lead(group);
-    Ban ban = {.player =
-                   join_player(&ledger_seat(&lead->ledger, player->client.welcome.seat)->join)};
+    Ban ban = {.player = join_player(&lead->ledger.joins.items[player->client.welcome.seat])};
     assert_null(admin_ban(lead, &ban, &(unsigned){0}));
     test_clients_expect_farewell(group, player, FAREWELL_BANNED);
     return same;

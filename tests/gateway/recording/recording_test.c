@@ -197,7 +197,7 @@ static void names_are_as_the_rules_now_have_them_and_no_secret_is_kept(void **st
     const Ledger *ledger = lead_ledger(local_cluster_lead(scene->valley->group->cluster));
     const Join *joins[COUNT_OF(names)];
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        joins[i] = &ledger_seat(ledger, users[i]->client.welcome.seat)->join;
+        joins[i] = &ledger->joins.items[users[i]->client.welcome.seat];
 
     Moderation rules = {.skeleton_of = name_skeleton};
     assert_true(moderation_block(&rules, "rude"));
@@ -228,9 +228,8 @@ static void a_struck_score_is_in_no_table_and_makes_no_moment(void **state) {
     Seat winner = show_result(scene)->standings.best[0].who.seat;
     const Ledger *ledger = lead_ledger(local_cluster_lead(scene->valley->group->cluster));
     bool found = false;
-    assert_true(score_store_strike(scene->valley->store, 1,
-                                   join_player(&ledger_seat(ledger, winner)->join), &found,
-                                   &scene->error));
+    assert_true(score_store_strike(
+        scene->valley->store, 1, join_player(&ledger->joins.items[winner]), &found, &scene->error));
     assert_true(found);
 
     const RecordingIndex *index = record(scene, 1);

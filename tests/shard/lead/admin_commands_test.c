@@ -23,8 +23,12 @@ static SeatEntry *seat_of(TestClients *group, const TestClient *user) {
     return ledger_seat(lead_ledger(local_cluster_lead(group->cluster)), user->client.welcome.seat);
 }
 
+static const Join *join_of(TestClients *group, const TestClient *user) {
+    return ledger_join(lead_ledger(local_cluster_lead(group->cluster)), seat_of(group, user));
+}
+
 static Key player_of(TestClients *group, const TestClient *user) {
-    return join_player(&seat_of(group, user)->join);
+    return join_player(join_of(group, user));
 }
 
 static TestClient *arrive_from(TestClients *group, const char *address, Hello hello) {
@@ -141,9 +145,9 @@ static void a_blocked_word_leaves_names_now_and_later(void **state) {
     moderation_block(lead->moderation, "wolf");
     assert_int_equal(admin_vet_names(lead), 2);
     TEST_CLIENTS_UNTIL(group, admin_settled(lead));
-    assert_memory_equal(seat_of(group, here)->join.name, "Dog ", 4);
+    assert_memory_equal(join_of(group, here)->name, "Dog ", 4);
     assert_memory_equal(lead_ledger(lead)->departed.items[0].name, "Dog ", 4);
-    assert_string_equal(seat_of(group, meg)->join.name, "Meg");
+    assert_string_equal(join_of(group, meg)->name, "Meg");
     assert_memory_equal(
         test_clients_join(group, 0, (Hello){.name = "w.o.l.f"})->client.welcome.name, "Dog ", 4);
     test_clients_destroy(group);

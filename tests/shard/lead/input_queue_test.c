@@ -13,8 +13,8 @@ typedef struct {
 static int set_up(void **state) {
     Rig *rig = *state = NEW(Rig, 1);
     rig->table = (SeatTable){.ledger = &rig->ledger, .frame = &rig->frame};
-    seat_state(&rig->table, 1)->gateway = GATEWAY;
-    seat_state(&rig->table, 900)->gateway = GATEWAY;
+    seat_queues_restart(&rig->table.queues, 1, GATEWAY, 0);
+    seat_queues_restart(&rig->table.queues, 900, GATEWAY, 0);
     return 0;
 }
 
@@ -67,6 +67,17 @@ static void a_run_that_leaves_a_hole_overflows_or_is_a_strangers_is_ignored(void
     expect_each_in_order(*state, 2, 1);
 }
 
+static void a_seat_that_changes_gateway_loses_its_inputs_and_disturbs_no_other(void **state) {
+    Rig *rig = *state;
+    const SeatRun runs[] = {{1, 5, 1}, {900, 6, 1}, {901, 1, 1}};
+    send_runs(rig, runs, COUNT_OF(runs));
+    seat_queues_restart(&rig->table.queues, 1, GATEWAY + 1, 0);
+    seat_queues_restart(&rig->table.queues, 2, GATEWAY + GATEWAYS_MAX, 0);
+    const SeatRun later[] = {{1, 1, 1}, {2, 1, 1}, {900, 1, 7}};
+    send_runs(rig, later, COUNT_OF(later));
+    expect_each_in_order(rig, 0, 7);
+}
+
 static void a_message_is_malformed_unless_its_runs_add_up_to_its_inputs(void **state) {
     Rig *rig = *state;
     send_runs(rig, &(SeatRun){1, 2, 1}, 1);
@@ -90,6 +101,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(inputs_come_out_once_and_in_order_however_runs_overlap),
         RIG_TEST(a_run_that_leaves_a_hole_overflows_or_is_a_strangers_is_ignored),
+        RIG_TEST(a_seat_that_changes_gateway_loses_its_inputs_and_disturbs_no_other),
         RIG_TEST(a_message_is_malformed_unless_its_runs_add_up_to_its_inputs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -113,7 +113,7 @@ static void a_tab_whose_token_the_lead_forgot_gets_its_own_seat_and_not_another_
         JoinRequest again = {.ticket = 77,
                              .as_of = UINT32_MAX,
                              .resume = {{9}},
-                             .identity = ledger_seat(ledger_of(group), seat)->join.identity,
+                             .identity = ledger_of(group)->joins.items[seat].identity,
                              .seat = seat};
         admission_queue(table, gateway, &again);
         TEST_CLIENTS_UNTIL(group, table->joins.count == 0);
@@ -285,7 +285,7 @@ static TestClient *arrive(Evening *evening, Person *person) {
     uint8_t wants = rng_below(&evening->rng, 3) ? WANTS_ALL : WANT_STANDINGS;
     TestClient *tab = open_tab(evening->group, rng_below(&evening->rng, 2), hello, wants);
     const Welcome *welcome = &tab->client.welcome;
-    person->digest = join_player(&ledger_seat(ledger_of(evening->group), welcome->seat)->join);
+    person->digest = join_player(&ledger_of(evening->group)->joins.items[welcome->seat]);
     if (!person->name[0])
         text_copy(person->name, sizeof person->name, welcome->name);
     assert_string_not_equal(welcome->name, "");

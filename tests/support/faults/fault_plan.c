@@ -134,10 +134,10 @@ static bool turn_day(FaultPlan *fault_plan, Lead *lead) {
 static bool edit_player(Lead *lead) {
     LIST_EACH (entry, &lead->ledger.seats) {
         if (entry->score > 0)
-            return admin_strike_score(lead, join_player(&entry->join));
+            return admin_strike_score(lead, join_player(ledger_join(&lead->ledger, entry)));
     }
     const SeatEntry *first = ledger_seat(&lead->ledger, 1);
-    return first && !admin_rename(lead, join_player(&first->join), "Renamed");
+    return first && !admin_rename(lead, join_player(ledger_join(&lead->ledger, first)), "Renamed");
 }
 
 /* Always the same one, so that the others still have to keep their seats. */

@@ -116,7 +116,7 @@ static void learn(Oracle *oracle, Span frame) {
         sim_fail(oracle->sim, "a held valley has sheep at tick %u", expected.tick);
     uint32_t players = 0;
     LIST_EACH (entry, &ledger->seats)
-        players += entry->taken && entry->join.kind != KIND_HOUSE;
+        players += entry->taken && entry->kind != KIND_HOUSE;
     if (players > oracle->max_players)
         sim_fail(oracle->sim, "%u players at tick %u pass the limit", players, expected.tick);
 }

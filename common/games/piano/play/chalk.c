@@ -29,7 +29,7 @@ static void pass_on(Ledger *ledger) {
         SeatEntry *entry = &ledger->seats.items[(last + i) % ledger->seats.count];
         if (entry->game_state & SEAT_VOLUNTEERS) {
             entry->game_state &= ~(uint32_t)SEAT_VOLUNTEERS;
-            round->foreman = entry->join.seat;
+            round->foreman = entry->seat;
             restart_patience(state);
         }
     }
@@ -37,7 +37,7 @@ static void pass_on(Ledger *ledger) {
 
 static void take_request(Ledger *ledger, SeatEntry *entry, Request request) {
     Round *round = &piano_state(ledger)->round;
-    Seat seat = entry->join.seat;
+    Seat seat = entry->seat;
     if (request.kind == REQUEST_RESIGN) {
         entry->game_state &= ~(uint32_t)SEAT_VOLUNTEERS;
         if (seat == round->foreman)

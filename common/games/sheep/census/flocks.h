@@ -48,7 +48,7 @@ static inline void seat_note_busy(Ledger *ledger, Seat seat) {
 
 /* A person who has yet to score, for the first three minutes of play. */
 static inline bool seat_is_newcomer(const SeatEntry *entry) {
-    return entry && entry->taken && entry->join.kind == KIND_PLAYER && entry->score == 0 &&
+    return entry && entry->taken && entry->kind == KIND_PLAYER && entry->score == 0 &&
            entry->applied < 180 * TICKS_PER_S;
 }
 

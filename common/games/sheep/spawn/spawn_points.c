@@ -233,7 +233,7 @@ void spawn_points_keep_people_without_sheep(SpawnPoints *points, const Ledger *l
     }
     size_t kept = 0;
     LIST_EACH (dog, &points->waiting) {
-        if (dog->entry->join.kind == KIND_PLAYER &&
+        if (dog->entry->kind == KIND_PLAYER &&
             spatial_grid_have_room(&points->free_flocks, dog->entry->place, IN_SIGHT_M))
             points->waiting.items[kept++] = *dog;
     }
@@ -275,7 +275,7 @@ static bool find_near_dog(SpawnPoints *points, bool favours_newcomers, Spawn *sp
                 spatial_grid_have_room(&points->flocks, place, apart_m) &&
                 (!is_favoured || spatial_grid_have_room(&points->dogs, place, apart_m))) {
                 spawn->place = place;
-                spawn->seat = dog->join.seat;
+                spawn->seat = dog->seat;
                 return settle(points, spawn);
             }
         }

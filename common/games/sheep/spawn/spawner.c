@@ -126,7 +126,7 @@ void spawner_add_flocks(SpawnPoints *points, const Ledger *ledger, Frame *frame)
     uint32_t dogs = 0, people = 0;
     LIST_EACH (entry, &ledger->seats) {
         dogs += entry->taken;
-        people += entry->taken && entry->join.kind == KIND_PLAYER;
+        people += entry->taken && entry->kind == KIND_PLAYER;
     }
     int64_t due = sheep_due(rules, ledger, frame, dogs);
     int64_t advance = (int64_t)people * FLOCKS_IN_ADVANCE * rules->flock_most;

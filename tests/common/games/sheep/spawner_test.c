@@ -117,7 +117,7 @@ static void the_lowest_scorers_are_sent_flocks_first(void **state) {
     Farm *farm = *state;
     tick(farm, 200, true);
     LIST_EACH (entry, &farm->ledger.seats) {
-        entry->score = entry->join.seat % 2 * 10;
+        entry->score = entry->seat % 2 * 10;
         entry->game_state = farm->ledger.tick - 60 * TICKS_PER_S;
     }
     do
@@ -139,7 +139,7 @@ static void in_a_large_valley_the_waiting_dogs_take_turns(void **state) {
     } cases[] = {{1, 1}, {3000, 1}, {3001, 2}, {50000, 17}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         for (Seat seat = 1; seat <= cases[i].seats; seat++)
-            *LIST_AT(&farm->ledger.seats, seat) = (SeatEntry){.taken = true, .join.seat = seat};
+            *LIST_AT(&farm->ledger.seats, seat) = (SeatEntry){.taken = true, .seat = seat};
         Bytes queued = {0};
         size_t count = 0;
         for (unsigned turn = 0; turn < cases[i].turns; turn++) {
@@ -147,7 +147,7 @@ static void in_a_large_valley_the_waiting_dogs_take_turns(void **state) {
             spawn_points_queue_dogs(&farm->supply, &farm->ledger, &(Frame){.tick = DAY_TICKS});
             assert_in_range(farm->supply.waiting.count, 1, 3000);
             LIST_EACH (dog, &farm->supply.waiting) {
-                uint8_t *times = LIST_AT(&queued, dog->entry->join.seat);
+                uint8_t *times = LIST_AT(&queued, dog->entry->seat);
                 assert_int_equal(++*times, 1);
                 count++;
             }
@@ -196,7 +196,7 @@ static void a_person_with_no_sheep_in_sight_gets_some_ahead_of_the_ration(void *
     Farm *farm = *state;
     tick(farm, 2, true);
     farm->ledger.day.ends_at = UINT32_MAX; /* so that no more fall due */
-    farm->ledger.seats.items[2].join.kind = KIND_PLAYER;
+    farm->ledger.seats.items[2].kind = KIND_PLAYER;
     uint32_t at_dawn = farm->ledger.spawned, first = 0;
     for (unsigned i = 0; i < 120 * TICKS_PER_S; i++) {
         tick(farm, 0, false);
@@ -218,7 +218,7 @@ static void seat_people_among_ten_folds(Farm *farm) {
     tick(farm, 100, true);
     farm->ledger.day.ends_at = UINT32_MAX;
     LIST_EACH (entry, &farm->ledger.seats)
-        entry->join.kind = KIND_PLAYER;
+        entry->kind = KIND_PLAYER;
 }
 
 static void each_fold_adds_a_person_served_at_once(void **state) {
