@@ -108,14 +108,15 @@ test("an evening, from the hold to the export", async (evening) => {
 
   await evening.test("every button is within reach on a phone", async () => {
     await host.page.setViewportSize(PHONE.viewport);
-    const overhanging = (buttons) =>
-      buttons
+    // Found and measured in one step, since the page replaces buttons as it refreshes.
+    const overhanging = () =>
+      [...document.querySelectorAll("main button")]
         .filter((button) => {
           const panel = button.closest("section").getBoundingClientRect();
           return button.getBoundingClientRect().right > panel.right;
         })
         .map((button) => button.textContent);
-    assert.deepEqual(await host.page.locator("main button").evaluateAll(overhanging), []);
+    assert.deepEqual(await host.page.evaluate(overhanging), []);
     await host.page.setViewportSize(DESK.viewport);
   });
 
