@@ -79,6 +79,13 @@ const char *form_text_or_none(Form *form, const char *key, size_t capacity) {
     return text;
 }
 
+const char *form_name(Form *form) {
+    const char *name = form_text(form, "name", NAME_CAPACITY);
+    if (text_is_blank(name) || !name_skeleton(name).text[0])
+        form_refuse(form, 400, "The name must have a letter in it.");
+    return name;
+}
+
 const json_t *form_texts(Form *form, const char *key, size_t capacity) {
     const json_t *list = take(form, key);
     if (json_array_size(list) == 0)

@@ -25,6 +25,8 @@ bool form_flag(Form *form, const char *key);
 const char *form_text(Form *form, const char *key, size_t capacity);
 /* Where an empty text removes something. One that only looks empty is refused. */
 const char *form_text_or_none(Form *form, const char *key, size_t capacity);
+/* The field "name", for a person. */
+const char *form_name(Form *form);
 /* A list of texts; null after a failure. */
 const json_t *form_texts(Form *form, const char *key, size_t capacity);
 

@@ -1,12 +1,9 @@
 #include "shard/admin/actions.h"
 #include "shard/admin/passes.h"
 #include "shard/lead/admin_commands.h"
-#include "shard/moderation/unicode.h"
 
 bool act_grant(AdminAction *action) {
-    const char *name = form_text(&action->form, "name", NAME_CAPACITY);
-    if (text_is_blank(name) || !name_skeleton(name).text[0])
-        form_refuse(&action->form, 400, "The name must have a letter in it.");
+    const char *name = form_name(&action->form);
     ModeratorPass pass;
     if (!form_done(&action->form) ||
         !action_allowed(action, passes_grant(action->lead->moderation, name, &pass)))

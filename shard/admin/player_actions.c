@@ -113,9 +113,7 @@ bool act_code(AdminAction *action) {
 
 bool act_rename(AdminAction *action) {
     Key player = read_player(action);
-    const char *name = form_text(&action->form, "name", NAME_CAPACITY);
-    if (text_is_blank(name) || !name_skeleton(name).text[0])
-        form_refuse(&action->form, 400, "The name must have a letter in it.");
+    const char *name = form_name(&action->form);
     if (!form_done(&action->form) ||
         !action_allowed(action, admin_rename(action->lead, player, name)))
         return false;
