@@ -168,12 +168,13 @@ bool act_unban(AdminAction *action) {
 bool act_block(AdminAction *action) {
     Moderation *moderation = action->lead->moderation;
     const json_t *words = read_words(action);
-    size_t count = json_array_size(words);
+    size_t count = json_array_size(words), total = moderation->words.count;
     JSON_EACH (word, words) {
+        total += !moderation_find_word(moderation, json_string_value(word));
         if (!name_skeleton(json_string_value(word)).text[0])
             form_refuse(&action->form, 400, "\"%s\" has no letter in it.", json_string_value(word));
     }
-    if (moderation->words.count + count > BLOCKED_WORDS_MAX)
+    if (total > BLOCKED_WORDS_MAX)
         form_refuse(&action->form, 409, "At most %d words can be blocked.", BLOCKED_WORDS_MAX);
     if (!form_done(&action->form))
         return false;

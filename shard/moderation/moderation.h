@@ -110,6 +110,7 @@ void moderation_expire(Moderation *moderation, uint64_t unix_s);
 
 /* name_filter.c */
 bool moderation_give_name(Moderation *moderation, Key player, const char *name);
+const BlockedWord *moderation_find_word(const Moderation *moderation, const char *word);
 bool moderation_block(Moderation *moderation, const char *word);
 bool moderation_unblock(Moderation *moderation, const char *word);
 void moderation_index_word(const Moderation *moderation, BlockedWord *word); /* from its text */

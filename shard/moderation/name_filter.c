@@ -36,16 +36,22 @@ void moderation_index_word(const Moderation *moderation, BlockedWord *word) {
     word->letters = letters_of(word->skeleton.text);
 }
 
-bool moderation_unblock(Moderation *moderation, const char *word) {
+const BlockedWord *moderation_find_word(const Moderation *moderation, const char *word) {
     Skeleton skeleton = moderation->skeleton_of(word);
     LIST_EACH (blocked, &moderation->words) {
-        if (strcmp(blocked->skeleton.text, skeleton.text) == 0) {
-            LIST_REMOVE(&moderation->words, (size_t)(blocked - moderation->words.items));
-            moderation->edition++;
-            return true;
-        }
+        if (strcmp(blocked->skeleton.text, skeleton.text) == 0)
+            return blocked;
     }
-    return false;
+    return NULL;
+}
+
+bool moderation_unblock(Moderation *moderation, const char *word) {
+    const BlockedWord *blocked = moderation_find_word(moderation, word);
+    if (!blocked)
+        return false;
+    LIST_REMOVE(&moderation->words, (size_t)(blocked - moderation->words.items));
+    moderation->edition++;
+    return true;
 }
 
 bool moderation_block(Moderation *moderation, const char *word) {

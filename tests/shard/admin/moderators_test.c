@@ -1,4 +1,5 @@
 /* Moderators' passes, timed bans, the audit log and a pause, against real processes. */
+#include "shard/moderation/moderation.h"
 #include "tests/support/fixture.h"
 #include "tests/support/process/operating.h"
 #include "tests/support/waiting.h"
@@ -86,6 +87,22 @@ static void a_timed_ban_lifts_itself(void **state) {
     bots_start(cluster, 1);
 }
 
+static void a_word_that_is_blocked_again_does_not_count_against_the_limit(void **state) {
+    TestCluster *cluster = *state;
+    pen_start_lead(cluster, "");
+    WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
+    enum { AT_ONCE = 50 };
+    for (size_t word = 0; word < BLOCKED_WORDS_MAX;) {
+        char line[8 + 4 * AT_ONCE] = "block", *end = line + strlen(line);
+        for (size_t i = 0; i < AT_ONCE; i++, word++) /* in letters of which no two look alike */
+            end += snprintf(end, 5, " %c%c%c", "abdefghkpstxy"[word % 13],
+                            "abdefghkpstxy"[word / 13 % 13], "abdefghkpstxy"[word / 169]);
+        expect_said(cluster, line, "Blocked 50 words");
+    }
+    expect_said(cluster, "block aaa baa", "Blocked 2 words");
+    expect_command(cluster, "block aaa wolf", EXIT_FAILURE, "At most 2000 words");
+}
+
 /* As tests/fixtures/moderation-2.backup also has it. */
 static void expect_all_kept(TestCluster *cluster) {
     WAIT_UNTIL(cluster_runs_on(cluster, 1, 0));
@@ -139,6 +156,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CLUSTER_TEST(a_moderator_may_do_only_a_moderators_work_until_the_pass_is_revoked),
         CLUSTER_TEST(a_timed_ban_lifts_itself),
+        CLUSTER_TEST(a_word_that_is_blocked_again_does_not_count_against_the_limit),
         CLUSTER_TEST(all_of_it_lasts_through_a_kill_and_a_backup),
         CLUSTER_TEST(moderation_and_a_journal_of_format_2_still_open),
     };
