@@ -9,9 +9,8 @@ static bool within(float value, float limit) {
     return value >= -limit && value <= limit;
 }
 
-/* Loose bounds, inside which the step's fixed-point sums cannot overflow. It is always inlined,
- * since a call would wait for the ghost to be put together in memory. */
-static inline __attribute__((always_inline)) bool ghost_is_sane(SheepGhost ghost) {
+/* Loose bounds, inside which the step's fixed-point sums cannot overflow. */
+static bool ghost_is_sane(SheepGhost ghost) {
     return ghost.place.x >= 0 && ghost.place.x <= VALLEY_MAX_M && ghost.place.y >= 0 &&
            ghost.place.y <= VALLEY_MAX_M && within(ghost.velocity.x, 16) &&
            within(ghost.velocity.y, 16) && within(ghost.felt.x, 2) && within(ghost.felt.y, 2) &&
