@@ -1,4 +1,4 @@
-/* routes.h: what the lead answers on its admin port, as docs/admin.md describes it. */
+/* routes.h: what the lead answers on its admin port, as docs/admin-api.md describes it. */
 #pragma once
 
 #include "common/cluster/secret.h"

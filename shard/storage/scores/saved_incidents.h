@@ -6,7 +6,7 @@
 
 enum { INCIDENTS_STORED_MAX = 100000 };
 
-/* Those from number `first` on that are still kept, as docs/admin.md has them, with a `number`. */
+/* Those still kept from number `first` on, as docs/admin-api.md has them, with a `number`. */
 json_t *incidents_json(const IncidentLog *incident_log, uint64_t first);
 /* `boot` tells one start of the lead from another. Storing an incident twice stores it once. */
 bool saved_incidents_add(sqlite3 *store, int64_t boot, const json_t *incidents, Error *error);

@@ -1,4 +1,4 @@
-// The lead's admin port, as docs/admin.md describes it.
+// The lead's admin port, as docs/admin-api.md describes it.
 
 import { StoredText } from "../../base/stored_text";
 
