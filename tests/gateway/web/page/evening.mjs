@@ -151,6 +151,7 @@ test("an evening, from the hold to the export", async (evening) => {
     const own = () => ask("players").players.find(({ kind }) => kind === "player");
     cluster.command("rename", `${own().seat}`, FORMULA);
     const scorers = () => ask("players").players.filter(({ score }) => score > 0);
+    await moss.takeOverAndScore();
     await eventually(() => own().score > 0 && scorers().length >= 3);
     await host.press("End the day");
     await choose("End it");

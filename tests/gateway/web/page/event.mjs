@@ -55,9 +55,10 @@ test("an evening, from a scheduled start to a public result", async (evening) =>
   /** As if they kept coming back to the tab, so that no test waits for its timer. */
   const comesToRead = async ({ page }, id, text) => {
     const wanted = page.locator(`#${id}`).filter({ hasText: text });
-    for (let tries = 0; tries < 60 && !(await wanted.isVisible()); tries++) {
+    // Each return drops the answer to the one before, so a slow page needs longer between them.
+    for (let timeout = 500; timeout < 60_000 && !(await wanted.isVisible()); timeout *= 2) {
       await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
-      await wanted.waitFor({ timeout: 1_000 }).catch(() => {});
+      await wanted.waitFor({ timeout }).catch(() => {});
     }
     assert.ok(await wanted.isVisible(), `#${id} never read ${text}`);
   };
@@ -120,10 +121,10 @@ test("an evening, from a scheduled start to a public result", async (evening) =>
       await fly.reads("toast", "out of the ranks");
       assert.equal((await fly.playing()).autopilot, false);
       await fly.page.keyboard.press("r");
-      await Promise.all([fly.reads("place", "unranked"), moss.score()]);
-      await moss.touch();
-      await fly.reads("leaders", /1Moss\d+–Fly autopilot\d+/);
       await host.reads("players", "Fly autopilot");
+      await Promise.all([fly.takeOverAndScore(), moss.score().then(() => moss.touch())]);
+      await fly.reads("place", "unranked");
+      await fly.reads("leaders", /1Moss\d+–Fly autopilot\d+/);
       await shoot(fly, "autopilot");
     },
   );

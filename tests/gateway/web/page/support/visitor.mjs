@@ -252,6 +252,14 @@ export class Visitor {
     return this.until(marked, (seen) => this.herd(seen));
   }
 
+  /** With a mouse. In the paddock the autopilot may circle a flock for minutes, so none waits for it. */
+  async takeOverAndScore() {
+    const { width, height } = this.page.viewportSize();
+    await this.page.mouse.click(width / 2, height / 2);
+    await this.until(({ autopilot }) => !autopilot);
+    await this.score();
+  }
+
   /** A dog that always took the nearest flock would keep leaving one that was almost home. */
   async score() {
     await this.until(
