@@ -10,7 +10,7 @@ static bool within(float value, float limit) {
 }
 
 /* Loose bounds, inside which the step's fixed-point sums cannot overflow. */
-static bool ghost_is_sane(SheepGhost ghost) {
+INLINE bool ghost_is_sane(SheepGhost ghost) {
     return ghost.place.x >= 0 && ghost.place.x <= VALLEY_MAX_M && ghost.place.y >= 0 &&
            ghost.place.y <= VALLEY_MAX_M && within(ghost.velocity.x, 16) &&
            within(ghost.velocity.y, 16) && within(ghost.felt.x, 2) && within(ghost.felt.y, 2) &&
@@ -27,13 +27,15 @@ static bool floats_are_sane(const Sheep *sheep) {
     memcpy(&most, &(float){WIRE_FLOAT_MAX}, sizeof most);
     Mask wild = ints(0);
 #pragma GCC unroll 8
-    for (size_t next = 0; next < COUNT_OF(MAGNITUDES); next += LANES) {
-        size_t at = MIN(next, COUNT_OF(MAGNITUDES) - LANES);
+    for (size_t at = 0; at + LANES <= COUNT_OF(MAGNITUDES); at += LANES) {
         Ints fields;
         memcpy(&fields, (const char *)sheep + at * sizeof(int32_t), sizeof fields);
         wild |= (fields & *(const Ints *)&MAGNITUDES[at]) > most;
     }
-    return !any(wild);
+    /* A vector that overlapped the one before would wait for the sheep to reach memory. */
+    _Static_assert(offsetof(Sheep, bell_y) == sizeof *sheep - sizeof *sheep % sizeof(Ints),
+                   "one field is left over");
+    return !any(wild) && within(sheep->bell_y, WIRE_FLOAT_MAX);
 }
 
 /* The table leaves no padding, and one copy is much quicker than one for each field. */
