@@ -105,6 +105,15 @@ size_t wire_count(Wire *wire, size_t count, size_t limit);
 unsigned wire_choice(Wire *wire, unsigned value, unsigned count);
 #define WIRE_ENUM(wire, value, count) (*(value) = wire_choice(wire, *(value), count))
 
+/* For long lists whose items have no padding. The caller checks what was read. */
+#define WIRE_AS_IT_LIES(wire, list, limit)                                                         \
+    do {                                                                                           \
+        size_t wired = wire_count(wire, (list)->count, limit);                                     \
+        if (wire_reading(wire))                                                                    \
+            LIST_RESIZE(list, wired);                                                              \
+        wire_bytes(wire, (list)->items, wired * sizeof *(list)->items);                            \
+    } while (0)
+
 /* A count and then each item, through `void item_wire(Wire *, Item *)`. Items are read into
  * zeroed memory, so they cannot own lists of their own. */
 #define WIRE_LIST(wire, list, limit, item_wire)                                                    \

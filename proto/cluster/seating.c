@@ -22,22 +22,20 @@ static void disconnect_wire(Wire *wire, Disconnect *disconnect) {
     wire_bool(wire, &disconnect->for_good);
 }
 
-static void seat_run_wire(Wire *wire, SeatRun *run) {
-    seat_wire(wire, &run->seat);
-    wire_u8(wire, &run->count);
-    wire_u32(wire, &run->first);
-    wire_check(wire, run->count <= INPUTS_UNACKED_MAX);
-}
-
 void seat_requests_wire(Wire *wire, SeatRequests *requests) {
     WIRE_LIST(wire, &requests->joins, SEATS_MAX, request_wire);
     WIRE_LIST(wire, &requests->disconnects, SEATS_MAX, disconnect_wire);
-    WIRE_LIST(wire, &requests->runs, (size_t)SEATS_MAX * INPUTS_UNACKED_MAX, seat_run_wire);
+    _Static_assert(sizeof(SeatRun) == 8, "it has no holes");
+    WIRE_AS_IT_LIES(wire, &requests->runs, (size_t)SEATS_MAX * INPUTS_UNACKED_MAX);
     size_t inputs = 0;
-    LIST_EACH (run, &requests->runs)
+    LIST_EACH (run, &requests->runs) {
+        wire_check(wire, run->seat <= SEATS_MAX && run->count <= INPUTS_UNACKED_MAX);
         inputs += run->count;
-    WIRE_LIST(wire, &requests->inputs, inputs, input_wire);
-    wire_check(wire, requests->inputs.count == inputs);
+    }
+    size_t count = wire_count(wire, requests->inputs.count, inputs);
+    wire_check(wire, count == inputs);
+    LIST_RESIZE(&requests->inputs, count);
+    input_array_wire(wire, requests->inputs.items, count);
 }
 
 void seat_requests_free(SeatRequests *requests) {

@@ -35,7 +35,7 @@ typedef struct {
  * or comes from a gateway that does not hold the seat. */
 typedef struct {
     Seat seat;
-    uint8_t count;
+    uint16_t count;
     uint32_t first; /* its number */
 } SeatRun;
 

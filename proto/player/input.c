@@ -19,9 +19,27 @@ void input_wire(Wire *wire, Input *input) {
     grip_wire(wire, input->buttons, &input->grip);
 }
 
+/* The lead reads every player's, so those without a grip take a short cut. */
+void input_array_wire(Wire *wire, Input *inputs, size_t count) {
+    enum {
+        SIZE = offsetof(Input, buttons) + 1,
+        PLAIN = BUTTONS_ALL & ~BUTTON_GRAB & ~BUTTON_SWING
+    };
+    for (Input *input = inputs, *end = inputs + count; input < end;) {
+        Span in = wire->failed ? (Span){0} : wire->in;
+        for (; input < end && in.size >= SIZE && !(in.data[SIZE - 1] & ~PLAIN); input++) {
+            *input = (Input){0};
+            memcpy(input, in.data, SIZE);
+            in = (Span){in.data + SIZE, in.size - SIZE};
+        }
+        wire->in = in;
+        if (input < end)
+            input_wire(wire, input++);
+    }
+}
+
 void input_run_wire(Wire *wire, InputRun *run) {
     wire_varint(wire, &run->first);
     run->count = (uint8_t)wire_count(wire, run->count, COUNT_OF(run->inputs));
-    for (unsigned i = 0; i < run->count; i++)
-        input_wire(wire, &run->inputs[i]);
+    input_array_wire(wire, run->inputs, run->count);
 }

@@ -36,6 +36,7 @@ typedef struct {
     Grip grip;
 } Input;
 void input_wire(Wire *wire, Input *input);
+void input_array_wire(Wire *wire, Input *inputs, size_t count);
 
 /* The same input for one more step. An action, a grab and a swing are each one press. */
 static inline Input input_again(Input input) {

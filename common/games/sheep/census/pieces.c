@@ -75,15 +75,6 @@ PieceGoal piece_goal(uint32_t piece, const FlockShape *own, const FlockShape *fo
                        followed->bell_id};
 }
 
-/* For the long lists, whose items have no padding. The caller checks what was read. */
-#define WIRE_AS_IT_LIES(wire, list, limit)                                                         \
-    do {                                                                                           \
-        size_t wired = wire_count(wire, (list)->count, limit);                                     \
-        if (wire_reading(wire))                                                                    \
-            LIST_RESIZE(list, wired);                                                              \
-        wire_bytes(wire, (list)->items, wired * sizeof *(list)->items);                            \
-    } while (0)
-
 static inline void sum_wire(Wire *wire, VecSum *sum, uint32_t count, int64_t each_max) {
     int64_t most = count * each_max * CENSUS_UNITS;
     wire_i64(wire, &sum->x);
