@@ -19,7 +19,7 @@ static void route_one(SheepRegion *sheep, const Sheep *one, SlotSet among) {
 }
 
 static void remove_sheep_at_home(SheepRegion *sheep, ChunkId chunk, bool whole_flock) {
-    if (!whole_flock && !goal_touches(sheep->layout, chunk))
+    if (!whole_flock && !terrain_ground(sheep->terrain, chunk)->touches_goal)
         return;
     Herd *herd = &sheep->herds[chunk];
     for (size_t i = herd->count; i-- > 0;) {

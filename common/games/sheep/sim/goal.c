@@ -2,14 +2,6 @@
 
 #include "common/math/vec.h"
 
-bool goal_touches(const Layout *layout, ChunkId chunk) {
-    if (layout->goal.kind != GOAL_FOLD)
-        return layout->goal.kind == GOAL_PEN;
-    Vec corner = chunk_corner(layout->side, chunk);
-    Box box = {corner, {corner.x + CHUNK_M, corner.y + CHUNK_M}};
-    return box_distance(box, layout_fold_near(layout, corner)) <= layout->rings.items[0].radius_m;
-}
-
 bool goal_holds(const Layout *layout, Vec place) {
     const Goal *goal = &layout->goal;
     if (goal->kind == GOAL_FOLD)

@@ -3,9 +3,6 @@
 
 #include "common/games/sheep/sim/herd.h"
 
-/* Whether goal_holds can be true of a sheep that was in this chunk a tick ago. */
-bool goal_touches(const Layout *layout, ChunkId chunk);
-
 bool goal_holds(const Layout *layout, Vec place);
 
 /* Whether the sheep of `chunks`, which must be all that there are, are home together. */

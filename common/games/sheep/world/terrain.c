@@ -216,10 +216,19 @@ void terrain_destroy(Terrain *terrain) {
     free(terrain);
 }
 
+static bool touches_goal(const Layout *layout, ChunkId chunk) {
+    if (layout->goal.kind != GOAL_FOLD)
+        return layout->goal.kind == GOAL_PEN;
+    Vec corner = chunk_corner(layout->side, chunk);
+    Box box = {corner, {corner.x + CHUNK_M, corner.y + CHUNK_M}};
+    return box_distance(box, layout_fold_near(layout, corner)) <= layout->rings.items[0].radius_m;
+}
+
 static void work_out_ground(const Terrain *terrain, ChunkId chunk, Ground *ground) {
     const Layout *layout = terrain->layout;
     const Listing *listings = terrain->listings.items;
     ground->known = true;
+    ground->touches_goal = touches_goal(layout, chunk);
     for (uint32_t at = terrain->last_listings[chunk]; at; at = listings[at - 1].before)
         *LIST_PUSH(&ground->walls) = wall_at(terrain, listings[at - 1].wall);
     for (size_t i = 0; i < ground->walls.count / 2; i++) /* back into the order they were laid */

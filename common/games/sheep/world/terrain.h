@@ -36,6 +36,7 @@ static inline Box wall_box(const Wall *wall, float margin_m) {
 /* What the sheep of one chunk can meet. */
 typedef struct {
     bool known;
+    bool touches_goal; /* a sheep that was here a tick ago may be home */
     LIST(Wall) walls;
     Vec fold;             /* the middle of the nearest, and the only one whose band can be here */
     LIST(Vec) gates;      /* in the band: just inside each gate that may be the nearest */

@@ -54,7 +54,9 @@ static void every_fold_has_its_gates_and_takes_sheep(void **state) {
             Vec bearing = vec_bearing(TURN * (float)way / 36);
             Vec in = vec_along(*fold, bearing, fence->radius_m - 1.5f);
             Vec out = vec_along(*fold, bearing, fence->radius_m + layout->band_m - 0.1f);
-            assert_true(goal_touches(layout, chunk_at(layout->side, in)) && goal_holds(layout, in));
+            assert_true(
+                terrain_ground(test_field->terrain, chunk_at(layout->side, in))->touches_goal);
+            assert_true(goal_holds(layout, in));
             assert_false(goal_holds(layout, out));
             const Ground *ground = terrain_ground(test_field->terrain, chunk_at(layout->side, out));
             assert_true(ground->gates.count > 0 && vec_distance(ground->fold, *fold) == 0);
