@@ -15,7 +15,7 @@ build_package
 boot image 10.0.0.2
 cp "$package" "$scratch/image"
 quietly on image sh -ec "$(instruction RUN | sed "s|/tmp/|$scratch/image/|g; s/apt-get update/true/")"
-on image mkdir /etc/hirsel/{cluster,valley}
+on image mkdir /etc/hirsel/{cluster,key,valley}
 offline_caddy image
 put image /etc/hosts <<END
 127.0.0.1 localhost
@@ -103,6 +103,7 @@ from_page docs/kubernetes.md yaml | tr -d '\0' >"$scratch/valley.yaml"
 helm template hirsel deploy/helm/hirsel -f "$scratch/valley.yaml" --set lead.settings.seed=4000000000 \
     --set-file lead.valleyFile=common/games/sheep/valleys/dale.ini | yq -s . >"$scratch/chart.json"
 mkdir "$scratch"/pod-{secret,valley}
+mkdir -m 777 "$scratch/pod-key"
 volume pod-data
 jq -j '.[] | select(.kind == "Secret").data.secret | @base64d' "$scratch/chart.json" >"$scratch/pod-secret/secret"
 jq -j '.[] | select(.kind == "ConfigMap").data["valley.ini"]' "$scratch/chart.json" >"$scratch/pod-valley/valley.ini"
@@ -115,20 +116,22 @@ pod() {
 
 # shellcheck disable=SC2016 # jq's variables
 {
-    as_process='.containers[0] | {
+    as_process='{
         arguments: .args | map(sub("\\$\\(POD_IP\\)"; $address)),
-        variables: .env | map("\(.name)=\(.value // {"status.podIP": $address}[.valueFrom.fieldRef.fieldPath])"),
+        variables: (.env // []) | map("\(.name)=\(.value // {"status.podIP": $address}[.valueFrom.fieldRef.fieldPath])"),
         mounts: .volumeMounts | map(["\($scratch)/pod-\(.name)", .mountPath, if .readOnly then "ro" else "rw" end])}'
     probes='.containers[0] | (.ports | map({(.name): .containerPort}) | add) as $ports |
         (.startupProbe, .livenessProbe, .readinessProbe).httpGet | "http://\($address):\($ports[.port])\(.path)"'
 }
 
 [ "$(pod lead '' '.securityContext | "\(.runAsUser):\(.runAsGroup)"')" = "$user:$group" ]
+create key 10.0.0.20 "$(pod gateway '' ".initContainers[0] | $as_process")"
+wait "${jobs[key]}"
 pods=(lead-0 shard-{a,b} gateway-{a,b})
 number=20
 for name in "${pods[@]}"; do
     address=10.0.0.$((++number))
-    create "$name" $address "$(pod "${name%-*}" $address "$as_process")"
+    create "$name" $address "$(pod "${name%-*}" $address ".containers[0] | $as_process")"
     pod "${name%-*}" $address "$probes" >"$scratch/$name/probes"
 done
 
