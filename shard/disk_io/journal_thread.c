@@ -3,6 +3,7 @@
 #include "common/os/clock.h"
 #include "common/os/worker.h"
 
+#define WAKING_WAIT SECONDS(1)
 /* Waiting is counted in slices, so that a process that was frozen does not blame the disk. */
 #define WAIT_SLICE MILLISECONDS(20)
 
@@ -103,13 +104,15 @@ static void add_to_batch(Batch *batch, const char *name, Span bytes) {
     bytes_append(&batch->bytes, bytes.data, bytes.size);
 }
 
-/* The time that either thread waits for a core is not the disk's doing, and is not counted. */
+/* Only the time inside a write counts, so that a thread that is slow to wake is not blamed on the
+ * disk. */
 static void wait_within_allowance(JournalThread *writer) {
     Micros now = clock_now();
     writer->allowance =
         MIN(writer->allowance + (now - writer->allowance_at) / 2, MILLISECONDS(APPEND_WAIT_MS));
     writer->allowance_at = now;
-    while (writer->tried < writer->queued && writer->allowance > 0) {
+    while (writer->tried < writer->queued && writer->allowance > 0 &&
+           clock_now() < now + WAKING_WAIT) {
         Micros slice = MIN(writer->allowance, WAIT_SLICE), until = clock_now() + slice;
         Micros spent_before = time_spent_writing(writer);
         struct timespec deadline = {(time_t)(until / SECONDS(1)),

@@ -11,7 +11,8 @@ JournalThread *journal_thread_start(DataDir *data_dir);
 void journal_thread_free(JournalThread *writer);
 
 /* False if the bytes are not yet written. It waits for the disk for at most APPEND_WAIT_MS at once
- * and half of the time in the long run, and not at all while earlier bytes are queued. */
+ * and half of the time in the long run, and not at all while earlier bytes are queued. For the
+ * writer to get a core, it waits at most a second. */
 bool journal_thread_append(JournalThread *writer, const char *name, Span bytes);
 /* True once, if an append has failed or found the queue full. */
 bool journal_thread_failed(JournalThread *writer, Error *error);

@@ -14,7 +14,7 @@ int pthread_cond_wait(pthread_cond_t *changed, pthread_mutex_t *lock) {
     (void)changed;
     pthread_mutex_unlock(lock);
     writer_is_idle = true;
-    poll(NULL, 0, 3 * APPEND_WAIT_MS);
+    poll(NULL, 0, 2 * APPEND_WAIT_MS);
     return pthread_mutex_lock(lock);
 }
 
