@@ -23,6 +23,13 @@ static void expect_exit(Program *swarm, int status, const char *words) {
     check_exit(swarm, program_wait(swarm), status, words);
 }
 
+static double reported(const Program *swarm, const char *key) {
+    json_t *report = program_json(swarm);
+    double figure = json_number_at(report, key);
+    json_decref(report);
+    return figure;
+}
+
 typedef void Trouble(TestCluster *cluster, Program *swarm);
 
 /* In such short runs, one stall of the swarm or the server brings that about. */
@@ -43,17 +50,15 @@ static Program *measure(TestCluster *cluster, const char *flags, Trouble *troubl
             check_exit(swarm, got, status, words);
             return swarm;
         }
+        (void)fprintf(stderr, "held up:\n%s", swarm->out);
+        if (strstr(flags, "--json")) /* being held up excuses no wrong byte and no lost seat */
+            assert_true(reported(swarm, "mismatches") == 0 &&
+                        reported(swarm, "protocol_errors") == 0 &&
+                        reported(swarm, "seats_lost") == 0);
         program_free(swarm);
         WAIT_UNTIL(cluster_fetch_status(cluster) &&
                    json_number_at(cluster->status, "players") == 0);
     }
-}
-
-static double reported(const Program *swarm, const char *key) {
-    json_t *report = program_json(swarm);
-    double figure = json_number_at(report, key);
-    json_decref(report);
-    return figure;
 }
 
 static double polled(TestCluster *cluster, size_t gateways, const char *key) {
