@@ -33,7 +33,8 @@ static bool floats_are_sane(const Sheep *sheep) {
         wild |= (fields & *(const Ints *)&MAGNITUDES[at]) > most;
     }
     /* A vector that overlapped the one before would wait for the sheep to reach memory. */
-    _Static_assert(offsetof(Sheep, bell_y) == sizeof *sheep - sizeof *sheep % sizeof(Ints),
+    _Static_assert(offsetof(Sheep, bell_y) % sizeof(Ints) == 0 &&
+                       offsetof(Sheep, bell_y) + sizeof(float) == sizeof *sheep,
                    "one field is left over");
     return !any(wild) && within(sheep->bell_y, WIRE_FLOAT_MAX);
 }
