@@ -9,30 +9,25 @@ void replay_buffer_init(ReplayBuffer *buffer, GameId game, uint32_t days_before)
 void replay_buffer_free(ReplayBuffer *buffer) {
     checkpoint_free(&buffer->kept);
     checkpoint_free(&buffer->forming);
+    LIST_EACH (frame, &buffer->frames)
+        LIST_FREE(frame);
     LIST_FREE(&buffer->frames);
-    LIST_FREE(&buffer->frame_starts);
     LIST_FREE(&buffer->hashes);
     LIST_FREE(&buffer->ledger);
 }
 
 Tick replay_buffer_head(const ReplayBuffer *buffer) {
-    return buffer->kept.tick + (Tick)buffer->frame_starts.count;
+    return buffer->kept.tick + (Tick)buffer->frames_held;
 }
 
 void replay_buffer_add_frame(ReplayBuffer *buffer, Span frame) {
-    *LIST_PUSH(&buffer->frame_starts) = buffer->frames.count;
-    bytes_append(&buffer->frames, frame.data, frame.size);
-}
-
-static size_t start_of(const ReplayBuffer *buffer, size_t index) {
-    return index < buffer->frame_starts.count ? buffer->frame_starts.items[index]
-                                              : buffer->frames.count;
+    bytes_set(LIST_AT(&buffer->frames, buffer->frames_held), frame);
+    buffer->frames_held++;
 }
 
 Span replay_buffer_frame(const ReplayBuffer *buffer, Tick tick) {
     REQUIRE(tick > buffer->kept.tick && tick <= replay_buffer_head(buffer));
-    size_t index = tick - buffer->kept.tick - 1, start = start_of(buffer, index);
-    return (Span){buffer->frames.items + start, start_of(buffer, index + 1) - start};
+    return span_of(&buffer->frames.items[tick - buffer->kept.tick - 1]);
 }
 
 void replay_buffer_add_hash(ReplayBuffer *buffer, TickHash hash) {
@@ -48,12 +43,9 @@ const TickHash *replay_buffer_hash(const ReplayBuffer *buffer, Tick tick) {
 }
 
 static void forget_frames(ReplayBuffer *buffer, size_t count) {
-    size_t size = start_of(buffer, count);
-    buffer->frames.count -= size;
-    memmove(buffer->frames.items, buffer->frames.items + size, buffer->frames.count);
-    buffer->frame_starts.count -= count;
-    for (size_t i = 0; i < buffer->frame_starts.count; i++)
-        buffer->frame_starts.items[i] = buffer->frame_starts.items[i + count] - size;
+    buffer->frames_held -= count;
+    for (size_t i = 0; i < buffer->frames_held; i++)
+        SWAP(buffer->frames.items[i], buffer->frames.items[i + count]);
 }
 
 void replay_buffer_keep(ReplayBuffer *buffer) {

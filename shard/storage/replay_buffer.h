@@ -11,10 +11,12 @@ typedef struct {
 
 typedef struct {
     Checkpoint kept;
-    Bytes frames;
-    LIST(size_t) frame_starts; /* the first is of the tick after the checkpoint's */
-    LIST(TickHash) hashes;     /* that some of those ticks had live */
-    Bytes ledger;              /* that was hashed last */
+    /* From the tick after the checkpoint's. Each is apart, since moving them all would delay a
+     * tick. */
+    LIST(Bytes) frames;
+    size_t frames_held;    /* the rest are spare */
+    LIST(TickHash) hashes; /* that some of those ticks had live */
+    Bytes ledger;          /* that was hashed last */
 
     Checkpoint forming;
     SlotSet awaited;                /* the shards that have not sent all of it yet */
