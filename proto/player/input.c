@@ -28,7 +28,7 @@ void input_array_wire(Wire *wire, Input *inputs, size_t count) {
     for (Input *input = inputs, *end = inputs + count; input < end;) {
         Span in = wire->failed ? (Span){0} : wire->in;
         for (; input < end && in.size >= SIZE && !(in.data[SIZE - 1] & ~PLAIN); input++) {
-            *input = (Input){0};
+            memset(input, 0, sizeof *input); /* its padding too, unlike an assignment */
             memcpy(input, in.data, SIZE);
             in = (Span){in.data + SIZE, in.size - SIZE};
         }
