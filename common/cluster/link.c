@@ -446,6 +446,12 @@ void links_dial(Links *links, LinkId id, const char *address) {
     }
 }
 
+void links_fail_dial(Links *links, LinkId id, const char *why) {
+    Link *link = add_link(links);
+    link->id = id;
+    end_link(links, link, why);
+}
+
 void links_send(Links *links, LinkId id, Span message) {
     REQUIRE(message.size > 0);
     Link *link = find_link(links, id);

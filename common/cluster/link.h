@@ -38,6 +38,8 @@ void links_close(Links *links);
 bool links_listen(Links *links, Address *address, Error *error);
 /* Looks a name up on another thread, and tries each of its addresses until one proves itself. */
 void links_dial(Links *links, LinkId id, const char *address);
+/* Reports a dial that could not be made, as any other. `why` must last until then. */
+void links_fail_dial(Links *links, LinkId id, const char *why);
 
 /* Queues a message of one byte or more, if that link is up. */
 void links_send(Links *links, LinkId id, Span message);

@@ -41,7 +41,7 @@ static void dial(MeshShell *shell, LinkId link, const char *address) {
         links_dial(shell->links, link, address);
     else {
         error_set(&shell->secret_error, "%s (see --secret-file)", shell->secret_error.text);
-        shell->failed_dial = link;
+        links_fail_dial(shell->links, link, shell->secret_error.text);
     }
 }
 
@@ -151,22 +151,12 @@ static void stop(MeshShell *shell) {
         shell->hooks.stop(shell->hooks.context);
 }
 
-static Micros poll_core(MeshShell *shell) {
-    Micros due = mesh_poll(shell->mesh, clock_now());
-    mesh_shell_run_effects(shell);
-    if (!shell->failed_dial)
-        return due;
-    LinkId link = shell->failed_dial;
-    shell->failed_dial = 0;
-    on_down(shell, link, shell->secret_error.text);
-    return 0;
-}
-
 static void on_before_waiting(uv_prepare_t *handle) {
     MeshShell *shell = handle->data;
     Micros began = begin_work(shell), now = began, due = 0;
     while (due <= now && now < began + TURN_MAX && !shell->exiting) {
-        due = poll_core(shell);
+        due = mesh_poll(shell->mesh, clock_now());
+        mesh_shell_run_effects(shell);
         now = clock_now();
     }
     end_work(shell);

@@ -38,8 +38,7 @@ typedef struct {
     uv_prepare_t before_waiting;
     uv_timer_t alarm, drain_deadline;
     StopSignals signals;
-    LinkId failed_dial; /* a dial that could not be made, and why */
-    Error secret_error;
+    Error secret_error; /* why the last dial could not be made */
     bool ever_linked, draining, exiting;
     int status;
     Micros watchdog_due;

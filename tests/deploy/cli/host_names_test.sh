@@ -11,7 +11,7 @@ if [ $# = 0 ]; then
         { echo "Skipped, since this system allows no namespaces with a network."; exit 0; }
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
-    for case in localhost_on_both second_address silent_address moved_name only_ipv6 only_ipv4; do
+    for case in localhost_on_both second_address silent_address moved_name late_secret only_ipv6 only_ipv4; do
         mkdir "$scratch/$case"
         "${apart[@]}" "$0" "$case" "$scratch/$case" || { cat "$scratch/$case/log"; exit 1; }
         echo "[       OK ] $case"
@@ -63,6 +63,7 @@ reach_by() {
     serve gateway --join "$1:7400" --listen "$2:8080"
     await "joined the lead at .*:7400 as shard"
     await "joined the lead at .*:7400 as gateway"
+    eventually curl --fail --silent --globoff --noproxy '*' --output info "http://$2:8080/info"
     serve status --admin "$1:7401"
     serve loadtest "ws://$1:8080/ws" --bots 1 --ramp 100ms --duration 5m
     await "house dogs"
@@ -97,6 +98,17 @@ moved_name() {
     await "cannot reach .* at 127.0.0.2:7400"
     echo '127.0.0.3 lead' >>hosts
     await "joined the lead at 127.0.0.3:7400 as gateway"
+}
+
+# Each address is told the true cause, and is tried again without waiting for a deadline.
+late_secret() {
+    machine '::1 localhost\n127.0.0.1 localhost\n' 192.0.2.1/24 2001:db8::1/64
+    serve gateway --join localhost:7400
+    await "at 127.0.0.1:7400: "
+    await "at \[::1]:7400: "
+    if grep ':7400: ' log | grep -v 'cannot read the secret'; then exit 1; fi
+    serve shard --lead --valley dale
+    await "joined the lead at .* as gateway"
 }
 
 only_ipv6() {
